@@ -1,0 +1,75 @@
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+FUZZTIME  ?= 30s
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+
+PROGRAMS := ./client/cmd/knightly ./server/cmd/knightlyd
+BUILD    := CGO_ENABLED=0 go build -trimpath \
+	-ldflags '-s -w -X github.com/knightly/knightly/internal/command.version=$(VERSION)'
+
+.PHONY: help demo build test race lint generate fuzz bench soak dist probes clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+demo: build ## Solve the contests' samples through a real server
+	@sh docs/examples/demo.sh
+
+build: ## Build knightly and knightlyd into bin/
+	$(BUILD) -o bin/ $(PROGRAMS)
+
+test: ## Run the tests
+	@command -v nginx >/dev/null || echo 'nginx is not installed: skipping the tests behind it'
+	@test -x .bin/grpcurl || echo 'grpcurl is not built (make probes): skipping the tests that use it'
+	go test ./...
+
+race: ## Run the tests under the race detector
+	go test -race -short ./...
+
+lint: .bin/golangci-lint .bin/buf ## Run go vet, golangci-lint and buf's checks
+	go vet ./...
+	.bin/golangci-lint run
+	.bin/buf lint
+	.bin/buf format --diff --exit-code
+
+generate: .bin/buf .bin/protoc-gen-go ## Regenerate gen/ and the descriptors that reflection serves
+	.bin/buf generate
+	.bin/buf build --as-file-descriptor-set -o internal/schema/knightly.binpb
+
+fuzz: ## Run each fuzz target for FUZZTIME
+	@set -e; for file in $$(grep -rl --include='*_test.go' '^func Fuzz' .); do \
+		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z]*\).*/\1/p' $$file); do \
+			echo $$target; go test $$(dirname $$file) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME); \
+		done; \
+	done
+
+bench: ## Run the benchmarks, each beside its baseline
+	go test -p 1 -run '^$$' -bench . -benchtime 3s ./... | grep -Ev '^(\?|ok|PASS|goos|goarch)'
+
+soak: ## Stream 50 M queries over replicas that keep being killed
+	go test ./internal/e2e -run Survives -count 1 -v -timeout 30m -soak
+
+dist: ## Pack release archives and their checksums into dist/
+	rm -rf dist
+	@set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; name=knightly_$(VERSION)_$${os}_$$arch; \
+		echo $$name; GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/ $(PROGRAMS); \
+		cp -R README.md docs proto dist/$$name/; \
+		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); \
+		else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
+		rm -r dist/$$name; \
+	done
+	cd dist && $$(command -v sha256sum || echo shasum -a 256) knightly_* > checksums.txt
+
+probes: .bin/grpcurl ## Build grpcurl and grpc-health-probe into .bin/
+
+clean: ## Remove what make built
+	rm -rf bin dist .bin
+
+# Tools are pinned in modules of their own, out of the users' dependency graph.
+.bin/buf: internal/tools/buf/go.mod
+.bin/protoc-gen-go: internal/tools/plugins/go.mod
+.bin/golangci-lint: internal/tools/lint/go.mod
+.bin/grpcurl: internal/tools/probes/go.mod
+.bin/buf .bin/protoc-gen-go .bin/golangci-lint .bin/grpcurl:
+	GOBIN='$(CURDIR)/.bin' go -C $(^D) install tool
+	@touch -c $@
