@@ -1,0 +1,21 @@
+package chess
+
+// The limits that are the same on every server.
+const (
+	// MaxCoordinate bounds the size of coordinates and board sides. An offset
+	// then stays within ±2·10^18, and the sum of four such within int64.
+	MaxCoordinate int64 = 1e18
+
+	// MaxSearchSquares bounds the area of a board that must be searched, and of a map.
+	MaxSearchSquares = 2048 * 2048
+
+	// MaxPursuitSide bounds the sides of a game whose pursuer is not the knight.
+	MaxPursuitSide = 512
+
+	// MaxRouteSteps bounds the steps written out in a searched route, so that
+	// the route fits one response.
+	MaxRouteSteps = 50_000
+
+	// MaxPieceBytes bounds the text that names a piece.
+	MaxPieceBytes = 256
+)

@@ -1,0 +1,129 @@
+package lattice
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/knightly/knightly/internal/chess"
+)
+
+// Counts of leaps are unsigned, with two values above all that fit int64.
+const (
+	tooMany uint64 = 1 << 63
+	never   uint64 = math.MaxUint64
+)
+
+// A layer counts the leaps that cover an offset when the lattice span is free.
+//
+// Its rule: write the offset as a·u + b·v in its cone, take all but keep of
+// each of u and v, and look the rest up in the grid. The result is always the
+// length of a real route, and prove shows that none is shorter.
+type layer struct {
+	leaps     []chess.Offset
+	span      span
+	symmetric bool // offsets are folded into one octant first
+
+	rides  uint64       // how many lines make up span:
+	parent *layer       // those of parent,
+	line   chess.Offset // and this one
+
+	cones []cone
+	keep  uint64
+	grid  grid
+}
+
+// A split is an offset as i·u + j·v + rest.
+type split struct {
+	i, j uint64 // at most tooMany; 0 along a free line
+	rest chess.Offset
+}
+
+// cost applies the rule to d.
+func (l *layer) cost(d chess.Offset) uint64 {
+	if l.symmetric {
+		return l.symmetricCost(d)
+	}
+	cone, s := l.split(d)
+	if cone == nil {
+		return never
+	}
+	near := l.grid.at(l.cell(s.rest))
+	if near == never {
+		return never
+	}
+	bulk, carry := bits.Add64(s.i, s.j, 0)
+	return min(min(bulk|carry<<63, tooMany)+near, tooMany)
+}
+
+// symmetricCost is cost made faster for the pieces that most callers ask about.
+// Every folded offset (x, y) has a cone, which is found with no branch to
+// mispredict. The hull holds all offsets with x+y ≤ 1, so the coefficients sum
+// to at most x+y, and fit int64.
+func (l *layer) symmetricCost(d chess.Offset) uint64 {
+	d = d.Fold()
+	x, y := uint64(d.Rows), uint64(d.Columns)
+	k := len(l.cones) - 1
+	for i := 1; i < len(l.cones); i++ {
+		u := l.cones[i].u
+		k += int(difference(uint64(u.Rows), y, uint64(u.Columns), x).high >> 63)
+	}
+	c := &l.cones[k]
+	a := difference(x, uint64(c.v.Columns), y, uint64(c.v.Rows))
+	b := difference(uint64(c.u.Rows), y, uint64(c.u.Columns), x)
+	b.high += c.u.Columns >> 63 & d.Rows // the one factor that can be negative
+	i, _ := bits.Div64(uint64(a.high), a.low, c.area)
+	j, _ := bits.Div64(uint64(b.high), b.low, c.area)
+	takeU, takeV := chess.AtLeastZero(int64(i-l.keep)), chess.AtLeastZero(int64(j-l.keep))
+
+	rest := d.Minus(c.u.Times(takeU)).Minus(c.v.Times(takeV)).Fold()
+	mark := l.grid.marks[rest.Rows*l.grid.size.Columns+rest.Columns]
+	near := int64(mark) - 1
+	return uint64((takeU + takeV + near) | near>>63) // never, if there is no mark
+}
+
+// split returns the cone of d, or nil if it lies in none, and its parts there.
+// In a symmetric layer they are the parts of d.Fold().
+func (l *layer) split(d chess.Offset) (*cone, split) {
+	if l.symmetric {
+		d = d.Fold()
+	}
+	for k := range l.cones {
+		c := &l.cones[k]
+		b := wideCross(c.u, d)
+		if b.high < 0 && c.paid > 1 {
+			continue
+		}
+		a := wideCross(d, c.v)
+		if a.high < 0 && c.paid > 0 {
+			continue
+		}
+		// The products below may wrap. The rest is small, so it comes out right all the same.
+		takeU, i := l.bulk(a, c.area, c.paid > 0)
+		takeV, j := l.bulk(b, c.area, c.paid > 1)
+		return c, split{i, j, d.Minus(c.u.Times(takeU)).Minus(c.v.Times(takeV))}
+	}
+	return nil, split{}
+}
+
+// bulk returns how many times to take an axis whose coefficient is
+// scaled/area, modulo 2^64, and what that costs.
+func (l *layer) bulk(scaled wide, area uint64, paid bool) (take int64, cost uint64) {
+	if paid && uint64(scaled.high) < area {
+		n, _ := bits.Div64(uint64(scaled.high), scaled.low, area)
+		n -= min(n, l.keep)
+		return int64(n), min(n, tooMany)
+	}
+	n := scaled.over(area)
+	if !paid {
+		return int64(n.low), 0
+	}
+	return int64(n.low - l.keep), tooMany
+}
+
+// cell returns the one offset that stands for all that cost the same as d, which must be small.
+func (l *layer) cell(d chess.Offset) chess.Offset {
+	if l.symmetric {
+		return d.Fold()
+	}
+	return l.span.reduce(d)
+}

@@ -1,0 +1,92 @@
+package lattice
+
+import (
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/fault"
+)
+
+// Runs returns a shortest route that covers d, for which Distance found one.
+func (t *Table) Runs(d chess.Offset) ([]chess.Run, *fault.Error) {
+	l, _ := t.best(d)
+	runs := l.leapRuns(d)
+	if l.rides == 0 {
+		return runs, nil
+	}
+
+	var fits bool
+	for _, run := range runs {
+		if d, fits = addTimes(d, run.Offsets[0], -run.Times); !fits {
+			return nil, chess.ErrRouteOverflow
+		}
+	}
+	for ; l.rides > 0; l = l.parent {
+		times, timesFit := l.rideLength(d)
+		slide, slideFits := addTimes(chess.Offset{}, l.line, times)
+		if d, fits = addTimes(d, slide, -1); !fits || !timesFit || !slideFits {
+			return nil, chess.ErrRouteOverflow
+		}
+		runs = append(runs, chess.Repeat(1, slide))
+	}
+	return runs, nil
+}
+
+// addTimes returns d + n·e, and whether it fits int64.
+func addTimes(d, e chess.Offset, n int64) (chess.Offset, bool) {
+	end, fits := chess.Square{}.Plus(d).Advance(e, n)
+	return chess.Square{}.To(end), fits
+}
+
+// leapRuns returns the leaps that cost counts for d.
+//
+// The rest is covered by taking each leap in turn as often as a shortest route
+// can. No two subsets of the leaps so taken have the same size and sum, or one
+// could stand in for the other and take more of an earlier leap. That keeps
+// them under 50 for any piece that the notation can spell.
+func (l *layer) leapRuns(d chess.Offset) []chess.Run {
+	cone, s := l.split(d)
+	runs := []chess.Run{chess.Repeat(int64(s.i), cone.u), chess.Repeat(int64(s.j), cone.v)}
+	left := l.cost(s.rest)
+	for _, leap := range l.leaps {
+		var times int64
+		for ; left > 0 && l.cost(s.rest.Minus(leap)) == left-1; left-- {
+			s.rest = s.rest.Minus(leap)
+			times++
+		}
+		switch {
+		case leap == cone.u && cone.paid > 0:
+			runs[0].Times += times
+		case leap == cone.v && cone.paid > 1:
+			runs[1].Times += times
+		case times > 0:
+			runs = append(runs, chess.Repeat(times, leap))
+		}
+	}
+	if l.symmetric {
+		for _, run := range runs {
+			run.Offsets[0] = d.Unfold(run.Offsets[0])
+		}
+	}
+	return runs
+}
+
+// rideLength returns how far to ride the layer's own line so that its parent's
+// lines can cover what is left of d, a member of the layer's span.
+func (l *layer) rideLength(d chess.Offset) (times int64, fits bool) {
+	inner := l.parent.span
+	if len(inner.basis()) == len(l.span.basis()) {
+		// The parent's lattice has finite index here, so a short ride is enough.
+		for fits = true; fits && !inner.contains(d); times++ {
+			d, fits = addTimes(d, l.line, -1)
+		}
+		return times, fits
+	}
+	// The line adds a dimension, so it alone makes the way across the other lines.
+	along := furthestFrom(l.line, nil)
+	if basis := inner.basis(); len(basis) == 1 {
+		along = basis[0]
+	}
+	if cross(along, l.line) < 0 {
+		along = along.Times(-1)
+	}
+	return wideCross(along, d).over(uint64(cross(along, l.line))).narrow()
+}

@@ -1,0 +1,145 @@
+// Package oracle plays the rules out literally, as the reference for tests. It
+// is slow, short enough to trust at a glance, and shares no code with the solvers.
+package oracle
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Square is numbered from row 1, column 1.
+type Square struct{ Row, Column int }
+
+// A Move goes up to Range times (Row, Column), or without limit if Range is 0.
+type Move struct{ Row, Column, Range int }
+
+// A Board has edges, and maybe blocked squares.
+type Board struct {
+	Rows, Columns int
+	Blocked       map[Square]bool
+}
+
+// Orthodox returns the moves of a set of the letters QRBNKP.
+func Orthodox(letters string) []Move {
+	var moves []Move
+	for r := -2; r <= 2; r++ {
+		for c := -2; c <= 2; c++ {
+			has := func(anyOf string) bool { return strings.ContainsAny(letters, anyOf) }
+			switch size := r*r + c*c; {
+			case size == 1 && has("QR"), size == 2 && has("QB"):
+				moves = append(moves, Move{r, c, 0})
+			case size == 5 && has("N"), (size == 1 || size == 2) && has("K"), r == 1 && c == 0 && has("P"):
+				moves = append(moves, Move{r, c, 1})
+			}
+		}
+	}
+	return moves
+}
+
+// Landings returns the squares one move from a square. A slide may land on stop, but not pass it.
+func (b Board) Landings(moves []Move, from, stop Square) []Square {
+	var squares []Square
+	for _, m := range moves {
+		for n := 1; m.Range == 0 || n <= m.Range; n++ {
+			to := Square{from.Row + n*m.Row, from.Column + n*m.Column}
+			if to.Row < 1 || to.Row > b.Rows || to.Column < 1 || to.Column > b.Columns || b.Blocked[to] {
+				break
+			}
+			if squares = append(squares, to); to == stop {
+				break
+			}
+		}
+	}
+	return squares
+}
+
+// Distances returns the fewest moves from start to each square, as [row][column], or -1.
+func (b Board) Distances(moves []Move, start Square) [][]int {
+	distance := make([][]int, b.Rows+1)
+	for row := range distance {
+		distance[row] = slices.Repeat([]int{-1}, b.Columns+1)
+	}
+	distance[start.Row][start.Column] = 0
+	for queue := []Square{start}; len(queue) > 0; queue = queue[1:] {
+		from := queue[0]
+		for _, to := range b.Landings(moves, from, Square{}) {
+			if distance[to.Row][to.Column] < 0 {
+				distance[to.Row][to.Column] = distance[from.Row][from.Column] + 1
+				queue = append(queue, to)
+			}
+		}
+	}
+	return distance
+}
+
+// Turns returns where a pursuer can stand after its turn: it passes only if it cannot move.
+func (b Board) Turns(moves []Move, pursuer, pawn Square) []Square {
+	if squares := b.Landings(moves, pursuer, pawn); len(squares) > 0 {
+		return squares
+	}
+	return []Square{pursuer}
+}
+
+// Play tries every line of a game, and returns "win", "stalemate" or "loss" and the pursuer's moves.
+func (b Board) Play(moves []Move, pawn, pursuer Square) (outcome string, turns int) {
+	if pursuer == (Square{pawn.Row + 1, pawn.Column}) {
+		return "stalemate", 0
+	}
+	stalemate := 0
+	places := []Square{pursuer}
+	for pawn.Row++; pawn.Row < b.Rows; pawn.Row++ {
+		turns++
+		var next []Square
+		seen := make([]bool, (b.Rows+1)*(b.Columns+1))
+		for _, from := range places {
+			for _, to := range b.Turns(moves, from, pawn) {
+				switch index := to.Row*(b.Columns+1) + to.Column; {
+				case to == pawn:
+					return "win", turns
+				case to == Square{pawn.Row + 1, pawn.Column}:
+					if stalemate == 0 {
+						stalemate = turns
+					}
+				case !seen[index]:
+					seen[index] = true
+					next = append(next, to)
+				}
+			}
+		}
+		places = next
+	}
+	if stalemate > 0 {
+		return "stalemate", stalemate
+	}
+	return "loss", turns
+}
+
+// ReplayQuery reports whether each square of path is one legal move from the last.
+func (b Board) ReplayQuery(moves []Move, path []Square) bool {
+	for i := 1; i < len(path); i++ {
+		if !slices.Contains(b.Landings(moves, path[i-1], Square{}), path[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// ReplayGame returns how a game ends if the pursuer follows path, or "" if a
+// move is illegal or the game does not end exactly where path does.
+func (b Board) ReplayGame(moves []Move, pawn Square, path []Square) (outcome string) {
+	for i, at := range path {
+		if i > 0 {
+			pawn.Row++
+			if outcome != "" || pawn.Row >= b.Rows || !slices.Contains(b.Turns(moves, path[i-1], pawn), at) {
+				return ""
+			}
+		}
+		switch at {
+		case pawn:
+			outcome = "win"
+		case Square{pawn.Row + 1, pawn.Column}:
+			outcome = "stalemate"
+		}
+	}
+	return outcome
+}

@@ -1,0 +1,146 @@
+package pursuit
+
+import (
+	"context"
+	"math/big"
+	"slices"
+
+	"github.com/knightly/knightly/internal/chess"
+)
+
+// Any solves a game with any pursuer, and with withRoute also gives the route
+// behind a win or a stalemate. It fails only when ctx ends.
+//
+// It keeps the set of squares on which the pursuer can stand after each turn.
+// The square above the pawn leaves the set, because the game ends there. The
+// pawn never blocks a slide that matters: a slide that reaches it could stop
+// and win, and the first win ends the search.
+func Any(ctx context.Context, game *chess.Question, withRoute bool) (chess.Answer, []chess.Run, error) {
+	field := newField(game.Piece, game.Board)
+	answer := loss(game)
+	places := new(big.Int).SetBit(new(big.Int), field.bit(game.From), 1)
+	var history []*big.Int
+	for turn := int64(0); turn <= lastTurn(game) && places.Sign() != 0; turn++ {
+		if err := ctx.Err(); err != nil {
+			return chess.Answer{}, nil, err
+		}
+		if turn > 0 {
+			if withRoute {
+				history = append(history, new(big.Int).Set(places))
+			}
+			field.move(places)
+		}
+		pawn := field.bit(game.To.Plus(chess.Offset{Rows: turn}))
+		if places.Bit(pawn) == 1 {
+			answer = chess.Answer{Outcome: chess.Win, Moves: turn}
+			break
+		}
+		if above := pawn + field.stride; places.Bit(above) == 1 {
+			places.SetBit(places, above, 0)
+			if answer.Outcome == chess.Loss {
+				answer = chess.Answer{Outcome: chess.Stalemate, Moves: turn}
+			}
+		}
+	}
+	if !withRoute || answer.Outcome == chess.Loss {
+		return answer, nil, nil
+	}
+
+	var runs []chess.Run
+	at := lastSquare(game, answer)
+	for _, before := range slices.Backward(history[:answer.Moves]) {
+		from := field.origin(at, before)
+		runs, at = chess.Extend(runs, from.To(at)), from
+	}
+	slices.Reverse(runs)
+	return answer, runs, nil
+}
+
+// AnyBytes bounds the memory that Any needs.
+func AnyBytes(game *chess.Question, withRoute bool) int64 {
+	sets := int64(8)
+	if withRoute {
+		sets += game.Board.Rows()
+	}
+	return sets * game.Board.Rows() * game.Board.Columns() / 4 // padding at most doubles a row
+}
+
+// A field moves a whole set of squares at once. A set is a number with a bit
+// for each square, so that a leap is a shift. Rows are padded, so that a leap
+// over the side of the board lands on no square.
+type field struct {
+	board  chess.Board
+	moves  []chess.Move
+	stride int
+
+	squares, stuck big.Int // all squares, and those with no legal move
+	next, riders   big.Int // scratch
+}
+
+func newField(piece *chess.Piece, board chess.Board) *field {
+	f := &field{board: board}
+	var padding int64
+	for _, m := range piece.Moves() {
+		if chess.Abs(m.Leap.Rows) < board.Rows() && chess.Abs(m.Leap.Columns) < board.Columns() {
+			f.moves = append(f.moves, m)
+			padding = max(padding, chess.Abs(m.Leap.Columns))
+		}
+	}
+	f.stride = int(board.Columns() + padding)
+
+	one := big.NewInt(1)
+	row := new(big.Int).Lsh(one, uint(board.Columns()))
+	row.Sub(row, one)
+	for range board.Rows() {
+		f.squares.Or(f.squares.Lsh(&f.squares, uint(f.stride)), row)
+	}
+	f.stuck.Set(&f.squares)
+	for _, m := range f.moves {
+		f.stuck.AndNot(&f.stuck, f.shift(f.next.Set(&f.squares), m.Leap.Times(-1)))
+	}
+	return f
+}
+
+func (f *field) bit(s chess.Square) int { return int(s.Row-1)*f.stride + int(s.Column-1) }
+
+// shift moves every square of set by leap, and drops those that leave the board.
+func (f *field) shift(set *big.Int, leap chess.Offset) *big.Int {
+	if by := int(leap.Rows)*f.stride + int(leap.Columns); by > 0 {
+		set.Lsh(set, uint(by))
+	} else {
+		set.Rsh(set, uint(-by))
+	}
+	return set.And(set, &f.squares)
+}
+
+// move replaces places by the squares that are one turn on.
+func (f *field) move(places *big.Int) {
+	f.next.And(places, &f.stuck)
+	for _, m := range f.moves {
+		f.riders.Set(places)
+		for range m.Range {
+			f.next.Or(&f.next, f.shift(&f.riders, m.Leap))
+			// A rider that meets a starting square adds nothing to the ride from there.
+			if f.riders.AndNot(&f.riders, places).Sign() == 0 {
+				break
+			}
+		}
+	}
+	places.Set(&f.next)
+}
+
+// origin returns a square of before from which the pursuer gets to s in one turn.
+func (f *field) origin(s chess.Square, before *big.Int) chess.Square {
+	for _, m := range f.moves {
+		for leaps := int64(1); leaps <= m.Range; leaps++ {
+			from := s.Plus(m.Leap.Times(-leaps))
+			if !f.board.Contains(from) {
+				break
+			}
+			if before.Bit(f.bit(from)) == 1 {
+				return from
+			}
+		}
+	}
+	return s // it passed
+}

@@ -1,0 +1,158 @@
+package solver
+
+import (
+	"context"
+	"testing"
+
+	"github.com/knightly/knightly/internal/betza"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chesstest"
+	"github.com/knightly/knightly/internal/knight"
+	"github.com/knightly/knightly/internal/lattice"
+	"github.com/knightly/knightly/internal/measure"
+)
+
+// sampleSize is more questions than a branch predictor can learn.
+const sampleSize = 1 << 16
+
+func sample(draw func(within func(low, high int64) int64) *chess.Question) []chess.Question {
+	rng := chesstest.Rand()
+	questions := make([]chess.Question, sampleSize)
+	for i := range questions {
+		questions[i] = *draw(func(low, high int64) int64 { return low + rng.Int64N(high-low+1) })
+	}
+	return questions
+}
+
+// queries draws squares within size, for piece or else for mixed sets.
+func queries(size int64, piece *chess.Piece) []chess.Question {
+	return sample(func(within func(low, high int64) int64) *chess.Question {
+		q := query(piece, infinite, at(within(-size, size), within(-size, size)), at(within(-size, size), within(-size, size)))
+		if piece == nil {
+			q.Piece = chess.Set(within(1, 63)).Piece()
+		}
+		return q
+	})
+}
+
+// games are uniform over the board, which gives about the same mix of outcomes at any size.
+func games(side int64) []chess.Question {
+	return sample(func(within func(low, high int64) int64) *chess.Question {
+		return game(plainKnight, chesstest.Board(side, side), at(within(1, side), within(1, side)), at(within(1, side), within(1, side)))
+	})
+}
+
+func solveAll(b *testing.B, s *Solver, questions []chess.Question) {
+	session, ctx := s.Session(), context.Background()
+	for i := range questions {
+		if _, err := session.Solve(ctx, &questions[i], nil); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func solving(b *testing.B, questions []chess.Question) func() {
+	return func() { solveAll(b, shared, questions) }
+}
+
+func BenchmarkHugeAgainstContestSize(b *testing.B) {
+	b.Run("superpiece", func(b *testing.B) {
+		measure.Ratio(b, sampleSize, solving(b, queries(1e18, nil)), solving(b, queries(1e8, nil)))
+	})
+	b.Run("pursuit", func(b *testing.B) {
+		measure.Ratio(b, sampleSize, solving(b, games(1e18)), solving(b, games(99)))
+	})
+}
+
+var sink int64
+
+func compile(b *testing.B, name string) *lattice.Table {
+	table, err := lattice.Compile(b.Context(), parse(b, name), PieceBudget)
+	if err != nil {
+		b.Fatal(err)
+	}
+	return table
+}
+
+func farOffsets() []chess.Offset {
+	var offsets []chess.Offset
+	for _, q := range queries(1e18, plainKnight) {
+		offsets = append(offsets, q.From.To(q.To))
+	}
+	return offsets
+}
+
+func lookUp(table *lattice.Table, offsets []chess.Offset) {
+	for _, d := range offsets {
+		answer, _ := table.Distance(d)
+		sink += answer.Moves
+	}
+}
+
+func BenchmarkLeaperAgainstKnight(b *testing.B) {
+	offsets := farOffsets()
+	for _, name := range []string{"camel", "zebra", "(8,7)"} {
+		b.Run(name+"/solve", func(b *testing.B) {
+			measure.Ratio(b, sampleSize, solving(b, queries(1e18, parse(b, name))), solving(b, queries(1e18, plainKnight)))
+		})
+		b.Run(name+"/bare", func(b *testing.B) {
+			table := compile(b, name)
+			measure.Ratio(b, sampleSize, func() { lookUp(table, offsets) }, func() {
+				for _, d := range offsets {
+					sink += knight.Distance(d)
+				}
+			})
+		})
+	}
+}
+
+// The piece measured is whichever named one compiles slowest.
+func BenchmarkCompileAgainst100kQueries(b *testing.B) {
+	slowest := measure.Slowest(betza.Names, func(name betza.Name) { compile(b, name.Name) })
+	zebra, offsets := compile(b, "zebra"), farOffsets()
+	b.Run(slowest.Name, func(b *testing.B) {
+		measure.Ratio(b, 1, func() { compile(b, slowest.Name) }, func() {
+			lookUp(zebra, offsets)
+			lookUp(zebra, offsets[:100_000-sampleSize])
+		})
+	})
+}
+
+// obstructed returns a square board with one square in fifty blocked, which makes even the knight search.
+func obstructed(side int64) chess.Board {
+	rng := chesstest.Rand()
+	blocked := make([]chess.Square, side*side/50)
+	for i := range blocked {
+		blocked[i] = at(2+rng.Int64N(side-1), 1+rng.Int64N(side))
+	}
+	board, _ := chesstest.Board(side, side).Block(blocked, nil)
+	return board
+}
+
+func mapping(b *testing.B, piece *chess.Piece, board chess.Board) func() {
+	moves := make([]int64, 0, board.Area())
+	return func() {
+		session := New(testShare).Session()
+		if _, err := session.Map(b.Context(), query(piece, board, at(1, 1), at(1, 1)), board.Whole(), moves); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func BenchmarkTenTimesTheArea(b *testing.B) {
+	for name, set := range map[string]chess.Set{"knight": chess.Knight, "queen": chess.Queen} {
+		b.Run(name, func(b *testing.B) {
+			large, small := mapping(b, set.Piece(), obstructed(2000)), mapping(b, set.Piece(), obstructed(632))
+			measure.Ratio(b, 1, large, small)
+			b.ReportMetric(measure.Allocated(large)/measure.Allocated(small), "x-memory")
+		})
+	}
+}
+
+func Benchmark10kQueriesAgainstOneMap(b *testing.B) {
+	board := obstructed(1000)
+	questions := sample(func(within func(low, high int64) int64) *chess.Question {
+		return query(plainKnight, board, at(1, 1), at(within(1, 1000), within(1, 1000)))
+	})[:10_000]
+	measure.Ratio(b, 1, func() { solveAll(b, New(testShare), questions) }, mapping(b, plainKnight, board))
+}

@@ -1,0 +1,130 @@
+package solver
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"testing"
+	"testing/synctest"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chesstest"
+	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/lattice"
+)
+
+func costlyQuestions(t *testing.T) []*chess.Question {
+	return []*chess.Question{
+		query(parse(t, "(8,7)"), infinite, at(0, 0), at(5, 5)),
+		query(parse(t, "W"), chesstest.Board(2048, 2048), at(1, 1), at(2048, 2048)),
+		game(parse(t, "D"), chesstest.Board(512, 512), at(1, 1), at(2, 512)),
+	}
+}
+
+func TestPieceIsBuiltOnce(t *testing.T) {
+	s := New(testShare)
+	tables := make([]*lattice.Table, 16)
+	var callers sync.WaitGroup
+	for i := range tables {
+		callers.Go(func() {
+			c, _ := s.compiled(t.Context(), parse(t, "(8,7)"))
+			tables[i] = c.table
+		})
+	}
+	callers.Wait()
+	for _, table := range tables {
+		if table == nil || table != tables[0] {
+			t.Fatalf("the callers got different tables: %v", tables)
+		}
+	}
+}
+
+func TestCostlyWorkQueuesAndCheapWorkDoesNot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := New(testShare)
+		leave, err := s.workshop.enter(t.Context(), unknownWork, testShare)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer leave()
+
+		ctx, cancel := context.WithCancel(t.Context())
+		costly := costlyQuestions(t)
+		errs := make(chan error, len(costly))
+		for _, q := range costly {
+			go func() {
+				session := s.Session()
+				_, err := session.Solve(ctx, q, nil)
+				errs <- err
+			}()
+		}
+		synctest.Wait()
+
+		session := s.Session()
+		for _, q := range []*chess.Question{
+			query(parse(t, "camel"), infinite, at(0, 0), at(4, 4)),
+			query(chess.Queen.Piece(), chesstest.Board(8, 8), at(1, 1), at(8, 7)),
+			game(chess.King.Piece(), chesstest.Board(8, 8), at(1, 1), at(3, 4)),
+		} {
+			if _, err := session.Solve(ctx, q, new(chess.Route)); err != nil {
+				t.Errorf("%+v: %v", q, err)
+			}
+		}
+		cancel()
+		for range costly {
+			if err := <-errs; !errors.Is(err, context.Canceled) {
+				t.Errorf("a costly call got %v, want it to have waited until canceled", err)
+			}
+		}
+	})
+}
+
+// leavingContext ends after it has been asked a few times, without ever closing Done.
+type leavingContext struct {
+	context.Context
+	asked int
+}
+
+func (c *leavingContext) Err() error {
+	if c.asked++; c.asked > 8 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestWorkStopsWhenItsCallerLeaves(t *testing.T) {
+	session := New(testShare).Session()
+	for _, q := range costlyQuestions(t) {
+		if _, err := session.Solve(&leavingContext{Context: t.Context()}, q, nil); !errors.Is(err, context.Canceled) {
+			t.Errorf("%+v: got %v, want Canceled", q, err)
+		}
+		if answer, err := session.Solve(t.Context(), q, nil); err != nil || answer != solve(t, q) {
+			t.Errorf("%+v: the next caller got %v, %v", q, answer, err)
+		}
+	}
+}
+
+func TestWorkPastALimitIsRefused(t *testing.T) {
+	session := New(1 << 20).Session()
+	for _, side := range []int64{1000, 2049, 1e18} {
+		_, err := session.Solve(t.Context(), query(chess.King.Piece(), chesstest.Board(side, side), at(1, 1), at(9, 9)), nil)
+		if failure, ok := errors.AsType[*fault.Error](err); !ok || failure.Reason != fault.LimitExceeded {
+			t.Errorf("side %d: got %v, want LIMIT_EXCEEDED", side, err)
+		}
+	}
+}
+
+func TestCacheDropsTheOldest(t *testing.T) {
+	c := newCache[string, int](3 * (100 + entryBytes))
+	for i, key := range []string{"a", "b", "c", "a", "d"} {
+		c.put(key, i, 100)
+	}
+	for key, want := range map[string]bool{"a": true, "b": false, "c": true, "d": true} {
+		if _, kept := c.get(key); kept != want {
+			t.Errorf("%s: kept is %v", key, kept)
+		}
+	}
+	if c.put("huge", 0, 1<<20); c.entries.Len() != 0 || c.free != 3*(100+entryBytes) {
+		t.Errorf("after an entry larger than the cache: %d entries, %d bytes free", c.entries.Len(), c.free)
+	}
+}

@@ -1,0 +1,83 @@
+package solver
+
+import (
+	"context"
+	"math"
+	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+)
+
+// A cache keeps the most recently used values within a number of bytes, and
+// lets callers take turns on a key. A caller builds a value itself, under its
+// own context, so building stops when nobody is left to want it.
+type cache[K comparable, V any] struct {
+	mu      sync.Mutex
+	entries *simplelru.LRU[K, sized[V]]
+	free    int64
+	turns   map[K]*turn
+}
+
+type sized[V any] struct {
+	value V
+	bytes int64
+}
+
+type turn struct {
+	taken   chan struct{}
+	callers int
+}
+
+// entryBytes allows for the cache's own records.
+const entryBytes = 512
+
+func newCache[K comparable, V any](bytes int64) *cache[K, V] {
+	c := &cache[K, V]{free: bytes, turns: map[K]*turn{}}
+	// NewLRU fails only for a size below 1.
+	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ K, entry sized[V]) { c.free += entry.bytes })
+	return c
+}
+
+func (c *cache[K, V]) get(key K) (V, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	entry, ok := c.entries.Get(key)
+	return entry.value, ok
+}
+
+func (c *cache[K, V]) put(key K, value V, bytes int64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.entries.Remove(key)
+	c.entries.Add(key, sized[V]{value, bytes + entryBytes})
+	for c.free -= bytes + entryBytes; c.free < 0; {
+		c.entries.RemoveOldest()
+	}
+}
+
+// lock waits until no other caller has key.
+func (c *cache[K, V]) lock(ctx context.Context, key K) (unlock func(), err error) {
+	c.mu.Lock()
+	t := c.turns[key]
+	if t == nil {
+		t = &turn{taken: make(chan struct{}, 1)}
+		c.turns[key] = t
+	}
+	t.callers++
+	c.mu.Unlock()
+
+	leave := func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if t.callers--; t.callers == 0 {
+			delete(c.turns, key)
+		}
+	}
+	select {
+	case t.taken <- struct{}{}:
+		return func() { <-t.taken; leave() }, nil
+	case <-ctx.Done():
+		leave()
+		return nil, ctx.Err()
+	}
+}

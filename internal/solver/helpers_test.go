@@ -1,0 +1,109 @@
+package solver
+
+import (
+	"context"
+
+	"github.com/knightly/knightly/internal/betza"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chesstest"
+	"github.com/knightly/knightly/internal/oracle"
+	"github.com/knightly/knightly/internal/referee"
+)
+
+// fataler is what testing.T and rapid.T have in common.
+type fataler interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+const testShare = 64 << 20
+
+var (
+	shared      = New(testShare)
+	plainKnight = chess.Knight.Piece()
+)
+
+func at(row, column int64) chess.Square { return chess.Square{Row: row, Column: column} }
+
+func parse(t fataler, text string) *chess.Piece {
+	piece, err := betza.Parse(text)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	return piece
+}
+
+func query(piece *chess.Piece, board chess.Board, start, target chess.Square) *chess.Question {
+	return &chess.Question{Kind: chess.Query, Piece: piece, Board: board, From: start, To: target}
+}
+
+func game(piece *chess.Piece, board chess.Board, pawn, pursuer chess.Square) *chess.Question {
+	return &chess.Question{Kind: chess.Game, Piece: piece, Board: board, From: pursuer, To: pawn}
+}
+
+func try(q *chess.Question, route *chess.Route) (chess.Answer, error) {
+	session := shared.Session()
+	return session.Solve(context.Background(), q, route)
+}
+
+func solve(t fataler, q *chess.Question) chess.Answer {
+	answer, err := try(q, nil)
+	if err != nil {
+		t.Fatalf("%+v: %v", q, err)
+	}
+	return answer
+}
+
+// solveWithRoute also has the referee check the route, and checks its size.
+func solveWithRoute(t fataler, q *chess.Question) (chess.Answer, chess.Route) {
+	var route chess.Route
+	answer, err := try(q, &route)
+	if plain := solve(t, q); err != nil || answer != plain {
+		t.Fatalf("%+v: with a route %v, %v; without, %v", q, answer, err, plain)
+	}
+	if answer.Outcome.HasRoute() {
+		if err := referee.Check(q, answer, route); err != nil {
+			t.Fatalf("%+v: %v: route %v: %v", q, answer, route, err)
+		}
+	}
+	steps := 0
+	for _, leg := range route {
+		steps += len(leg.Steps)
+	}
+	if byFormula := !q.Board.Bounded() || q.Piece == plainKnight && q.Board.Empty(); byFormula && steps > 64 {
+		t.Fatalf("%+v: the route has %d steps", q, steps)
+	}
+	return answer, route
+}
+
+// distance returns -1 for no way, as the oracle does.
+func distance(answer chess.Answer) int {
+	if answer.Outcome == chess.Unreachable {
+		return -1
+	}
+	return int(answer.Moves)
+}
+
+// matchGame holds a game, and its route, against the oracle.
+func matchGame(t fataler, g *chess.Question, moves []oracle.Move) {
+	board := oracle.Board{Rows: int(g.Board.Rows()), Columns: int(g.Board.Columns())}
+	answer, route := solveWithRoute(t, g)
+	outcome, turns := board.Play(moves, chesstest.Square(g.To), chesstest.Square(g.From))
+	if answer.Outcome.String() != outcome || answer.Moves != int64(turns) {
+		t.Fatalf("%+v: got %v, want %s in %d", g, answer, outcome, turns)
+	}
+	if outcome != "loss" && board.ReplayGame(moves, chesstest.Square(g.To), chesstest.Path(g.From, route)) != outcome {
+		t.Fatalf("%+v: the oracle rejects %v", g, route)
+	}
+}
+
+// matchQuery holds a query on a bounded board, and its route, against the oracle.
+func matchQuery(t fataler, q *chess.Question, board oracle.Board, moves []oracle.Move, distances [][]int) {
+	answer, route := solveWithRoute(t, q)
+	if want := distances[q.To.Row][q.To.Column]; distance(answer) != want {
+		t.Fatalf("%+v: got %v, want %d", q, answer, want)
+	}
+	if !board.ReplayQuery(moves, chesstest.Path(q.From, route)) {
+		t.Fatalf("%+v: the oracle rejects %v", q, route)
+	}
+}

@@ -1,0 +1,171 @@
+package solver
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/knightly/knightly/internal/betza"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chesstest"
+	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/lattice"
+	"github.com/knightly/knightly/internal/oracle"
+)
+
+var infinite chess.Board
+
+// around returns the window of squares within radius of the origin.
+func around(radius int64) chess.Window {
+	return chess.Window{Corner: at(-radius, -radius), Rows: 2*radius + 1, Columns: 2*radius + 1}
+}
+
+// oracleAround returns the oracle's distances from the centre of a board of the given radius.
+func oracleAround(moves []oracle.Move, radius int) func(chess.Square) int {
+	board := oracle.Board{Rows: 2*radius + 1, Columns: 2*radius + 1}
+	distances := board.Distances(moves, oracle.Square{Row: radius + 1, Column: radius + 1})
+	return func(s chess.Square) int { return distances[int(s.Row)+radius+1][int(s.Column)+radius+1] }
+}
+
+func TestEverySetAtEveryNearOffset(t *testing.T) {
+	for set := chess.Set(1); set < chess.SetCount; set++ {
+		want := oracleAround(oracle.Orthodox(set.String()), 45)
+		for target := range around(40).Squares() {
+			// With a route, the general method answers, so this holds both to the oracle.
+			q := query(set.Piece(), infinite, at(0, 0), target)
+			if answer, _ := solveWithRoute(t, q); distance(answer) != want(target) {
+				t.Fatalf("%v to %v: got %v, want %d", set, target, answer, want(target))
+			}
+		}
+	}
+}
+
+func TestSetsFarAway(t *testing.T) {
+	chesstest.Check(t, func(t *rapid.T) {
+		start, target := chesstest.Anywhere().Draw(t, "start"), chesstest.Anywhere().Draw(t, "target")
+		for set := chess.Set(1); set < chess.SetCount; set++ {
+			answer, _ := solveWithRoute(t, query(set.Piece(), infinite, start, target))
+			mirrored := solve(t, query(set.Piece(), infinite, at(start.Row, -start.Column), at(target.Row, -target.Column)))
+			if mirrored != answer {
+				t.Fatalf("%v: %v, but %v in the mirror", set, answer, mirrored)
+			}
+			for _, m := range set.Piece().Moves() {
+				atMost(t, query(set.Piece(), infinite, start, target.Plus(m.Leap)), answer, 1)
+			}
+			for extra := chess.Queen; extra <= chess.Pawn; extra <<= 1 {
+				atMost(t, query((set|extra).Piece(), infinite, start, target), answer, 0)
+			}
+		}
+	})
+}
+
+// atMost fails unless q costs at most extra moves more than base, if base has a way.
+func atMost(t fataler, q *chess.Question, base chess.Answer, extra int64) {
+	answer, err := try(q, nil)
+	if base.Outcome == chess.Reachable && (err != nil || answer.Outcome != chess.Reachable || answer.Moves > base.Moves+extra) {
+		t.Fatalf("%+v: got %v, %v; want at most %d", q, answer, err, base.Moves+extra)
+	}
+}
+
+// The oracle's board has edges, so its distance may be too long. An answer that
+// is no longer, and has a legal route, is as good a match as it allows.
+func TestRandomPiecesNearby(t *testing.T) {
+	chesstest.Check(t, func(t *rapid.T) {
+		piece := chesstest.Piece(8, false).Draw(t, "piece")
+		bound := oracleAround(chesstest.Moves(piece), 70)
+		for target := range around(20).Squares() {
+			answer, _ := solveWithRoute(t, query(piece, infinite, at(0, 0), target))
+			if want := bound(target); want >= 0 && (distance(answer) < 0 || distance(answer) > want) {
+				t.Fatalf("to %v: got %v, but the oracle needs %d", target, answer, want)
+			}
+		}
+	})
+}
+
+func TestRandomPiecesFarAway(t *testing.T) {
+	chesstest.Check(t, func(t *rapid.T) {
+		piece := chesstest.Piece(8, false).Draw(t, "piece")
+		for range 20 {
+			q := query(piece, infinite, chesstest.Anywhere().Draw(t, "start"), chesstest.Anywhere().Draw(t, "target"))
+			if _, err := try(q, new(chess.Route)); errors.Is(err, lattice.ErrOverflow) || errors.Is(err, chess.ErrRouteOverflow) {
+				continue
+			}
+			answer, _ := solveWithRoute(t, q)
+			for _, m := range piece.Moves() {
+				atMost(t, query(piece, infinite, q.From, q.To.Plus(m.Leap.Times(min(m.Range, 1000)))), answer, 1)
+			}
+		}
+	})
+}
+
+func TestNamedPieces(t *testing.T) {
+	for _, name := range betza.Names {
+		piece := parse(t, name.Name)
+		want := oracleAround(chesstest.Moves(piece), 60)
+		for target := range around(15).Squares() {
+			if answer, _ := solveWithRoute(t, query(piece, infinite, at(0, 0), target)); distance(answer) != want(target) {
+				t.Fatalf("%s to %v: got %v, want %d", name.Name, target, answer, want(target))
+			}
+		}
+		solveWithRoute(t, query(piece, infinite, at(-1e18, 1e18), at(1e18, -1e18)))
+	}
+}
+
+func TestSquaresWithinNMoves(t *testing.T) {
+	for notation, want := range map[string][]int{
+		"Z":     {1, 9, 41, 129, 321, 625, 997, 1413},  // OEIS A297740
+		"(3,4)": {1, 9, 41, 129, 321, 681, 1289, 2121}, // OEIS A297741
+	} {
+		piece := parse(t, notation)
+		got := make([]int, len(want))
+		for target := range around(30).Squares() {
+			for n := distance(solve(t, query(piece, infinite, at(0, 0), target))); n < len(got); n++ {
+				got[n]++
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", notation, got, want)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for _, test := range []struct {
+		notation string
+		target   chess.Square
+		route    *chess.Route
+		want     fault.Reason
+	}{
+		{"fR", at(1, 0), nil, fault.UnsupportedPiece},
+		{"(99,98)99", at(1, 0), nil, fault.UnsupportedPiece},
+		{"frNblF", at(-2e18, 2e18), nil, fault.Overflow},
+		{"fr(8,7)bl(7,6)", at(0, -3e17), new(chess.Route), fault.Overflow},
+	} {
+		_, err := try(query(parse(t, test.notation), infinite, at(0, 0), test.target), test.route)
+		if failure, ok := errors.AsType[*fault.Error](err); !ok || failure.Reason != test.want {
+			t.Errorf("%s: got %v, want %s", test.notation, err, test.want)
+		}
+	}
+}
+
+func TestFormulasDoNotAllocate(t *testing.T) {
+	session := shared.Session()
+	huge := chesstest.Board(1e18, 1e18)
+	for _, q := range []*chess.Question{
+		query((chess.Knight | chess.Pawn).Piece(), infinite, at(-1e18, 5), at(1e18, 7)),
+		query(parse(t, "zebra"), infinite, at(-1e18, 5), at(1e18, 7)),
+		query(plainKnight, huge, at(1, 1), at(1e18, 7)),
+		game(plainKnight, huge, at(1, 1), at(1e17, 1e17)),
+	} {
+		allocations := testing.AllocsPerRun(10, func() {
+			if _, err := session.Solve(t.Context(), q, nil); err != nil {
+				t.Fatal(err)
+			}
+		})
+		if allocations != 0 {
+			t.Errorf("%+v allocates %v times", q, allocations)
+		}
+	}
+}

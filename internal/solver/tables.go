@@ -1,0 +1,93 @@
+package solver
+
+import (
+	"context"
+	"errors"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/lattice"
+)
+
+// PieceBudget is the most that the table of one piece may cost. It counts work,
+// not time, so that every server refuses the same pieces.
+var PieceBudget = lattice.Budget{Probes: 200_000_000, Bytes: 16 << 20}
+
+// compiled is a table, or the reason why its piece has none.
+type compiled struct {
+	table   *lattice.Table
+	refusal *fault.Error
+}
+
+func (s *Session) byTable(ctx context.Context, q *chess.Question, withRoute bool) (chess.Answer, []chess.Run, error) {
+	if s.piece != q.Piece {
+		c, err := s.compiled(ctx, q.Piece)
+		if err != nil {
+			return chess.Answer{}, nil, err
+		}
+		if c.refusal != nil {
+			return chess.Answer{}, nil, c.refusal
+		}
+		s.piece, s.table = q.Piece, c.table
+	}
+
+	var runs []chess.Run
+	d := q.From.To(q.To)
+	answer, failure := s.table.Distance(d)
+	if withRoute && answer.Outcome.HasRoute() {
+		runs, failure = s.table.Runs(d)
+	}
+	if failure != nil {
+		return chess.Answer{}, nil, failure
+	}
+	return answer, runs, nil
+}
+
+// compiled returns a piece's table, building it once however many callers want it.
+func (s *Solver) compiled(ctx context.Context, piece *chess.Piece) (compiled, error) {
+	key := piece.Key()
+	if c, ok := s.tables.get(key); ok {
+		return c, nil
+	}
+	unlock, err := s.tables.lock(ctx, key)
+	if err != nil {
+		return compiled{}, err
+	}
+	defer unlock()
+	if c, ok := s.tables.get(key); ok {
+		return c, nil
+	}
+
+	var c compiled
+	var bytes int64
+	switch c.table, err = s.compile(ctx, piece); {
+	case err == nil:
+		bytes = c.table.Bytes()
+	case errors.Is(err, lattice.ErrOneWayRider):
+		c.refusal = fault.New(fault.UnsupportedPiece, "betza",
+			"a rider that goes one way only needs a bounded board or a range, as in fR7")
+	case errors.Is(err, lattice.ErrOverBudget):
+		c.refusal = fault.New(fault.UnsupportedPiece, "betza",
+			"its distances cannot be proved within max_piece_probes, %d, and %d MiB; use shorter leaps or a bounded board",
+			PieceBudget.Probes, PieceBudget.Bytes>>20)
+	default:
+		return compiled{}, err
+	}
+	s.tables.put(key, c, bytes+int64(len(key)))
+	return c, nil
+}
+
+// compile tries a piece as a small job first, so that only costly pieces queue.
+func (s *Solver) compile(ctx context.Context, piece *chess.Piece) (*lattice.Table, error) {
+	table, err := lattice.Compile(ctx, piece, lattice.Budget{Probes: smallJobProbes, Bytes: smallJobBytes})
+	if !errors.Is(err, lattice.ErrOverBudget) {
+		return table, err
+	}
+	// Half as much again, for the grid of the attempt before and the search's frontier.
+	leave, err := s.workshop.enter(ctx, unknownWork, PieceBudget.Bytes*3/2)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	return lattice.Compile(ctx, piece, PieceBudget)
+}

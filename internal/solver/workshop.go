@@ -1,0 +1,45 @@
+package solver
+
+import (
+	"context"
+	"runtime"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/knightly/knightly/internal/fault"
+)
+
+// A job this small takes a few milliseconds, and goes ahead without queueing.
+const (
+	smallJobProbes = 250_000
+	smallJobBytes  = 256 << 10
+)
+
+// A workshop admits costly jobs in order of arrival, within a number of bytes
+// and on all processors but one, which is left for cheap calls.
+type workshop struct {
+	room    *semaphore.Weighted
+	bytes   int64
+	perSeat int64 // each job is charged at least this, which bounds their number
+}
+
+func newWorkshop(bytes int64) *workshop {
+	seats := int64(max(1, runtime.GOMAXPROCS(0)-1))
+	return &workshop{semaphore.NewWeighted(bytes), bytes, bytes / seats}
+}
+
+// enter waits for room for a job.
+func (w *workshop) enter(ctx context.Context, probes, bytes int64) (leave func(), err error) {
+	if probes <= smallJobProbes && bytes <= smallJobBytes {
+		return func() {}, nil
+	}
+	if bytes > w.bytes {
+		return nil, fault.New(fault.LimitExceeded, "",
+			"the work needs %d bytes, but this server's memory_budget_bytes leaves %d for it", bytes, w.bytes)
+	}
+	charge := max(bytes, w.perSeat)
+	if err := w.room.Acquire(ctx, charge); err != nil {
+		return nil, err
+	}
+	return func() { w.room.Release(charge) }, nil
+}
