@@ -1,0 +1,134 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"hash/maphash"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/solver"
+	"github.com/knightly/knightly/internal/wire"
+)
+
+func (s *Server) solveBatch(ctx context.Context, st *stream) error {
+	defer st.startHeartbeat(ctx)()
+	for {
+		request, err := st.receive()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil {
+			err = s.solveChunk(ctx, st, request)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// A desk is the buffers for one chunk. They are pooled, so that an idle stream holds none.
+type desk struct {
+	chunk   wire.Chunk
+	reply   wire.Reply
+	session solver.Session
+}
+
+var desks = sync.Pool{New: func() any { return new(desk) }}
+
+func (s *Server) solveChunk(ctx context.Context, st *stream, request []byte) error {
+	d := desks.Get().(*desk)
+	defer func() {
+		d.chunk.Release()
+		d.reply.Reset()
+		d.session = solver.Session{}
+		desks.Put(d)
+	}()
+	if err := d.chunk.Decode(request, s.config.Limits.ChunkItems); err != nil {
+		return wire.Refusal("", err)
+	}
+	d.session = s.solver.Session()
+	for i := range d.chunk.Sections {
+		if err := s.solveSection(ctx, st, d, &d.chunk.Sections[i]); err != nil {
+			return err
+		}
+	}
+	return st.send(ctx, d.reply.Take(d.chunk.Tag, false), false)
+}
+
+func (s *Server) solveSection(ctx context.Context, st *stream, d *desk, items *wire.Section) error {
+	const itemsBetweenChecks = 64
+	var counts tally
+	defer s.observe(items.Kind, &counts)
+
+	searched := d.searchByStart(ctx, items)
+	for i := range items.Len() {
+		if i%itemsBetweenChecks == 0 && ctx.Err() != nil {
+			return callError("", ctx.Err())
+		}
+		var answer chess.Answer
+		var route chess.Route
+		q, failure := items.Question(i)
+		if searched != nil && searched[i].Outcome != chess.Failed {
+			answer = searched[i]
+		} else if failure == nil {
+			var err error
+			if answer, err = d.session.Solve(ctx, q, wanted(&route, d.chunk.WithRoute)); err != nil {
+				if failure, _ = errors.AsType[*fault.Error](err); failure == nil {
+					return callError("", err)
+				}
+			}
+		}
+		counts[answer.Outcome]++
+		if full := d.reply.Add(items, i, answer, route, failure); full {
+			if err := st.send(ctx, d.reply.Take(d.chunk.Tag, true), true); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// searchByStart answers ahead of time the queries that need a search, those with
+// one piece, board and start together. In the caller's order
+// they could push each other's searches out of the cache. Routes are too large to
+// hold back, so they are not answered ahead; nor is a query that fails.
+func (d *desk) searchByStart(ctx context.Context, items *wire.Section) []chess.Answer {
+	if items.Kind != chess.Query || !items.SharesBoards() || d.chunk.WithRoute {
+		return nil
+	}
+	type place struct {
+		group uint64
+		index int
+	}
+	type search struct {
+		piece string
+		board chess.BoardKey
+		start chess.Square
+	}
+	var places []place
+	seed := maphash.MakeSeed()
+	for i := 0; i < items.Len() && ctx.Err() == nil; i++ {
+		if q, failure := items.Question(i); failure == nil && solver.Searches(q) {
+			places = append(places, place{maphash.Comparable(seed, search{q.Piece.Key(), q.Board.Key(), q.From}), i})
+		}
+	}
+	if len(places) == 0 {
+		return nil
+	}
+	slices.SortFunc(places, func(a, b place) int { return cmp.Compare(a.group, b.group) })
+
+	answers := make([]chess.Answer, items.Len())
+	for _, p := range places {
+		if ctx.Err() != nil {
+			break
+		}
+		q, _ := items.Question(p.index)
+		answers[p.index], _ = d.session.Solve(ctx, q, nil)
+	}
+	return answers
+}

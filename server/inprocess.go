@@ -1,0 +1,40 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"net"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/test/bufconn"
+)
+
+// A Conn is a gRPC connection to a Server in the same process.
+type Conn struct {
+	grpc.ClientConnInterface
+	close func() error
+}
+
+// Connect serves s over memory, and returns a connection to it.
+func (s *Server) Connect() (*Conn, error) {
+	const pipeBytes = 64 << 10
+	listener := bufconn.Listen(pipeBytes)
+	conn, err := grpc.NewClient("passthrough:///in-process",
+		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return listener.DialContext(ctx) }),
+		grpc.WithTransportCredentials(insecure.NewCredentials()))
+	if err != nil {
+		return nil, fmt.Errorf("connecting in process: %w", err)
+	}
+
+	host := grpc.NewServer(s.Options()...)
+	s.Register(host)
+	go host.Serve(listener) //nolint:errcheck // It fails only once Close has stopped it.
+	return &Conn{conn, func() error {
+		defer host.Stop()
+		return conn.Close()
+	}}, nil
+}
+
+// Close ends the connection and its calls.
+func (c *Conn) Close() error { return c.close() }

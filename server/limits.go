@@ -1,0 +1,110 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/solver"
+	"github.com/knightly/knightly/internal/wire"
+	"google.golang.org/protobuf/protoadapt"
+)
+
+// Limits bound what callers can cost a Server. A zero field takes its default.
+type Limits struct {
+	// MessageBytes is the size of the largest request.
+	MessageBytes int
+	// ChunkItems is the most games and queries in a chunk.
+	ChunkItems int
+	// Streams is the most streams open at once.
+	Streams int
+	// Idle is how long a stream may go without sending a chunk or reading a response.
+	Idle time.Duration
+	// MemoryBytes is the budget for requests being solved, costly work in
+	// progress, compiled pieces and kept searches: a quarter for each.
+	MemoryBytes int64
+}
+
+// DefaultLimits returns the limits that a Server has unless it is given others.
+func DefaultLimits() Limits {
+	return Limits{MessageBytes: 4 << 20, ChunkItems: 1 << 16, Streams: 256, Idle: 5 * time.Minute, MemoryBytes: 256 << 20}
+}
+
+func (l Limits) orDefaults() Limits {
+	d := DefaultLimits()
+	return Limits{
+		MessageBytes: cmp.Or(l.MessageBytes, d.MessageBytes),
+		ChunkItems:   cmp.Or(l.ChunkItems, d.ChunkItems),
+		Streams:      cmp.Or(l.Streams, d.Streams),
+		Idle:         cmp.Or(l.Idle, d.Idle),
+		MemoryBytes:  cmp.Or(l.MemoryBytes, d.MemoryBytes),
+	}
+}
+
+func (l Limits) check() error {
+	const fewestMessageBytes, mostMessageBytes = 1 << 10, 256 << 20
+	switch {
+	case l.MessageBytes < fewestMessageBytes || l.MessageBytes > mostMessageBytes:
+		return fmt.Errorf("the message limit, %d bytes, is outside %d to %d", l.MessageBytes, fewestMessageBytes, mostMessageBytes)
+	case l.ChunkItems < 0 || l.Streams < 0 || l.Idle < 0:
+		return fmt.Errorf("the limits on chunk items (%d), streams (%d) and idle time (%v) cannot be negative", l.ChunkItems, l.Streams, l.Idle)
+	case l.share() < charge(l.MessageBytes):
+		return fmt.Errorf("the memory budget, %d bytes, is too small for messages of %d bytes: raise it to %d, or lower the message limit",
+			l.MemoryBytes, l.MessageBytes, shares*charge(l.MessageBytes))
+	}
+	return nil
+}
+
+const shares = 4
+
+func (l Limits) share() int64 { return l.MemoryBytes / shares }
+
+// charge returns what a request counts for: itself, and what it decodes to and its response.
+func charge(messageBytes int) int64 { return 4 * int64(messageBytes) }
+
+// admit takes a request's charge from the budget, or refuses it at once. Small
+// requests are free, so that bulk callers never crowd out quick ones.
+func (s *Server) admit(messageBytes int) (charged int64, err error) {
+	const freeBytes = 1 << 10
+	limits := &s.config.Limits
+	switch {
+	case messageBytes <= freeBytes:
+		return 0, nil
+	case messageBytes > limits.MessageBytes:
+		return 0, wire.Refusal("", fault.New(fault.LimitExceeded, "",
+			"the request has %d bytes, more than max_message_bytes, %d", messageBytes, limits.MessageBytes))
+	case !s.requests.TryAcquire(charge(messageBytes)):
+		return 0, wire.Busy(fmt.Sprintf("other requests are using up memory_budget_bytes, %d; try again", limits.MemoryBytes))
+	}
+	return charge(messageBytes), nil
+}
+
+func (s *Server) release(charged int64) {
+	if charged > 0 {
+		s.requests.Release(charged)
+	}
+}
+
+func (s *Server) getLimits(_ context.Context, request []byte) (protoadapt.MessageV1, error) {
+	if err := wire.DecodeEmpty(request); err != nil {
+		return nil, wire.Refusal("", err)
+	}
+	limits := &s.config.Limits
+	return &pb.GetLimitsResponse{
+		MaxCoordinate:        chess.MaxCoordinate,
+		MaxMessageBytes:      int64(limits.MessageBytes),
+		MaxChunkItems:        int64(limits.ChunkItems),
+		MaxDictionaryEntries: wire.MaxDictionaryEntries,
+		MaxStreams:           int64(limits.Streams),
+		MaxIdleMilliseconds:  limits.Idle.Milliseconds(),
+		MemoryBudgetBytes:    limits.MemoryBytes,
+		MaxSearchSquares:     chess.MaxSearchSquares,
+		MaxPursuitSide:       chess.MaxPursuitSide,
+		MaxRouteSteps:        chess.MaxRouteSteps,
+		MaxPieceProbes:       solver.PieceBudget.Probes,
+	}, nil
+}

@@ -1,0 +1,32 @@
+package server
+
+import (
+	"context"
+
+	"github.com/knightly/knightly/internal/wire"
+)
+
+// bandSquares keeps a band well under a stock client's 4 MiB, at ten bytes a square.
+const bandSquares = 1 << 16
+
+func (s *Server) mapDistances(ctx context.Context, st *stream) error {
+	request, err := st.receive()
+	if err != nil {
+		return err
+	}
+	q, window, invalid := wire.DecodeMapRequest(request)
+	if invalid != nil {
+		return wire.Refusal("", invalid)
+	}
+	session := s.solver.Session()
+	var moves []int64
+	for band := range window.Bands(bandSquares) {
+		if moves, err = session.Map(ctx, q, band, moves[:0]); err != nil {
+			return callError("", err)
+		}
+		if err := st.send(ctx, wire.EncodeBand(band, moves), true); err != nil {
+			return err
+		}
+	}
+	return nil
+}
