@@ -1,0 +1,128 @@
+package client
+
+import (
+	"strings"
+	"unique"
+
+	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/wire"
+)
+
+// A Square is a place on a board. Rows grow in the pawn's direction, and a
+// bounded board has row 1, column 1 at its bottom left. Both are within ±10^18.
+type Square struct{ Row, Column int64 }
+
+func (s Square) String() string { return chess.Square(s).String() }
+
+func (s Square) message() *pb.Square { return &pb.Square{Row: &s.Row, Column: &s.Column} }
+
+func squareOf(s *pb.Square) Square { return Square{s.GetRow(), s.GetColumn()} }
+
+// A Query asks for the fewest moves from Start to Target.
+type Query struct {
+	Piece         Piece
+	Start, Target Square
+	Board         *Board // nil for the infinite board
+}
+
+// A Game asks whether a pursuer catches a running pawn.
+type Game struct {
+	Rows, Columns int64
+	Pawn, Pursuer Square
+	Piece         Piece // how the pursuer moves; the zero Piece is a knight
+}
+
+// A Piece names a way of moving. The server judges the name, so a bad one is the
+// error of each item that uses it. Pieces are comparable.
+type Piece struct{ handle unique.Handle[spelling] }
+
+type spelling struct {
+	wire.PieceName
+	slot chess.Set
+}
+
+// noSlot is the slot of a piece that is not a valid set.
+const noSlot = chess.SetCount
+
+var setPieces = func() (pieces [chess.SetCount]Piece) {
+	for set := chess.Set(1); set < chess.SetCount; set++ {
+		pieces[set] = Piece{unique.Make(spelling{wire.PieceName{Pieces: set.String()}, set})}
+	}
+	return pieces
+}()
+
+// Pieces returns the piece that may move as any of the given letters of
+// "QRBNKP", in any order and case. P moves only to (row + 1, column).
+func Pieces(letters string) Piece {
+	if set := chess.SetOf(letters); set != 0 || letters == "" {
+		return setPieces[set]
+	}
+	return Piece{unique.Make(spelling{wire.PieceName{Pieces: sendable(letters)}, noSlot})}
+}
+
+// Betza returns the piece that is written in Betza notation, such as "NN" for a
+// nightrider, or has a well-known name, such as "camel".
+func Betza(notation string) Piece {
+	if notation == "" {
+		return Piece{}
+	}
+	return Piece{unique.Make(spelling{wire.PieceName{Betza: sendable(notation)}, noSlot})}
+}
+
+// sendable keeps a name that is too long, or not UTF-8, from failing its whole
+// chunk. It stays as invalid as it was.
+func sendable(name string) string {
+	return strings.ToValidUTF8(name[:min(len(name), chess.MaxPieceBytes+1)], "?")
+}
+
+// Fields returns p as the API's fields pieces and betza, of which at most one is not empty.
+func (p Piece) Fields() (pieces, betza string) {
+	name := p.name()
+	return name.Pieces, name.Betza
+}
+
+func (p Piece) String() string {
+	pieces, betza := p.Fields()
+	return pieces + betza
+}
+
+func (p Piece) name() wire.PieceName {
+	if p == (Piece{}) {
+		return wire.PieceName{}
+	}
+	return p.handle.Value().PieceName
+}
+
+// slot numbers the usual pieces: 0 for the zero Piece, and each valid set by itself.
+func (p Piece) slot() chess.Set {
+	if p == (Piece{}) {
+		return 0
+	}
+	return p.handle.Value().slot
+}
+
+// An item is a game or a query, in the one shape that the batch engine handles.
+type item struct {
+	piece         Piece
+	from, to      Square
+	rows, columns int64
+	setting       setting
+}
+
+// A setting is the kind of board that an item is on. A chunk has only one.
+type setting struct {
+	sized bool   // each item gives the size of an empty board
+	board *Board // or all are on this one, which has blocked squares
+}
+
+func (g Game) item() item {
+	return item{g.Piece, g.Pursuer, g.Pawn, g.Rows, g.Columns, setting{sized: true}}
+}
+
+func (q Query) item() item {
+	if q.Board != nil && len(q.Board.blocked) == 0 {
+		return item{q.Piece, q.Start, q.Target, q.Board.rows, q.Board.columns, setting{sized: true}}
+	}
+	return item{piece: q.Piece, from: q.Start, to: q.Target, setting: setting{board: q.Board}}
+}

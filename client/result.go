@@ -1,0 +1,92 @@
+package client
+
+import (
+	"fmt"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/wire"
+)
+
+// An Outcome says how a game or a query came out.
+type Outcome uint8
+
+// The outcomes.
+const (
+	Failed      = Outcome(chess.Failed)      // the item has an error instead
+	Win         = Outcome(chess.Win)         // the pursuer lands on the pawn
+	Stalemate   = Outcome(chess.Stalemate)   // it cannot win, but lands directly above the pawn
+	Loss        = Outcome(chess.Loss)        // the pawn reaches the top row
+	Reachable   = Outcome(chess.Reachable)   // the piece can get to the target
+	Unreachable = Outcome(chess.Unreachable) // it never can
+)
+
+// String returns "win", "stalemate", "loss", "reachable", "unreachable" or "error".
+func (o Outcome) String() string { return chess.Outcome(o).String() }
+
+// A Result is the answer to a game or a query.
+type Result struct {
+	Outcome Outcome
+	Moves   int64 // 0 if Unreachable or Failed
+	Route   Route // with WithRoute, for Win, Stalemate and Reachable
+	Err     error // in a batch, the item's own *Error
+}
+
+// An Error says why a game or a query has no answer.
+type Error struct {
+	Reason  string // a stable code, such as "SQUARE_OFF_BOARD"
+	Field   string // the API's name for the part at fault, such as "pawn.row"; may be empty
+	Message string // the value, and what was allowed
+}
+
+func (e *Error) Error() string { return (&fault.Error{Field: e.Field, Message: e.Message}).Error() }
+
+// GRPCStatus returns the status with which the server fails a unary call for e.
+func (e *Error) GRPCStatus() *status.Status {
+	return status.Convert(wire.Refusal("", &fault.Error{Reason: fault.Reason(e.Reason), Field: e.Field, Message: e.Message}))
+}
+
+func errorOf(err *fault.Error) *Error { return &Error{string(err.Reason), err.Field, err.Message} }
+
+// A BatchError ends a batch early. The first Answered items have had their
+// results, each once; to go on, start a batch at the item after them.
+type BatchError struct {
+	Answered int64
+	Err      error
+}
+
+func (e *BatchError) Error() string {
+	return fmt.Sprintf("the batch ended after %d answers: %v", e.Answered, e.Err)
+}
+
+func (e *BatchError) Unwrap() error { return e.Err }
+
+// callError returns a call's error as an *Error if the server blamed the request.
+func callError(err error) error {
+	if refusal := wire.VerdictOf(err).Refusal; refusal != nil {
+		return errorOf(refusal)
+	}
+	return err
+}
+
+func resultOf(result *pb.Result, err error) (Result, error) {
+	if err != nil {
+		return Result{}, callError(err)
+	}
+	outcome := result.GetOutcome()
+	if outcome <= 0 || outcome >= chess.OutcomeCount {
+		return Result{}, status.Errorf(codes.Internal, "the server gave the unknown outcome %d", outcome)
+	}
+	return Result{Outcome: Outcome(outcome), Moves: result.GetMoves(), Route: routeOf(result.GetRoute())}, nil
+}
+
+func (r *Result) addDetail(detail wire.Detail) {
+	r.Route = routeOf(detail.Route)
+	if e := detail.Err; e != nil {
+		r.Err = &Error{e.GetReason(), e.GetField(), e.GetMessage()}
+	}
+}

@@ -1,0 +1,96 @@
+package client
+
+import (
+	"cmp"
+	"iter"
+
+	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/referee"
+	"github.com/knightly/knightly/internal/wire"
+)
+
+// A Route is a sequence of moves, in a size that does not grow with their
+// number: a zigzag of 10^18 moves is one leg.
+type Route []Leg
+
+// A Leg plays Steps in order, Times over, from Start.
+type Leg struct {
+	Start Square
+	Steps []Step
+	Times int64
+}
+
+// A Step is one move. A slide is one step with its whole offset; a forced pass is 0, 0.
+type Step struct {
+	Piece                 string // the letter or Betza term that allows it
+	RowDelta, ColumnDelta int64
+}
+
+// Walk yields each move in turn, with the square on which it lands.
+func (r Route) Walk() iter.Seq2[Step, Square] {
+	return func(yield func(Step, Square) bool) {
+		for _, leg := range r {
+			at := leg.Start
+			for n := int64(0); n < leg.Times && len(leg.Steps) > 0; n++ {
+				for _, step := range leg.Steps {
+					at = Square{at.Row + step.RowDelta, at.Column + step.ColumnDelta}
+					if !yield(step, at) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// Check returns nil if result's route is legal for q and reaches its target in
+// exactly result.Moves. It takes nothing on trust and does not walk the route.
+// It shows that so few moves are enough, not that fewer are impossible.
+func (q Query) Check(result Result) error { return check(chess.Query, q.item(), result) }
+
+// Check returns nil if result's route is legal in g and ends it as result says,
+// and no sooner. It takes nothing on trust and does not walk the route. It
+// shows that the outcome can be had, not that there is no better one.
+func (g Game) Check(result Result) error { return check(chess.Game, g.item(), result) }
+
+func check(kind chess.Kind, it item, result Result) error {
+	name := it.piece.name()
+	piece, badPiece := wire.Piece(kind, name.Pieces, name.Betza)
+	board, badBoard := it.setting.board.core()
+	if it.setting.sized {
+		board, badBoard = chess.NewBoard(it.rows, it.columns)
+	}
+	if err := cmp.Or(badPiece, badBoard); err != nil {
+		return errorOf(err)
+	}
+	setup := chess.Setup{Kind: kind, Piece: piece, Board: board, From: chess.Square(it.from), To: chess.Square(it.to)}
+	question, err := setup.Check()
+	if err != nil {
+		return errorOf(err)
+	}
+	return referee.Check(question, chess.Answer{Outcome: chess.Outcome(result.Outcome), Moves: result.Moves}, result.Route.core())
+}
+
+func (r Route) core() chess.Route {
+	route := make(chess.Route, len(r))
+	for i, leg := range r {
+		route[i] = chess.Leg{Start: chess.Square(leg.Start), Times: leg.Times}
+		for _, step := range leg.Steps {
+			route[i].Steps = append(route[i].Steps, chess.Step{Piece: step.Piece, Offset: chess.Offset{Rows: step.RowDelta, Columns: step.ColumnDelta}})
+		}
+	}
+	return route
+}
+
+func routeOf(legs []*pb.Leg) Route {
+	var route Route
+	for _, leg := range legs {
+		steps := make([]Step, len(leg.GetSteps()))
+		for i, step := range leg.GetSteps() {
+			steps[i] = Step{step.GetPiece(), step.GetRowDelta(), step.GetColumnDelta()}
+		}
+		route = append(route, Leg{squareOf(leg.GetStart()), steps, leg.GetTimes()})
+	}
+	return route
+}

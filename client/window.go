@@ -1,0 +1,169 @@
+package client
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/wire"
+)
+
+const (
+	// windowChunks bounds the chunks between producer and consumer. Each is kept
+	// until it is answered, and none passes 1 MiB.
+	windowChunks = 16
+
+	// linger is how long a chunk waits to fill.
+	linger = 2 * time.Millisecond
+)
+
+// A chunk is some consecutive items of a batch.
+type chunk[T any] struct {
+	tags    []T
+	answers wire.Answers
+	done    chan error // from the goroutine that delivers it
+}
+
+// A batch moves chunks round a ring: from free to the producer, who fills one;
+// through sent, while the courier gets it answered; to the consumer, and back.
+type batch[T any] struct {
+	ctx        context.Context
+	courier    *courier
+	free, sent chan *chunk[T]
+
+	mu      sync.Mutex // the producer and the timer share what follows
+	packer  *packer
+	filling *chunk[T]
+	timer   *time.Timer   // sends filling if the producer is slow
+	wait    time.Duration // what timer is set to
+}
+
+// run is the batch engine. It calls produce on a new goroutine, and consume on
+// this one with each answered chunk in order, until that returns false.
+func run[T any](ctx context.Context, c *Client, kind chess.Kind, options []CallOption, produce func(*batch[T]), consume func(*chunk[T]) bool) error {
+	config := newCallConfig(options)
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+
+	courier := newCourier(ctx, c, config.patience)
+	limits, err := courier.limits(config.firstPatience)
+	if err != nil {
+		return &BatchError{Err: err}
+	}
+	b := &batch[T]{
+		ctx: ctx, courier: courier, packer: newPacker(kind, config.withRoute, limits),
+		free: make(chan *chunk[T], windowChunks), sent: make(chan *chunk[T], windowChunks),
+	}
+	for range windowChunks {
+		b.free <- &chunk[T]{done: make(chan error, 1)}
+	}
+	b.timer = time.AfterFunc(time.Hour, func() { b.locked(b.send) })
+	defer func() {
+		cancel(nil)
+		b.locked(b.stop)
+		courier.close()
+	}()
+
+	go func() {
+		defer close(b.sent)
+		produce(b)
+		b.locked(b.send)
+	}()
+
+	var answered int64
+	for {
+		ch, err := await(ctx, b.sent, config.flush)
+		if ch != nil {
+			var failure error
+			if failure, err = await(ctx, ch.done, config.flush); err == nil {
+				err = failure
+			}
+		}
+		if ctx.Err() != nil {
+			err = context.Cause(ctx)
+		}
+		if err != nil {
+			return &BatchError{answered, err}
+		}
+		if ch == nil || !consume(ch) {
+			return nil
+		}
+		answered += int64(len(ch.tags))
+		clear(ch.tags)
+		ch.tags = ch.tags[:0]
+		ch.answers.Reset()
+		b.free <- ch
+	}
+}
+
+// await receives a value, and calls flush first if that means waiting.
+func await[V any](ctx context.Context, values <-chan V, flush func()) (value V, err error) {
+	select {
+	case value = <-values:
+		return value, nil
+	default:
+		flush()
+	}
+	select {
+	case value = <-values:
+		return value, nil
+	case <-ctx.Done():
+		return value, ctx.Err()
+	}
+}
+
+func (b *batch[T]) locked(do func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	do()
+}
+
+// add adds an item, waiting while the window is full, and reports whether the batch goes on.
+func (b *batch[T]) add(tag T, it *item) bool {
+	b.mu.Lock()
+	if b.filling == nil || !b.packer.add(it) {
+		if !b.start(it) {
+			b.mu.Unlock()
+			return false
+		}
+	}
+	b.filling.tags = append(b.filling.tags, tag)
+	b.mu.Unlock()
+	return true
+}
+
+// start sends any chunk that is being filled, and starts the next with it.
+func (b *batch[T]) start(it *item) bool {
+	if b.send(); b.ctx.Err() != nil {
+		return false
+	}
+	select {
+	case b.filling = <-b.free:
+	case <-b.ctx.Done():
+		return false
+	}
+	b.packer.start(it)
+	b.timer.Reset(b.wait)
+	return true
+}
+
+// send hands any chunk that is being filled to the courier.
+func (b *batch[T]) send() {
+	ch := b.filling
+	if ch == nil {
+		return
+	}
+	b.filling = nil
+	// A caller who asks one question at a time gains nothing from a wait.
+	if b.wait = linger; len(ch.tags) == 1 {
+		b.wait = 0
+	}
+	b.courier.deliver(b.packer.take(), &ch.answers, ch.done)
+	b.sent <- ch
+}
+
+func (b *batch[T]) stop() {
+	b.filling = nil
+	b.timer.Stop()
+}

@@ -1,0 +1,24 @@
+// Package loopback tells whether traffic to an address stays on this machine.
+package loopback
+
+import (
+	"net"
+	"net/netip"
+	"strings"
+)
+
+// Target reports whether a host and port, or a gRPC target, is certain to be on this machine.
+func Target(target string) bool {
+	if strings.HasPrefix(target, "unix:/") {
+		return true
+	}
+	for _, scheme := range []string{"dns:///", "passthrough:///"} {
+		target = strings.TrimPrefix(target, scheme)
+	}
+	host, _, err := net.SplitHostPort(target)
+	if err != nil {
+		host = target
+	}
+	ip, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
+}
