@@ -1,0 +1,162 @@
+package daemon
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"runtime"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/health"
+	healthpb "google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/keepalive"
+	"google.golang.org/grpc/reflection"
+	reflectionpb "google.golang.org/grpc/reflection/grpc_reflection_v1"
+	reflectionalphapb "google.golang.org/grpc/reflection/grpc_reflection_v1alpha"
+
+	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/command"
+	"github.com/knightly/knightly/internal/loopback"
+	"github.com/knightly/knightly/internal/schema"
+	"github.com/knightly/knightly/server"
+)
+
+type daemon struct {
+	config  *config
+	log     *slog.Logger
+	metrics *metrics // nil without an admin address
+	tracing *tracing // nil unless OTEL_* asks for it
+	service *server.Server
+	health  *health.Server
+	host    *grpc.Server
+}
+
+func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
+	d := &daemon{config: c, log: log, health: health.NewServer()}
+	serviceConfig := server.Config{Limits: c.limits, Logger: log}
+	if c.adminListen != "" {
+		d.metrics = newMetrics()
+		serviceConfig.Observe = d.metrics.countItems
+	}
+	var err error
+	if d.service, err = server.New(serviceConfig); err != nil {
+		return nil, err
+	}
+	if d.tracing, err = newTracing(log); err != nil {
+		return nil, err
+	}
+	options, err := d.hostOptions()
+	if err != nil {
+		return nil, err
+	}
+	descriptors, err := schema.Resolver()
+	if err != nil {
+		return nil, err
+	}
+
+	d.host = grpc.NewServer(options...)
+	d.service.Register(d.host)
+	d.health.SetServingStatus(pb.SolverService_ServiceDesc.ServiceName, healthpb.HealthCheckResponse_SERVING)
+	healthpb.RegisterHealthServer(d.host, d.health)
+	described := reflection.ServerOptions{Services: d.host, DescriptorResolver: descriptors}
+	reflectionpb.RegisterServerReflectionServer(d.host, reflection.NewServerV1(described))
+	reflectionalphapb.RegisterServerReflectionServer(d.host, reflection.NewServer(described)) //nolint:staticcheck // Older tools know only v1alpha.
+	return d, nil
+}
+
+func (d *daemon) hostOptions() ([]grpc.ServerOption, error) {
+	// Room beyond the limit on streams, so that one past it is refused and not queued.
+	const unaryCallsPerConnection = 1000
+	options, err := d.interceptors()
+	if err != nil {
+		return nil, err
+	}
+	options = append(append(options, d.service.Options()...),
+		grpc.MaxConcurrentStreams(uint32(min(d.config.limits.Streams, 1<<30))+unaryCallsPerConnection),
+		// Workers keep their grown stacks from one unary call to the next.
+		grpc.NumStreamWorkers(uint32(32*runtime.GOMAXPROCS(0))),
+		grpc.ConnectionTimeout(10*time.Second),
+		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 5 * time.Second, PermitWithoutStream: true}),
+		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute}))
+	if d.tracing != nil {
+		options = append(options, d.tracing.option())
+	}
+	if d.config.tlsCert != "" {
+		config, err := reloadingTLS(d.config, d.log)
+		if err != nil {
+			return nil, err
+		}
+		options = append(options, grpc.Creds(credentials.NewTLS(config)))
+	}
+	return options, nil
+}
+
+// run serves until ctx ends, and then drains.
+func (d *daemon) run(ctx context.Context) error {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", d.config.listen)
+	if err != nil {
+		return err
+	}
+	failed := make(chan error, 2)
+	if d.metrics != nil {
+		adminListener, err := new(net.ListenConfig).Listen(ctx, "tcp", d.config.adminListen)
+		if err != nil {
+			return fmt.Errorf("admin address: %w", err)
+		}
+		admin := &http.Server{Handler: d.metrics.handler(d.host, d.config.pprof), ReadHeaderTimeout: 10 * time.Second}
+		defer admin.Close()
+		go func() { failed <- admin.Serve(adminListener) }()
+		d.log.Info("serving metrics", "admin", adminListener.Addr().String(), "pprof", d.config.pprof)
+	}
+	go func() { failed <- d.host.Serve(listener) }()
+	d.announce(listener.Addr().String())
+
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+		d.drain(context.WithoutCancel(ctx))
+		return nil
+	}
+}
+
+func (d *daemon) announce(address string) {
+	encrypted, authenticated := d.config.tlsCert != "", d.config.tokenFile != "" || d.config.tlsClientCA != ""
+	if !loopback.Target(address) && (!encrypted || !authenticated) {
+		d.log.Warn("listening beyond loopback without both TLS and authentication", "tls", encrypted, "auth", authenticated)
+	}
+	d.log.Info("serving", "address", address, "version", command.Version(), "tls", encrypted, "auth", authenticated)
+}
+
+func (d *daemon) drain(ctx context.Context) {
+	// GracefulStop would wait for ever on a health watcher or an open reflection
+	// stream, so it gets only the time to flush the last responses.
+	const flushTime = time.Second
+	d.log.Info("draining", "timeout", d.config.drainTimeout.String())
+	ctx, cancel := context.WithTimeout(ctx, d.config.drainTimeout)
+	defer cancel()
+
+	d.health.Shutdown()
+	if err := d.service.Drain(ctx); err != nil {
+		d.log.Warn("cutting off calls that outlasted the drain timeout")
+	}
+	flushed := make(chan struct{})
+	go func() {
+		d.host.GracefulStop()
+		close(flushed)
+	}()
+	select {
+	case <-flushed:
+	case <-ctx.Done():
+	case <-time.After(flushTime):
+	}
+	if d.tracing != nil {
+		d.tracing.flush(ctx)
+	}
+	// The exit closes what is left. Stop could block behind GracefulStop.
+	d.log.Info("stopped")
+}

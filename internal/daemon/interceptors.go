@@ -1,0 +1,95 @@
+package daemon
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"log/slog"
+	"runtime/debug"
+
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors"
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/auth"
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/logging"
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/recovery"
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/selector"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	healthpb "google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/status"
+
+	"github.com/knightly/knightly/internal/secrets"
+	"github.com/knightly/knightly/internal/wire"
+)
+
+// interceptors returns, from the outside in: metrics, logging, recovery and tokens.
+func (d *daemon) interceptors() ([]grpc.ServerOption, error) {
+	var unary []grpc.UnaryServerInterceptor
+	var stream []grpc.StreamServerInterceptor
+	add := func(u grpc.UnaryServerInterceptor, s grpc.StreamServerInterceptor) {
+		unary, stream = append(unary, u), append(stream, s)
+	}
+
+	if d.metrics != nil {
+		add(d.metrics.calls.UnaryServerInterceptor(), d.metrics.calls.StreamServerInterceptor())
+	}
+	add(callLoggers(d.log))
+	// With no handler of ours, the middleware would send the stack to the caller.
+	onPanic := recovery.WithRecoveryHandlerContext(func(ctx context.Context, cause any) error {
+		d.log.ErrorContext(ctx, "panic in a call", "cause", cause, "stack", string(debug.Stack()))
+		return wire.Internal()
+	})
+	add(recovery.UnaryServerInterceptor(onPanic), recovery.StreamServerInterceptor(onPanic))
+	if d.config.tokenFile != "" {
+		check, err := tokenCheck(d.config.tokenFile, d.log)
+		if err != nil {
+			return nil, err
+		}
+		notHealth := selector.MatchFunc(func(_ context.Context, call interceptors.CallMeta) bool {
+			return call.Service != healthpb.Health_ServiceDesc.ServiceName
+		})
+		add(selector.UnaryServerInterceptor(auth.UnaryServerInterceptor(check), notHealth),
+			selector.StreamServerInterceptor(auth.StreamServerInterceptor(check), notHealth))
+	}
+	return []grpc.ServerOption{grpc.ChainUnaryInterceptor(unary...), grpc.ChainStreamInterceptor(stream...)}, nil
+}
+
+func callLoggers(log *slog.Logger) (grpc.UnaryServerInterceptor, grpc.StreamServerInterceptor) {
+	logger := logging.LoggerFunc(func(ctx context.Context, level logging.Level, message string, fields ...any) {
+		log.Log(ctx, slog.Level(level), message, fields...)
+	})
+	options := []logging.Option{
+		logging.WithLogOnEvents(logging.FinishCall), // the other events race when a stream sends while it receives
+		logging.WithLevels(func(code codes.Code) logging.Level {
+			if code == codes.OK || code == codes.Canceled {
+				return logging.LevelDebug
+			}
+			return logging.DefaultServerCodeToLevel(code)
+		}),
+	}
+	return logging.UnaryServerInterceptor(logger, options...), logging.StreamServerInterceptor(logger, options...)
+}
+
+// tokenCheck compares digests, so that its time depends on no token's content or length.
+func tokenCheck(path string, log *slog.Logger) (auth.AuthFunc, error) {
+	digests, err := newReloader(log, []string{path}, func() (digests [][sha256.Size]byte, err error) {
+		tokens, err := secrets.Tokens(path)
+		for _, token := range tokens {
+			digests = append(digests, sha256.Sum256([]byte(token)))
+		}
+		return digests, err
+	})
+	return func(ctx context.Context) (context.Context, error) {
+		token, err := auth.AuthFromMD(ctx, "bearer")
+		if err != nil {
+			return nil, status.Error(codes.Unauthenticated, "a bearer token is required")
+		}
+		given, matches := sha256.Sum256([]byte(token)), 0
+		for _, known := range digests.current() {
+			matches |= subtle.ConstantTimeCompare(given[:], known[:])
+		}
+		if matches == 0 {
+			return nil, status.Error(codes.Unauthenticated, "the bearer token is not valid")
+		}
+		return ctx, nil
+	}, err
+}

@@ -1,0 +1,84 @@
+package daemon
+
+import (
+	"crypto/sha256"
+	"crypto/tls"
+	"log/slog"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/knightly/knightly/internal/secrets"
+)
+
+// reloadInterval is how often, at most, a reloader looks at its files.
+const reloadInterval = time.Second
+
+// A reloader keeps a value in step with the files that it is loaded from. While
+// they do not load, as between a new certificate and its key, it keeps the last that did.
+type reloader[T any] struct {
+	log   *slog.Logger
+	paths []string
+	load  func() (T, error)
+
+	mu      sync.Mutex
+	value   T
+	digest  string
+	checked time.Time
+}
+
+func newReloader[T any](log *slog.Logger, paths []string, load func() (T, error)) (*reloader[T], error) {
+	r := &reloader[T]{log: log, paths: paths, load: load, digest: digestOf(paths)}
+	var err error
+	r.value, err = load()
+	return r, err
+}
+
+func (r *reloader[T]) current() T {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if time.Since(r.checked) < reloadInterval {
+		return r.value
+	}
+	r.checked = time.Now()
+	if digest := digestOf(r.paths); digest != r.digest {
+		r.digest = digest
+		if value, err := r.load(); err != nil {
+			r.log.Warn("keeping the old credentials, because the new ones do not load", "files", r.paths, "error", err)
+		} else {
+			r.value = value
+			r.log.Info("reloaded credentials", "files", r.paths)
+		}
+	}
+	return r.value
+}
+
+// digestOf goes by content, because a swapped symbolic link can keep a file's time.
+func digestOf(paths []string) string {
+	hash := sha256.New()
+	for _, path := range paths {
+		content, _ := os.ReadFile(path) // load reports what cannot be read
+		hash.Write(content)
+	}
+	return string(hash.Sum(nil))
+}
+
+func reloadingTLS(c *config, log *slog.Logger) (*tls.Config, error) {
+	paths := []string{c.tlsCert, c.tlsKey}
+	if c.tlsClientCA != "" {
+		paths = append(paths, c.tlsClientCA)
+	}
+	configs, err := newReloader(log, paths, func() (*tls.Config, error) {
+		certificate, err := secrets.KeyPair(c.tlsCert, c.tlsKey)
+		config := &tls.Config{MinVersion: tls.VersionTLS12, Certificates: []tls.Certificate{certificate}}
+		if err == nil && c.tlsClientCA != "" {
+			config.ClientAuth = tls.RequireAndVerifyClientCert
+			config.ClientCAs, err = secrets.Authorities(c.tlsClientCA)
+		}
+		return config, err
+	})
+	return &tls.Config{
+		MinVersion:         tls.VersionTLS12,
+		GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) { return configs.current(), nil },
+	}, err
+}

@@ -1,0 +1,57 @@
+// Package secrets reads the files that hold tokens and certificates.
+// Its errors never repeat their content.
+package secrets
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"fmt"
+	"os"
+	"strings"
+)
+
+// Tokens reads a file that has one token a line, and at least one. Blank lines,
+// and those that start with #, are skipped.
+func Tokens(path string) ([]string, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var tokens []string
+	for i, line := range strings.Split(strings.TrimPrefix(string(content), "\ufeff"), "\n") {
+		token := strings.TrimSpace(line)
+		if token == "" || token[0] == '#' {
+			continue
+		}
+		if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+			return nil, fmt.Errorf("%s:%d: a token must be printable ASCII with no spaces", path, i+1)
+		}
+		tokens = append(tokens, token)
+	}
+	if len(tokens) == 0 {
+		return nil, fmt.Errorf("%s has no token", path)
+	}
+	return tokens, nil
+}
+
+// Authorities reads a file of PEM certificates.
+func Authorities(path string) (*x509.CertPool, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	pool := x509.NewCertPool()
+	if !pool.AppendCertsFromPEM(content) {
+		return nil, fmt.Errorf("%s has no PEM certificate", path)
+	}
+	return pool, nil
+}
+
+// KeyPair reads a PEM certificate and its private key.
+func KeyPair(certificatePath, keyPath string) (tls.Certificate, error) {
+	pair, err := tls.LoadX509KeyPair(certificatePath, keyPath)
+	if err != nil {
+		return tls.Certificate{}, fmt.Errorf("certificate %s with key %s: %w", certificatePath, keyPath, err)
+	}
+	return pair, nil
+}
