@@ -1,0 +1,102 @@
+// Package cli is the knightly command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc/grpclog"
+
+	"github.com/knightly/knightly/internal/command"
+)
+
+// The exit statuses.
+const (
+	statusBadInput = 1
+	statusBadUsage = 2
+	statusFailure  = 3 // of the server or the output
+	statusDiffers  = 4
+)
+
+// An exit is an error with its exit status. Any other error is bad usage.
+type exit struct {
+	status int
+	err    error // nil if it has been reported
+}
+
+func (e *exit) Error() string { return fmt.Sprint(e.err) }
+
+func failure(err error) error { return &exit{statusFailure, err} }
+
+func badInput(err error) error { return &exit{statusBadInput, err} }
+
+var errInterrupted = errors.New("interrupted")
+
+// Main runs knightly, and returns its exit status.
+func Main() int {
+	// Whatever gRPC would log also comes back as an error, in our own words.
+	if os.Getenv("GRPC_GO_LOG_SEVERITY_LEVEL") == "" {
+		grpclog.SetLoggerV2(grpclog.NewLoggerV2(io.Discard, io.Discard, io.Discard))
+	}
+	cmd, err := newRoot().ExecuteContextC(interruptible())
+	if err == nil {
+		return 0
+	}
+	e, ok := errors.AsType[*exit](err)
+	if !ok {
+		fmt.Fprintf(os.Stderr, "knightly: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
+		return statusBadUsage
+	}
+	if e.err != nil {
+		fmt.Fprintln(os.Stderr, "knightly:", e.err)
+	}
+	return e.status
+}
+
+// interruptible returns a context that the first SIGINT or SIGTERM ends. A second one kills.
+func interruptible() context.Context {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-signals
+		signal.Stop(signals)
+		cancel(errInterrupted)
+	}()
+	return ctx
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "knightly",
+		Short: "Answer chess-movement questions exactly",
+		Long: `Knightly answers chess-movement questions exactly: how few moves take a piece to
+a square, and whether a knight can catch a running pawn.
+
+It needs no server, and uses one with --server.
+
+Exit status: 0 all answered, 1 bad input, 2 bad usage, 3 the server or the output
+failed, 4 --expect found differences.`,
+		Example: `  knightly superpiece --pieces N --start a1 --target h8 --board 8x8 --draw
+  knightly pursuit --board 99x99 --pawn 33,33 --pursuer 33,35
+  knightly generate superpiece | knightly superpiece
+  knightly map --betza camel --board 8x8 --start d4`,
+		Version:       command.Version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand(newSuperpiece(), newPursuit(), newMap(), newGenerate())
+	return root
+}
+
+// complete offers fixed words for a flag, or none, in place of file names.
+func complete(cmd *cobra.Command, flag string, words ...string) {
+	// It fails only for a flag that does not exist.
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+}

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/notation"
+	"github.com/knightly/knightly/internal/records"
+)
+
+// expect is the part of a pipeline that serves --expect.
+type expect struct {
+	*pipeline
+	name   string
+	theirs *records.Expected
+	ended  bool
+
+	ours                   []byte
+	compared, wrong, extra int64
+}
+
+func newExpect(p *pipeline) (*expect, error) {
+	e := &expect{pipeline: p, name: displayName(p.flags.expect)}
+	file, err := openInput(p.flags.expect) // it stays open until the program ends
+	if err == nil {
+		e.theirs, err = records.NewExpected(file)
+	}
+	if err != nil {
+		return nil, badInput(errors.New(fileError(p.flags.expect, err)))
+	}
+	for n := p.flags.skip; n > 0 && !e.ended; n-- {
+		e.next()
+	}
+	return e, nil
+}
+
+func (e *expect) next() (answer []byte, line int64) {
+	if e.ended {
+		return nil, 0
+	}
+	answer, line, err := e.theirs.Next()
+	if e.ended = err != nil; e.ended && !errors.Is(err, io.EOF) {
+		e.badInput = true
+		e.note("%s", fileError(e.flags.expect, err))
+	}
+	return answer, line
+}
+
+// compare reports an item whose answers differ. A bad item has no answer to differ from.
+func (e *expect) compare(ctx context.Context, s *source, record *records.Record, result *client.Result) {
+	theirs, line := e.next()
+	if result.Err != nil {
+		return
+	}
+	e.compared++
+	if e.ours = notation.AppendAnswer(e.ours[:0], result.Outcome, result.Moves); records.SameAnswer(e.ours, theirs) {
+		return
+	}
+	e.wrong++
+	found := e.name + " has no more answers"
+	if !e.ended {
+		found = fmt.Sprintf("%s:%d has %s", e.name, line, fault.Quote(string(theirs)))
+	}
+	e.note("%s: %s: the answer is %q, but %s", s.place(record.Line), e.flags.schema.Describe(&record.Question), e.ours, found)
+	if chess.Outcome(result.Outcome).HasRoute() && result.Moves > 0 {
+		e.note("  %s", e.proof(ctx, record))
+	}
+}
+
+// proof asks for a route only now, so that items that agree go at full speed.
+func (e *expect) proof(ctx context.Context, record *records.Record) string {
+	ctx, cancel := context.WithTimeout(ctx, client.DefaultPatience)
+	defer cancel()
+	var result client.Result
+	var err error
+	if e.flags.kind == chess.Game {
+		result, err = e.service.SolveGame(ctx, record.Game(), client.WithRoute())
+	} else {
+		result, err = e.service.SolveQuery(ctx, record.Query(), client.WithRoute())
+	}
+	if err != nil {
+		return "no route: " + err.Error()
+	}
+	return e.writer.Style.Route(result.Route)
+}
+
+// finish reports extra answers and the totals, and returns whether anything differs.
+func (e *expect) finish() (differs bool) {
+	for answer, line := e.next(); !e.ended; answer, line = e.next() {
+		if e.extra++; e.extra <= mostErrorLines {
+			e.note("%s:%d: %s answers no item", e.name, line, fault.Quote(string(answer)))
+		}
+	}
+	summary := fmt.Sprintf("knightly: %s agrees on %d of %s", e.name, e.compared-e.wrong, plural(e.compared, "answer"))
+	if e.extra > 0 {
+		summary += fmt.Sprintf(", and has %d too many", e.extra)
+	}
+	e.note("%s", summary)
+	return e.wrong+e.extra > 0
+}

@@ -1,0 +1,222 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/records"
+)
+
+const (
+	// queueBytes bounds the users' own text that is waiting for its answers.
+	queueBytes = 8 << 20
+
+	// mostErrorLines is how many bad items are named. The rest are only counted.
+	mostErrorLines = 100
+)
+
+// A pipeline takes records from sources through a batch, and writes each with its result.
+type pipeline struct {
+	flags   *solveFlags
+	service *client.Client
+	options []client.CallOption
+	queue   *semaphore.Weighted
+
+	writer   records.Writer
+	out      *output
+	progress *progress
+	pictures *pictures // nil without --draw and --svg
+	expect   *expect   // nil without --expect
+
+	skipped  uint64 // by the reader
+	badInput bool
+	named    int
+	unnamed  map[string]int64 // by reason
+}
+
+func newPipeline(flags *solveFlags, service *client.Client) (*pipeline, error) {
+	p := &pipeline{
+		flags: flags, service: service, queue: semaphore.NewWeighted(queueBytes), unnamed: map[string]int64{},
+		writer: records.Writer{Format: records.Format(flags.output), WithRoute: flags.route, Style: flags.style()},
+		out:    &output{file: os.Stdout}, progress: newProgress(),
+	}
+	p.options = append(flags.connection.callOptions(), client.WithFlush(p.out.flush))
+	if flags.route || flags.draw || flags.svg != "" {
+		p.options = append(p.options, client.WithRoute())
+	}
+	if flags.draw || flags.svg != "" {
+		p.pictures = &pictures{pipeline: p, coloured: wantsColour(), count: flags.skip}
+	}
+	if flags.expect == "" {
+		return p, nil
+	}
+	var err error
+	p.expect, err = newExpect(p)
+	return p, err
+}
+
+func (p *pipeline) run(ctx context.Context, sources []*source) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	p.out.onFailure = cancel
+
+	var err error
+	for _, s := range sources {
+		if err = p.solve(ctx, s); err != nil {
+			break
+		}
+	}
+	p.out.flush()
+	p.progress.clear()
+	p.reportUnnamed()
+	if p.out.err != nil {
+		err = p.out.err
+	}
+
+	switch {
+	case err != nil:
+		return failure(p.cutOff(err, sources[0].path != ""))
+	case p.expect != nil && p.expect.finish():
+		return &exit{status: statusDiffers}
+	case p.badInput:
+		return &exit{status: statusBadInput}
+	}
+	return nil
+}
+
+// cutOff adds to err how to complete the output.
+func (p *pipeline) cutOff(err error, resumable bool) error {
+	err = p.flags.connection.explain(err)
+	if !resumable {
+		return err
+	}
+	done := p.flags.skip + p.out.items
+	return fmt.Errorf("%w\nknightly: %d items were answered; to complete the output, run again with --skip %[2]d and append (>>)", err, done)
+}
+
+// solve answers one source. Its error is the server's or the output's.
+func (p *pipeline) solve(ctx context.Context, s *source) error {
+	var results iter.Seq2[client.Tagged[records.Record], error]
+	skippedBefore := p.skipped
+	if p.flags.kind == chess.Game {
+		results = client.SolveTagged(ctx, p.service, questions(ctx, p, s, (*records.Question).Game), p.options...)
+	} else {
+		results = client.SolveTagged(ctx, p.service, questions(ctx, p, s, (*records.Question).Query), p.options...)
+	}
+
+	// The reader is done with skipping, and with opening, before there is any result or an end.
+	start := func() {
+		p.writer.Start(s.file, s.first)
+		if skippedBefore < p.flags.skip && (s.first == nil || p.skipped > skippedBefore) {
+			p.writer.AppendHeader(nil) // it is in the output that is being completed
+		}
+	}
+	var items int64
+	var item client.Tagged[records.Record]
+	var err error
+	for item, err = range results {
+		if err != nil {
+			return err
+		}
+		if items++; items == 1 {
+			start()
+		}
+		if err := p.write(ctx, s, &item.Tag, &item.Result); err != nil {
+			return err
+		}
+		if items%1024 == 0 {
+			p.progress.reading(items, s.read.Load(), s.size.Load())
+		}
+	}
+
+	if items == 0 && s.file != nil && (s.err == nil || s.first != nil) {
+		start()
+		p.out.pending = p.writer.AppendHeader(p.out.pending)
+	}
+	if s.err != nil {
+		p.badInput = true
+		p.note("%s", fileError(s.path, s.err))
+	}
+	return nil
+}
+
+// questions reads a source. An unreadable record goes along as an empty question, to keep its place.
+func questions[Q client.Game | client.Query](ctx context.Context, p *pipeline, s *source, ask func(*records.Question) Q) iter.Seq2[records.Record, Q] {
+	return func(yield func(records.Record, Q) bool) {
+		s.each(func(record *records.Record) bool {
+			if p.skipped < p.flags.skip {
+				p.skipped++
+				return true
+			}
+			if record.Extra != nil && p.queue.Acquire(ctx, weight(record)) != nil {
+				return false
+			}
+			return yield(*record, ask(&record.Question))
+		})
+	}
+}
+
+func weight(record *records.Record) int64 { return int64(min(record.Extra.Bytes, queueBytes)) }
+
+func (p *pipeline) write(ctx context.Context, s *source, record *records.Record, result *client.Result) error {
+	if record.Extra != nil {
+		p.queue.Release(weight(record))
+		if err := record.Extra.Err; err != nil {
+			*result = client.Result{Err: &client.Error{Reason: string(err.Reason), Field: err.Field, Message: err.Message}}
+		}
+	}
+	p.out.pending = p.writer.Append(p.out.pending, record, result)
+	var err error
+	if p.pictures != nil && result.Err == nil {
+		p.pictures.drawOnTerminal(record, result)
+	}
+	p.out.endItem()
+
+	if result.Err != nil {
+		p.reportBadItem(s, record, result.Err)
+	}
+	if p.pictures != nil {
+		err = p.pictures.writeSVG(s, record, result)
+	}
+	if p.expect != nil {
+		p.expect.compare(ctx, s, record, result)
+	}
+	return err
+}
+
+func (p *pipeline) reportBadItem(s *source, record *records.Record, err error) {
+	bad, _ := errors.AsType[*client.Error](err)
+	if p.badInput = true; p.named == mostErrorLines {
+		p.unnamed[bad.Reason]++
+		return
+	}
+	p.named++
+	p.note("%s: %s", s.place(record.Line), s.explain(bad))
+}
+
+func (p *pipeline) reportUnnamed() {
+	var totals []string
+	for _, reason := range slices.Sorted(maps.Keys(p.unnamed)) {
+		totals = append(totals, fmt.Sprintf("%d %s", p.unnamed[reason], reason))
+	}
+	if len(totals) > 0 {
+		p.note("knightly: more bad items, after the first %d: %s", mostErrorLines, strings.Join(totals, ", "))
+	}
+}
+
+// note writes a line to standard error, after the answers that came before it.
+func (p *pipeline) note(format string, args ...any) {
+	p.out.flush()
+	p.progress.clear()
+	fmt.Fprintf(os.Stderr, format+"\n", args...)
+}

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/betza"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/notation"
+	"github.com/knightly/knightly/internal/records"
+	"github.com/knightly/knightly/internal/wire"
+)
+
+// A position is the flags that give a piece, a board and squares on it.
+type position struct {
+	kind          chess.Kind
+	pieces, betza string
+	board         string
+	blocked       []string
+	from, to      squareFlag
+}
+
+// A squareFlag is a flag's value that is a square.
+type squareFlag struct {
+	square    *client.Square // nil until set
+	algebraic bool
+}
+
+func (s *squareFlag) Set(text string) error {
+	square, err := notation.Square(text)
+	s.square, s.algebraic = &square, notation.IsAlgebraic(text)
+	return err
+}
+
+func (*squareFlag) String() string { return "" }
+func (*squareFlag) Type() string   { return "square" }
+
+func (p *position) registerPiece(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&p.pieces, "pieces", "", "the piece may move as any of these `letters` of QRBNKP")
+	cmd.Flags().StringVar(&p.betza, "betza", "", "any `piece`, in Betza notation (NC) or by name (camel)")
+	cmd.MarkFlagsMutuallyExclusive("pieces", "betza")
+	var names []string
+	for _, name := range betza.Names {
+		names = append(names, cobra.CompletionWithDesc(name.Name, name.Notation))
+	}
+	complete(cmd, "betza", names...)
+	complete(cmd, "pieces")
+}
+
+func (p *position) registerBoard(cmd *cobra.Command) {
+	if p.kind == chess.Game {
+		cmd.Flags().StringVar(&p.board, "board", "", "the board's size, as `ROWSxCOLUMNS`")
+		complete(cmd, "board")
+		return
+	}
+	cmd.Flags().StringVar(&p.board, "board", "", "a bounded `board`: ROWSxCOLUMNS, or a file that pictures it with . and #")
+	cmd.Flags().StringArrayVar(&p.blocked, "blocked", nil, "blocked `squares`, as \"3,5 e4\"; may be repeated")
+	complete(cmd, "blocked")
+}
+
+func registerSquare(cmd *cobra.Command, value *squareFlag, name, usage string) {
+	cmd.Flags().Var(value, name, usage+", as ROW,COLUMN or as e3")
+	complete(cmd, name)
+}
+
+func (p *position) style() notation.Style {
+	return notation.Style{Algebraic: p.from.algebraic || p.to.algebraic}
+}
+
+// read returns the piece and the board, and takes squares that were not given from a picture.
+func (p *position) read() (given records.Defaults, err error) {
+	if p.pieces+p.betza != "" {
+		// Checked here, so that a slip is reported once and not for every item of a file.
+		if _, bad := wire.Piece(p.kind, p.pieces, p.betza); bad != nil {
+			return given, badInput(fmt.Errorf("--%w", bad))
+		}
+		given.Piece = cmp.Or(client.Pieces(p.pieces), client.Betza(p.betza))
+	}
+	blocked, err := notation.Squares(strings.Join(p.blocked, " "))
+	switch {
+	case err != nil:
+		return given, fmt.Errorf("--blocked: %w", err)
+	case p.board == "" && len(blocked) > 0:
+		return given, errors.New("--blocked needs --board")
+	case p.board == "":
+		return given, nil
+	}
+
+	rows, columns, err := notation.Size(p.board)
+	if err != nil && p.kind == chess.Query {
+		picture, pictureErr := readPicture(p.board)
+		if errors.Is(pictureErr, fs.ErrNotExist) {
+			return given, fmt.Errorf("--board: %w, nor a file", err)
+		} else if pictureErr != nil {
+			return given, badInput(fmt.Errorf("%s: %w", records.Printable(p.board), pictureErr))
+		}
+		rows, columns, blocked = picture.Rows, picture.Columns, append(blocked, picture.Blocked...)
+		p.from.square, p.to.square = cmp.Or(p.from.square, picture.Start), cmp.Or(p.to.square, picture.Target)
+	} else if err != nil {
+		return given, fmt.Errorf("--board: %w", err)
+	}
+	given.Board = client.NewBoard(rows, columns, blocked...)
+	return given, nil
+}
+
+func readPicture(path string) (notation.Picture, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return notation.Picture{}, err
+	}
+	defer file.Close()
+	text, err := records.ReadText(file)
+	if err != nil {
+		return notation.Picture{}, err
+	}
+	return notation.ReadPicture(text)
+}
+
+// flagFor returns the flag that gives one of the API's fields.
+func flagFor(field string) string {
+	switch object, part, _ := strings.Cut(field, "."); {
+	case part == "blocked", object == "window" && part != "":
+		name, _, _ := strings.Cut(part, ".")
+		return "--" + name
+	case object == "with_route":
+		return "--route"
+	default:
+		return "--" + object
+	}
+}
+
+// explainFlags says what is wrong with a question from the command line.
+func explainFlags(err *client.Error) string {
+	if err.Field == "" {
+		return err.Message
+	}
+	return flagFor(err.Field) + ": " + err.Message
+}

@@ -1,0 +1,187 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/records"
+)
+
+const filesHelp = `Files may be in the contest's format, CSV or TSV with a header, or JSON Lines or a
+JSON array, gzipped or not. No FILE, or -, is standard input. With files, --pieces,
+--betza and --board serve the items that have none of their own.
+
+Each flag from --server on can also be set as KNIGHTLY_<FLAG>.`
+
+func newSuperpiece() *cobra.Command {
+	s := &solveFlags{schema: records.Superpiece, position: position{kind: chess.Query}}
+	cmd := &cobra.Command{
+		Use:   "superpiece [FILE...]",
+		Short: "Give the fewest moves of a piece between two squares",
+		Long: `Give the fewest moves of a piece between two squares, or -1 if there is no way.
+The board is infinite unless --board bounds it.
+
+The contest's format is a count, and then for each query the pieces' letters and
+"a b c d". CSV has the columns pieces,start_row,start_column,target_row,target_column.
+
+` + filesHelp,
+		Example: `  knightly superpiece --pieces NKP --start 3,3 --target 5,1 --route
+  knightly superpiece --betza camel --board 8x8 --blocked "d2 e4" --start a1 --target h8 --draw
+  knightly superpiece queries.csv > answers.csv
+  knightly superpiece test.in --expect mine.out`,
+	}
+	s.registerPiece(cmd)
+	registerSquare(cmd, &s.from, "start", "where the piece starts")
+	registerSquare(cmd, &s.to, "target", "where it must end")
+	s.registerBoard(cmd)
+	s.register(cmd)
+	return cmd
+}
+
+func newPursuit() *cobra.Command {
+	s := &solveFlags{schema: records.Pursuit, position: position{kind: chess.Game}}
+	cmd := &cobra.Command{
+		Use:   "pursuit [FILE...]",
+		Short: "Decide whether a knight catches a running pawn",
+		Long: `Decide whether a knight, or any other piece, catches a running pawn.
+
+The pawn moves first, one row up each turn. Landing on it is a win, landing just
+above it is a stalemate, and the game is lost when it reaches the top row.
+
+The contest's format is a count, and then for each game "r c pr pc kr kc". CSV has
+the columns rows,columns,pawn_row,pawn_column,pursuer_row,pursuer_column.
+
+` + filesHelp,
+		Example: `  knightly pursuit --board 99x99 --pawn 33,33 --pursuer 33,35
+  knightly pursuit --board 8x8 --pawn b2 --pursuer h5 --betza camel --draw
+  knightly pursuit games.in --output csv
+  knightly pursuit games.in --server 127.0.0.1:50051`,
+	}
+	s.registerBoard(cmd)
+	registerSquare(cmd, &s.to, "pawn", "where the pawn starts")
+	registerSquare(cmd, &s.from, "pursuer", "where the pursuer starts (or --knight)")
+	s.registerPiece(cmd)
+	s.register(cmd)
+	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		if name == "knight" {
+			return "pursuer"
+		}
+		return pflag.NormalizedName(name)
+	})
+	return cmd
+}
+
+// solveFlags are the flags of pursuit and superpiece.
+type solveFlags struct {
+	position
+	connection connection
+	schema     *records.Schema
+
+	input, output formatFlag
+	route, draw   bool
+	svg, expect   string
+	skip          uint64
+}
+
+type formatFlag records.Format
+
+func (f *formatFlag) Set(text string) error {
+	if text = strings.ToLower(text); text == "json" {
+		text = string(records.JSONL)
+	}
+	if !slices.Contains(records.Formats, text) {
+		return fmt.Errorf("want one of %s", strings.Join(records.Formats, ", "))
+	}
+	*f = formatFlag(text)
+	return nil
+}
+
+func (f *formatFlag) String() string { return string(*f) }
+func (*formatFlag) Type() string     { return "format" }
+
+func (s *solveFlags) register(cmd *cobra.Command) {
+	f := cmd.Flags()
+	f.SortFlags = false
+	f.BoolVar(&s.route, "route", false, "show the moves behind each answer")
+	f.BoolVar(&s.draw, "draw", false, "draw the board and the moves")
+	f.StringVar(&s.svg, "svg", "", "write a picture to this `file`; further items go to FILE-2.svg and on")
+	f.Var(&s.input, "input", "contest, csv, tsv or jsonl (default: told by the content)")
+	f.VarP(&s.output, "output", "o", "contest, csv, tsv or jsonl (default: as the input)")
+	f.StringVar(&s.expect, "expect", "", "compare the answers with this `file` of contest output")
+	f.Uint64Var(&s.skip, "skip", 0, "pass over the first `N` items, to complete an output that was cut off")
+	complete(cmd, "input", records.Formats...)
+	complete(cmd, "output", records.Formats...)
+	s.connection.register(cmd)
+	cmd.RunE = s.run
+}
+
+func (s *solveFlags) run(cmd *cobra.Command, paths []string) error {
+	if s.draw && s.output != "" && s.output != formatFlag(records.Contest) {
+		return fmt.Errorf("--draw cannot go into %s output; use --svg or --route", s.output)
+	} else if s.draw {
+		s.output = formatFlag(records.Contest)
+	}
+	sources, err := s.sources(paths)
+	if err != nil {
+		return err
+	}
+	service, closeService, err := s.connection.open()
+	if err != nil {
+		return err
+	}
+	defer closeService()
+
+	p, err := newPipeline(s, service)
+	if err != nil {
+		return err
+	}
+	return p.run(cmd.Context(), sources)
+}
+
+// sources returns the files to read, or the one question that the flags ask.
+func (s *solveFlags) sources(paths []string) ([]*source, error) {
+	fromFlags := s.from.square != nil || s.to.square != nil
+	defaults, err := s.read()
+	switch {
+	case err != nil:
+		return nil, err
+	case fromFlags && len(paths) > 0:
+		return nil, fmt.Errorf("give files, or --%s and --%s, but not both", s.kind.FromField(), s.kind.ToField())
+	case fromFlags || len(paths) == 0 && s.from.square != nil && s.to.square != nil:
+		q, err := s.question(defaults)
+		return []*source{{file: records.Single(s.schema, q)}}, err
+	case len(paths) == 0:
+		paths = []string{"-"}
+	}
+	if s.expect == "-" && slices.Contains(paths, "-") {
+		return nil, errors.New("the input and --expect cannot both be standard input")
+	}
+	sources := make([]*source, len(paths))
+	for i, path := range paths {
+		sources[i] = &source{path: path, schema: s.schema, format: records.Format(s.input), defaults: defaults}
+	}
+	return sources, nil
+}
+
+func (s *solveFlags) question(given records.Defaults) (q records.Question, err error) {
+	switch {
+	case s.from.square == nil || s.to.square == nil:
+		return q, fmt.Errorf("--%s and --%s go together", s.kind.FromField(), s.kind.ToField())
+	case s.kind == chess.Game && given.Board == nil:
+		return q, errors.New("a game needs --board")
+	case s.kind == chess.Query && given.Piece == (client.Piece{}):
+		return q, errors.New("a query needs --pieces or --betza")
+	}
+	q = records.Question{Piece: given.Piece, From: *s.from.square, To: *s.to.square, Board: given.Board}
+	if q.Board != nil {
+		q.Rows, q.Columns = q.Board.Size()
+	}
+	return q, nil
+}

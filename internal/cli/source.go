@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"sync/atomic"
+
+	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/records"
+)
+
+// A source is one input: a file, standard input, or the flags.
+type source struct {
+	path     string // empty for the flags
+	schema   *records.Schema
+	format   records.Format
+	defaults records.Defaults
+
+	file  *records.File
+	first *records.Record
+	err   error // why it could not be read to its end
+
+	size, read atomic.Int64 // bytes, for the progress bar; size is 0 if unknown
+}
+
+// each opens the source and calls yield with each record.
+func (s *source) each(yield func(*records.Record) bool) {
+	if s.file == nil {
+		input, err := openInput(s.path)
+		if s.err = err; err != nil {
+			return
+		}
+		defer input.Close()
+		if info, err := input.Stat(); err == nil && info.Mode().IsRegular() {
+			s.size.Store(info.Size())
+		}
+		if s.file, s.err = records.Open(countingReader{input, &s.read}, s.schema, s.format, s.defaults); s.err != nil {
+			return
+		}
+	}
+	s.err = s.file.Each(func(record *records.Record) bool {
+		if s.first == nil {
+			s.first = new(*record)
+		}
+		return yield(record)
+	})
+}
+
+func openInput(path string) (*os.File, error) {
+	if path == "-" {
+		return os.Stdin, nil
+	}
+	file, err := os.Open(path)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, pathErr.Err // the caller names the file
+	}
+	return file, err
+}
+
+type countingReader struct {
+	io.Reader
+	count *atomic.Int64
+}
+
+func (r countingReader) Read(b []byte) (int, error) {
+	n, err := r.Reader.Read(b)
+	r.count.Add(int64(n))
+	return n, err
+}
+
+// place names a line of the source.
+func (s *source) place(line int64) string {
+	if s.path == "" {
+		return "knightly"
+	}
+	return fmt.Sprintf("%s:%d", displayName(s.path), line)
+}
+
+// explain says what is wrong with an item, in the source's own terms.
+func (s *source) explain(err *client.Error) string {
+	if s.path == "" {
+		return explainFlags(err)
+	}
+	return s.file.Explain(err)
+}
+
+func displayName(path string) string {
+	if path == "-" {
+		return "stdin"
+	}
+	return records.Printable(path)
+}
+
+// fileError returns the message for a file that could not be read to its end.
+func fileError(path string, err error) string {
+	if broken, ok := errors.AsType[*records.BrokenError](err); ok {
+		return fmt.Sprintf("%s:%d: %s", displayName(path), broken.Line, broken.Message)
+	}
+	return fmt.Sprintf("%s: %v", displayName(path), err)
+}

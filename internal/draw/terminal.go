@@ -1,0 +1,137 @@
+package draw
+
+import (
+	"fmt"
+	"image/color"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/knightly/knightly/client"
+)
+
+var (
+	lightSquare = color.RGBA{240, 228, 204, 255}
+	darkSquare  = color.RGBA{203, 178, 141, 255}
+	pieceColour = color.RGBA{31, 92, 166, 255}
+	pawnColour  = color.RGBA{181, 48, 44, 255}
+	wallColour  = color.RGBA{66, 62, 58, 255}
+)
+
+func squareColour(s client.Square) color.RGBA {
+	if isDark(s) {
+		return darkSquare
+	}
+	return lightSquare
+}
+
+// Terminal draws the board with the piece's numbered moves and the pawn's march.
+func (s Scene) Terminal(coloured bool) (string, error) {
+	st, err := s.layOut(limit{rows: 50, columns: 30, moves: 99})
+	if err != nil {
+		return "", err
+	}
+	legend := "0, 1, ...: the piece after each move"
+	if s.IsGame {
+		legend += "   p0, p1, ...: the pawn"
+	} else if s.Result.Outcome == client.Unreachable {
+		legend = "0: the start   T: the target"
+	}
+	if len(st.blocked) > 0 {
+		legend += "   #: blocked"
+	}
+	return st.table(coloured, st.cell) + "  " + legend + "\n", nil
+}
+
+func (st *stage) cell(y, x int64) (string, color.RGBA) {
+	square := st.at(y, x)
+	visits := st.visits(square)
+	switch turn := slices.Index(st.march, square); {
+	case turn >= 0 && visits != "":
+		return visits + "/p" + strconv.Itoa(turn), pieceColour
+	case turn >= 0:
+		return "p" + strconv.Itoa(turn), pawnColour
+	case visits != "":
+		return visits, pieceColour
+	case square == st.To:
+		return "T", pawnColour
+	case st.blocked[square]:
+		return "#", wallColour
+	}
+	return ".", squareColour(square)
+}
+
+// FitsTerminal reports whether a map of w is small enough for Terminal.
+func FitsTerminal(w client.Window) bool { return w.Rows <= 200 && w.Columns <= 100 }
+
+// Terminal draws the map as a table of numbers, with its caption and a legend.
+func (m Map) Terminal(coloured bool) string {
+	h := m.colour()
+	text := m.Caption + "\n" + h.table(coloured, func(y, x int64) (string, color.RGBA) {
+		return heatLabel(h.moves(y, x)), h.fill(h.moves(y, x))
+	})
+	var parts []string
+	if h.most >= h.least {
+		parts = append(parts, fmt.Sprintf("%d to %d moves", h.least, h.most))
+	}
+	var swatches string
+	for _, k := range h.legend() {
+		if k.moves < 0 {
+			parts = append(parts, heatLabel(k.moves)+": "+k.text)
+		} else if coloured {
+			swatches += paint(" "+k.text+" ", h.fill(k.moves))
+		}
+	}
+	return text + "  " + strings.TrimSpace(swatches+" "+strings.Join(parts, "   ")) + "\n"
+}
+
+// table lays out the frame's cells, with the rows' and columns' labels.
+func (f frame) table(coloured bool, cell func(y, x int64) (string, color.RGBA)) string {
+	width := 1
+	for x := range f.Columns {
+		width = max(width, len(f.columnLabel(x)))
+		for y := range f.Rows {
+			text, _ := cell(y, x)
+			width = max(width, len(text))
+		}
+	}
+	centred := func(text string) string {
+		padding := max(width, 2) + 1 - len(text)
+		return strings.Repeat(" ", (padding+1)/2) + text + strings.Repeat(" ", padding/2)
+	}
+
+	var lines []string
+	for y := range f.Rows {
+		line := fmt.Sprintf("  %*s |", f.rowLabelWidth(), f.rowLabel(y))
+		for x := range f.Columns {
+			if text, background := cell(y, x); coloured {
+				line += paint(centred(strings.TrimPrefix(text, ".")), background)
+			} else {
+				line += centred(text)
+			}
+		}
+		lines = append(lines, line)
+	}
+	margin := strings.Repeat(" ", f.rowLabelWidth()+3)
+	labels := margin + " "
+	for x := range f.Columns {
+		labels += centred(f.columnLabel(x))
+	}
+	lines = append(lines, margin+"+"+strings.Repeat("-", int(f.Columns)*len(centred(""))), labels+"  "+f.columnNote())
+
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	return text.String()
+}
+
+// paint uses the 256-colour palette, which more terminals have than true colour.
+func paint(text string, background color.RGBA) string {
+	nearest := func(c color.RGBA) int {
+		// The palette's cube has the levels 0, 95, 135, 175, 215 and 255.
+		level := func(v uint8) int { return max(int(v)-35, 0) / 40 }
+		return 16 + 36*level(c.R) + 6*level(c.G) + level(c.B)
+	}
+	return fmt.Sprintf("\x1b[38;5;%d;48;5;%dm%s\x1b[0m", nearest(ink(background)), nearest(background), text)
+}
