@@ -5,7 +5,6 @@ import (
 	"iter"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/wire"
 )
 
 // SolveQueries answers any number of queries, in order and in bounded memory.
@@ -20,14 +19,14 @@ import (
 // goroutine outlives that.
 func (c *Client) SolveQueries(ctx context.Context, queries iter.Seq[Query], options ...CallOption) iter.Seq2[Result, error] {
 	return untagged(ctx, c, chess.Query, options, func(b *batch[struct{}]) {
-		queries(func(q Query) bool { return b.add(struct{}{}, new(q.item())) })
+		queries(func(q Query) bool { return b.add(struct{}{}, b.item.setQuery(&q)) })
 	})
 }
 
 // SolveGames is SolveQueries for games.
 func (c *Client) SolveGames(ctx context.Context, games iter.Seq[Game], options ...CallOption) iter.Seq2[Result, error] {
 	return untagged(ctx, c, chess.Game, options, func(b *batch[struct{}]) {
-		games(func(g Game) bool { return b.add(struct{}{}, new(g.item())) })
+		games(func(g Game) bool { return b.add(struct{}{}, b.item.setGame(&g)) })
 	})
 }
 
@@ -45,18 +44,17 @@ func SolveTagged[T any, Q Game | Query](ctx context.Context, c *Client, question
 	var produce func(*batch[T])
 	switch questions := any(questions).(type) {
 	case iter.Seq2[T, Game]:
-		kind, produce = chess.Game, func(b *batch[T]) { questions(func(tag T, g Game) bool { return b.add(tag, new(g.item())) }) }
+		kind, produce = chess.Game, func(b *batch[T]) { questions(func(tag T, g Game) bool { return b.add(tag, b.item.setGame(&g)) }) }
 	case iter.Seq2[T, Query]:
-		kind, produce = chess.Query, func(b *batch[T]) { questions(func(tag T, q Query) bool { return b.add(tag, new(q.item())) }) }
+		kind, produce = chess.Query, func(b *batch[T]) { questions(func(tag T, q Query) bool { return b.add(tag, b.item.setQuery(&q)) }) }
 	}
 	return func(yield func(Tagged[T], error) bool) {
 		err := run(ctx, c, kind, options, produce, func(ch *chunk[T]) bool {
-			for i, result := range results(&ch.answers) {
-				if !yield(Tagged[T]{ch.tags[i], result}, nil) {
-					return false
-				}
-			}
-			return true
+			return ch.eachResult(
+				func(i int, answer chess.Answer) bool {
+					return yield(Tagged[T]{ch.tags[i], Result{Outcome: Outcome(answer.Outcome), Moves: answer.Moves}}, nil)
+				},
+				func(i int, result Result) bool { return yield(Tagged[T]{ch.tags[i], result}, nil) })
 		})
 		if err != nil {
 			yield(Tagged[T]{}, err)
@@ -67,12 +65,11 @@ func SolveTagged[T any, Q Game | Query](ctx context.Context, c *Client, question
 func untagged(ctx context.Context, c *Client, kind chess.Kind, options []CallOption, produce func(*batch[struct{}])) iter.Seq2[Result, error] {
 	return func(yield func(Result, error) bool) {
 		err := run(ctx, c, kind, options, produce, func(ch *chunk[struct{}]) bool {
-			for _, result := range results(&ch.answers) {
-				if !yield(result, nil) {
-					return false
-				}
-			}
-			return true
+			return ch.eachResult(
+				func(_ int, answer chess.Answer) bool {
+					return yield(Result{Outcome: Outcome(answer.Outcome), Moves: answer.Moves}, nil)
+				},
+				func(_ int, result Result) bool { return yield(result, nil) })
 		})
 		if err != nil {
 			yield(Result{}, err)
@@ -80,19 +77,21 @@ func untagged(ctx context.Context, c *Client, kind chess.Kind, options []CallOpt
 	}
 }
 
-func results(answers *wire.Answers) iter.Seq2[int, Result] {
-	return func(yield func(int, Result) bool) {
-		details := answers.Details
-		for i := range answers.Len() {
-			answer := answers.At(i)
-			result := Result{Outcome: Outcome(answer.Outcome), Moves: answer.Moves}
-			if len(details) > 0 && details[0].Index == i {
-				result.addDetail(details[0])
-				details = details[1:]
+// eachResult goes through a chunk's results until a callback returns false. Most
+// have no route or error, and go to plain in two words: a whole Result is slow to hand on.
+func (ch *chunk[T]) eachResult(plain func(int, chess.Answer) bool, detailed func(int, Result) bool) bool {
+	details := ch.answers.Details
+	for i := range ch.answers.Len() {
+		if len(details) == 0 || details[0].Index != i {
+			if !plain(i, ch.answers.At(i)) {
+				return false
 			}
-			if !yield(i, result) {
-				return
-			}
+			continue
 		}
+		if !detailed(i, detailedResult(ch.answers.At(i), details[0])) {
+			return false
+		}
+		details = details[1:]
 	}
+	return true
 }

@@ -19,6 +19,7 @@ import (
 	"google.golang.org/grpc/resolver/manual"
 
 	"github.com/knightly/knightly/internal/loopback"
+	"github.com/knightly/knightly/internal/wire"
 )
 
 // A DialOption adjusts the connection that Dial makes.
@@ -69,6 +70,7 @@ func Dial(address string, options ...DialOption) (*Client, error) {
 		grpc.WithTransportCredentials(transport),
 		grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}], "healthCheckConfig": {"serviceName": ""}}`),
 		grpc.WithDisableServiceConfig(),
+		grpc.WithWriteBufferSize(wire.SocketBufferBytes), grpc.WithReadBufferSize(wire.SocketBufferBytes),
 		// gRPC would wait up to two minutes before trying a replica again.
 		grpc.WithConnectParams(grpc.ConnectParams{
 			Backoff:           backoff.Config{BaseDelay: 50 * time.Millisecond, Multiplier: 1.6, Jitter: 0.2, MaxDelay: 2 * time.Second},

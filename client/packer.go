@@ -6,23 +6,26 @@ import (
 	"github.com/knightly/knightly/internal/wire"
 )
 
-// Items in a chunk. Routes make results large, and searched ones can take megabytes each.
+// Items in a chunk that asks for routes, which make results large: a searched one can take megabytes.
 const (
-	chunkItems              = 8192
 	routeChunkItems         = 256
 	searchedRouteChunkItems = 32
 )
 
 // A packer fills one request after another, each within the server's limits.
 type packer struct {
-	draft                  wire.Draft
-	maxItems, maxBytes     int
-	setting                setting
-	room, roomForNewPieces int // items and dictionary entries that may yet be added
+	maxItems, maxBytes int
 
-	// The dictionary's indexes, plus one. Sets have an array because a map would be most of an item's cost.
-	setIndexes   [noSlot + 1]byte
+	// The request being filled.
+	setting             setting
+	capacity, maxPieces int
+
+	// The dictionary's indexes, plus one. The usual pieces have an array, because
+	// a map would be most of an item's cost.
+	slotIndexes  [noSlot + 1]byte
 	otherIndexes map[Piece]byte
+
+	draft wire.Draft
 }
 
 // A parcel is a request that is ready to send.
@@ -33,70 +36,63 @@ type parcel struct {
 }
 
 func newPacker(kind chess.Kind, withRoute bool, limits *pb.GetLimitsResponse) *packer {
-	return &packer{
-		draft:    wire.Draft{Kind: kind, WithRoute: withRoute},
-		maxItems: int(min(limits.GetMaxChunkItems(), chunkItems)), maxBytes: int(limits.GetMaxMessageBytes()),
+	p := &packer{
+		maxItems: int(min(limits.GetMaxChunkItems(), wire.MaxDraftItems)), maxBytes: int(limits.GetMaxMessageBytes()),
 		otherIndexes: map[Piece]byte{},
 	}
+	p.draft.Kind, p.draft.WithRoute = kind, withRoute
+	return p
 }
 
-// start begins a request with its first item.
-func (p *packer) start(it *item) {
-	p.setting, p.draft.Board = it.setting, it.setting.board.encoding()
-	clear(p.setIndexes[:])
+// start begins a request for items in the given setting. It has room for at least one.
+func (p *packer) start(s setting) {
+	p.setting, p.draft.Sized, p.draft.Board = s, s.sized, s.board.encoding()
+	p.draft.Dictionary = p.draft.Dictionary[:0]
+	clear(p.slotIndexes[:])
 	clear(p.otherIndexes)
 
 	// A quarter of the bytes are for the dictionary, which rows repeat in each item instead.
 	bytes := p.maxBytes - len(p.draft.Board)
-	p.roomForNewPieces = max(1, min(wire.MaxDraftPieces, bytes/4/wire.MaxDraftNameBytes))
+	p.maxPieces = max(1, min(wire.MaxDraftPieces, bytes/4/wire.MaxDraftNameBytes))
 	switch rows := bytes / (wire.MaxDraftItemBytes + wire.MaxDraftNameBytes + 1); {
 	case !p.draft.WithRoute:
-		p.room = bytes * 3 / 4 / wire.MaxDraftItemBytes
-	case it.setting.board == nil:
-		p.room = min(rows, routeChunkItems)
+		p.capacity = bytes * 3 / 4 / wire.MaxDraftItemBytes
+	case s.board == nil:
+		p.capacity = min(rows, routeChunkItems)
 	default:
-		p.room = min(rows, searchedRouteChunkItems)
+		p.capacity = min(rows, searchedRouteChunkItems)
 	}
-	p.room = max(1, min(p.room, p.maxItems))
-	p.add(it)
+	p.capacity = max(1, min(p.capacity, p.maxItems))
 }
 
-// add adds an item, unless it needs a new request.
-func (p *packer) add(it *item) bool {
-	if p.room == 0 || it.setting != p.setting {
+// set makes it item i, if the request has room for it and already knows its piece.
+func (p *packer) set(i int, it *item) bool {
+	index := p.slotIndexes[it.piece.slot()]
+	if index == 0 {
+		index = p.otherIndexes[it.piece]
+	}
+	if index == 0 || i >= p.capacity || it.setting != p.setting {
 		return false
 	}
-	index := p.setIndexes[it.piece.slot()]
-	if index == 0 {
-		if index = p.index(it.piece); index == 0 {
-			return false
-		}
-	}
-	p.room--
-	p.draft.Add(index-1, chess.Square(it.from), chess.Square(it.to))
+	p.draft.Set(uint(i), index-1, chess.Square(it.from), chess.Square(it.to))
 	if it.setting.sized {
-		p.draft.AddSize(it.rows, it.columns)
+		p.draft.SetSize(uint(i), it.rows, it.columns)
 	}
 	return true
 }
 
-// index returns a piece's index plus one, or 0 if the dictionary has no room for it.
-func (p *packer) index(piece Piece) byte {
-	index, known := p.otherIndexes[piece]
-	if known || p.roomForNewPieces == 0 {
-		return index
+// define adds a piece to the dictionary, if it is new and there is room.
+func (p *packer) define(piece Piece) {
+	slot := piece.slot()
+	if p.slotIndexes[slot] != 0 || p.otherIndexes[piece] != 0 || len(p.draft.Dictionary) == p.maxPieces {
+		return
 	}
-	p.roomForNewPieces--
-	index = p.draft.Define(piece.name()) + 1
-	if slot := piece.slot(); slot != noSlot {
-		p.setIndexes[slot] = index
-	} else {
+	p.draft.Dictionary = append(p.draft.Dictionary, piece.name())
+	if index := byte(len(p.draft.Dictionary)); slot == noSlot {
 		p.otherIndexes[piece] = index
+	} else {
+		p.slotIndexes[slot] = index
 	}
-	return index
 }
 
-func (p *packer) take() parcel {
-	items := p.draft.Len()
-	return parcel{p.draft.Take(), p.draft.Kind, items}
-}
+func (p *packer) parcel(items int) parcel { return parcel{p.draft.Frame(items), p.draft.Kind, items} }

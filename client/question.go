@@ -116,13 +116,17 @@ type setting struct {
 	board *Board // or all are on this one, which has blocked squares
 }
 
-func (g Game) item() item {
-	return item{g.Piece, g.Pursuer, g.Pawn, g.Rows, g.Columns, setting{sized: true}}
+// setGame and setQuery write field by field: copying whole structs would be most of an item's cost.
+func (it *item) setGame(g *Game) *item {
+	it.piece, it.from, it.to = g.Piece, g.Pursuer, g.Pawn
+	it.rows, it.columns, it.setting = g.Rows, g.Columns, setting{sized: true}
+	return it
 }
 
-func (q Query) item() item {
-	if q.Board != nil && len(q.Board.blocked) == 0 {
-		return item{q.Piece, q.Start, q.Target, q.Board.rows, q.Board.columns, setting{sized: true}}
+func (it *item) setQuery(q *Query) *item {
+	it.piece, it.from, it.to, it.setting = q.Piece, q.Start, q.Target, setting{board: q.Board}
+	if b := q.Board; b != nil && len(b.blocked) == 0 {
+		it.rows, it.columns, it.setting = b.rows, b.columns, setting{sized: true}
 	}
-	return item{piece: q.Piece, from: q.Start, to: q.Target, setting: setting{board: q.Board}}
+	return it
 }

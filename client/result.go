@@ -84,9 +84,10 @@ func resultOf(result *pb.Result, err error) (Result, error) {
 	return Result{Outcome: Outcome(outcome), Moves: result.GetMoves(), Route: routeOf(result.GetRoute())}, nil
 }
 
-func (r *Result) addDetail(detail wire.Detail) {
-	r.Route = routeOf(detail.Route)
+func detailedResult(answer chess.Answer, detail wire.Detail) Result {
+	result := Result{Outcome: Outcome(answer.Outcome), Moves: answer.Moves, Route: routeOf(detail.Route)}
 	if e := detail.Err; e != nil {
-		r.Err = &Error{e.GetReason(), e.GetField(), e.GetMessage()}
+		result.Err = &Error{e.GetReason(), e.GetField(), e.GetMessage()}
 	}
+	return result
 }

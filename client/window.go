@@ -2,7 +2,9 @@ package client
 
 import (
 	"context"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/knightly/knightly/internal/chess"
@@ -20,7 +22,7 @@ const (
 
 // A chunk is some consecutive items of a batch.
 type chunk[T any] struct {
-	tags    []T
+	tags    []T // with room to spare
 	answers wire.Answers
 	done    chan error // from the goroutine that delivers it
 }
@@ -32,12 +34,23 @@ type batch[T any] struct {
 	courier    *courier
 	free, sent chan *chunk[T]
 
-	mu      sync.Mutex // the producer and the timer share what follows
-	packer  *packer
+	// The producer's own. It changes the packer's dictionary and setting only under mu.
+	packer *packer
+	tags   []T // of the chunk that it last started
+	next   int
+	item   item
+
+	// filled is how many items of filling are whole, or sealed once it has been
+	// sent. It lets the producer add an item without taking mu.
+	filled atomic.Int64
+
+	mu      sync.Mutex
 	filling *chunk[T]
 	timer   *time.Timer   // sends filling if the producer is slow
 	wait    time.Duration // what timer is set to
 }
+
+const sealed = -1
 
 // run is the batch engine. It calls produce on a new goroutine, and consume on
 // this one with each answered chunk in order, until that returns false.
@@ -89,9 +102,8 @@ func run[T any](ctx context.Context, c *Client, kind chess.Kind, options []CallO
 		if ch == nil || !consume(ch) {
 			return nil
 		}
-		answered += int64(len(ch.tags))
-		clear(ch.tags)
-		ch.tags = ch.tags[:0]
+		answered += int64(ch.answers.Len())
+		clear(ch.tags[:ch.answers.Len()])
 		ch.answers.Reset()
 		b.free <- ch
 	}
@@ -121,31 +133,50 @@ func (b *batch[T]) locked(do func()) {
 
 // add adds an item, waiting while the window is full, and reports whether the batch goes on.
 func (b *batch[T]) add(tag T, it *item) bool {
-	b.mu.Lock()
-	if b.filling == nil || !b.packer.add(it) {
-		if !b.start(it) {
-			b.mu.Unlock()
-			return false
-		}
+	return b.tryAdd(tag, it) || b.addLocked(tag, it)
+}
+
+// tryAdd writes past the last whole item, where nobody else looks, and then claims the place.
+func (b *batch[T]) tryAdd(tag T, it *item) bool {
+	i := b.next
+	if i >= len(b.tags) || !b.packer.set(i, it) {
+		return false
 	}
-	b.filling.tags = append(b.filling.tags, tag)
-	b.mu.Unlock()
+	b.tags[i] = tag
+	if !b.filled.CompareAndSwap(int64(i), int64(i+1)) {
+		return false
+	}
+	b.next = i + 1
 	return true
 }
 
-// start sends any chunk that is being filled, and starts the next with it.
-func (b *batch[T]) start(it *item) bool {
-	if b.send(); b.ctx.Err() != nil {
-		return false
+// addLocked makes room for an item: in the dictionary and the tags, or else in a new chunk.
+func (b *batch[T]) addLocked(tag T, it *item) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for {
+		if ch := b.filling; ch != nil {
+			if len(ch.tags) == b.next && b.next < b.packer.capacity {
+				ch.tags = slices.Concat(ch.tags, make([]T, min(7*b.next+16, b.packer.capacity-b.next)))
+			}
+			b.tags = ch.tags
+			if b.packer.define(it.piece); b.tryAdd(tag, it) {
+				return true
+			}
+		}
+		if b.send(); b.ctx.Err() != nil {
+			return false
+		}
+		select {
+		case b.filling = <-b.free:
+		case <-b.ctx.Done():
+			return false
+		}
+		b.packer.start(it.setting)
+		b.next = 0
+		b.filled.Store(0)
+		b.timer.Reset(b.wait)
 	}
-	select {
-	case b.filling = <-b.free:
-	case <-b.ctx.Done():
-		return false
-	}
-	b.packer.start(it)
-	b.timer.Reset(b.wait)
-	return true
 }
 
 // send hands any chunk that is being filled to the courier.
@@ -154,16 +185,17 @@ func (b *batch[T]) send() {
 	if ch == nil {
 		return
 	}
-	b.filling = nil
+	items := int(b.filled.Swap(sealed))
 	// A caller who asks one question at a time gains nothing from a wait.
-	if b.wait = linger; len(ch.tags) == 1 {
+	if b.filling, b.wait = nil, linger; items == 1 {
 		b.wait = 0
 	}
-	b.courier.deliver(b.packer.take(), &ch.answers, ch.done)
+	b.courier.deliver(b.packer.parcel(items), &ch.answers, ch.done)
 	b.sent <- ch
 }
 
 func (b *batch[T]) stop() {
+	b.filled.Store(sealed)
 	b.filling = nil
 	b.timer.Stop()
 }

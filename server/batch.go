@@ -36,6 +36,7 @@ type desk struct {
 	chunk   wire.Chunk
 	reply   wire.Reply
 	session solver.Session
+	block   [64]wire.Item
 }
 
 var desks = sync.Pool{New: func() any { return new(desk) }}
@@ -46,6 +47,7 @@ func (s *Server) solveChunk(ctx context.Context, st *stream, request []byte) err
 		d.chunk.Release()
 		d.reply.Reset()
 		d.session = solver.Session{}
+		clear(d.block[:])
 		desks.Put(d)
 	}()
 	if err := d.chunk.Decode(request, s.config.Limits.ChunkItems); err != nil {
@@ -61,36 +63,55 @@ func (s *Server) solveChunk(ctx context.Context, st *stream, request []byte) err
 }
 
 func (s *Server) solveSection(ctx context.Context, st *stream, d *desk, items *wire.Section) error {
-	const itemsBetweenChecks = 64
 	var counts tally
 	defer s.observe(items.Kind, &counts)
-
 	searched := d.searchByStart(ctx, items)
-	for i := range items.Len() {
-		if i%itemsBetweenChecks == 0 && ctx.Err() != nil {
-			return callError("", ctx.Err())
-		}
-		var answer chess.Answer
+	blockSize := len(d.block)
+	if d.chunk.WithRoute {
+		blockSize = 1
+	}
+
+	for first := 0; first < items.Len(); first += blockSize {
 		var route chess.Route
-		q, failure := items.Question(i)
-		if searched != nil && searched[i].Outcome != chess.Failed {
-			answer = searched[i]
-		} else if failure == nil {
-			var err error
-			if answer, err = d.session.Solve(ctx, q, wanted(&route, d.chunk.WithRoute)); err != nil {
-				if failure, _ = errors.AsType[*fault.Error](err); failure == nil {
-					return callError("", err)
-				}
+		block := items.Read(first, d.block[:blockSize])
+		for i := range min(len(block), len(searched)) {
+			if answer := searched[first+i]; answer.Outcome != chess.Failed {
+				block[i].Question, block[i].Answer = nil, answer
 			}
 		}
-		counts[answer.Outcome]++
-		if full := d.reply.Add(items, i, answer, route, failure); full {
+		if err := d.solveBlock(ctx, block, wanted(&route, d.chunk.WithRoute)); err != nil {
+			return callError("", err)
+		}
+		if s.config.Observe != nil {
+			for i := range block {
+				counts[block[i].Answer.Outcome]++
+			}
+		}
+		if full := d.reply.Add(items, first, block, route); full {
 			if err := st.send(ctx, d.reply.Take(d.chunk.Tag, true), true); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// solveBlock fails only if ctx has ended.
+func (d *desk) solveBlock(ctx context.Context, block []wire.Item, route *chess.Route) (err error) {
+	for i := range block {
+		switch item := &block[i]; {
+		case item.Err != nil:
+			item.Answer = chess.Answer{}
+		case item.Question != nil:
+			if item.Answer, err = d.session.Solve(ctx, item.Question, route); err == nil {
+				continue
+			}
+			if item.Err, _ = errors.AsType[*fault.Error](err); item.Err == nil {
+				return err
+			}
+		}
+	}
+	return ctx.Err()
 }
 
 // searchByStart answers ahead of time the queries that need a search, those with
@@ -113,7 +134,7 @@ func (d *desk) searchByStart(ctx context.Context, items *wire.Section) []chess.A
 	var places []place
 	seed := maphash.MakeSeed()
 	for i := 0; i < items.Len() && ctx.Err() == nil; i++ {
-		if q, failure := items.Question(i); failure == nil && solver.Searches(q) {
+		if q := items.Read(i, d.block[:1])[0].Question; q != nil && solver.Searches(q) {
 			places = append(places, place{maphash.Comparable(seed, search{q.Piece.Key(), q.Board.Key(), q.From}), i})
 		}
 	}
@@ -127,8 +148,7 @@ func (d *desk) searchByStart(ctx context.Context, items *wire.Section) []chess.A
 		if ctx.Err() != nil {
 			break
 		}
-		q, _ := items.Question(p.index)
-		answers[p.index], _ = d.session.Solve(ctx, q, nil)
+		answers[p.index], _ = d.session.Solve(ctx, items.Read(p.index, d.block[:1])[0].Question, nil)
 	}
 	return answers
 }

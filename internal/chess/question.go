@@ -36,15 +36,18 @@ type Question Setup
 
 // Check returns s as a Question, or says which rule it breaks.
 func (s *Setup) Check() (*Question, *fault.Error) {
+	if s.Kind == Query && s.Board.rows == 0 && max(s.From.extent(), s.To.extent()) <= uint64(2*MaxCoordinate) {
+		return (*Question)(s), nil
+	}
 	if s.Kind == Game {
 		if err := s.checkGame(); err != nil {
 			return nil, err
 		}
 	}
-	if !s.Board.holds(s.From) || s.Board.Blocks(s.From) {
+	if !s.Board.holds(s.From) || !s.Board.Empty() && s.Board.Blocks(s.From) {
 		return nil, s.Board.CheckSquare(s.Kind.FromField(), s.From)
 	}
-	if !s.Board.holds(s.To) || s.Board.Blocks(s.To) {
+	if !s.Board.holds(s.To) || !s.Board.Empty() && s.Board.Blocks(s.To) {
 		return nil, s.Board.CheckSquare(s.Kind.ToField(), s.To)
 	}
 	return (*Question)(s), nil
@@ -74,7 +77,12 @@ func (b Board) holds(s Square) bool {
 	if b.Bounded() {
 		return uint64(s.Row-1) < uint64(b.rows) && uint64(s.Column-1) < uint64(b.columns)
 	}
-	return max(uint64(s.Row+MaxCoordinate), uint64(s.Column+MaxCoordinate)) <= uint64(2*MaxCoordinate)
+	return s.extent() <= uint64(2*MaxCoordinate)
+}
+
+// extent is at most 2·MaxCoordinate if both coordinates are in range.
+func (s Square) extent() uint64 {
+	return max(uint64(s.Row+MaxCoordinate), uint64(s.Column+MaxCoordinate))
 }
 
 // CheckInside says why a question may not name s, blocked or not.

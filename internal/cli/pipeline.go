@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -106,14 +107,7 @@ func (p *pipeline) cutOff(err error, resumable bool) error {
 
 // solve answers one source. Its error is the server's or the output's.
 func (p *pipeline) solve(ctx context.Context, s *source) error {
-	var results iter.Seq2[client.Tagged[records.Record], error]
 	skippedBefore := p.skipped
-	if p.flags.kind == chess.Game {
-		results = client.SolveTagged(ctx, p.service, questions(ctx, p, s, (*records.Question).Game), p.options...)
-	} else {
-		results = client.SolveTagged(ctx, p.service, questions(ctx, p, s, (*records.Question).Query), p.options...)
-	}
-
 	// The reader is done with skipping, and with opening, before there is any result or an end.
 	start := func() {
 		p.writer.Start(s.file, s.first)
@@ -122,16 +116,18 @@ func (p *pipeline) solve(ctx context.Context, s *source) error {
 		}
 	}
 	var items int64
-	var item client.Tagged[records.Record]
-	var err error
-	for item, err = range results {
+	var bare records.Record
+	for item, err := range p.results(ctx, s) {
 		if err != nil {
 			return err
 		}
 		if items++; items == 1 {
 			start()
 		}
-		if err := p.write(ctx, s, &item.Tag, &item.Result); err != nil {
+		if bare.Line = item.Tag.line; item.Tag.record == nil {
+			item.Tag.record = &bare
+		}
+		if err := p.write(ctx, s, item.Tag.record, &item.Result); err != nil {
 			return err
 		}
 		if items%1024 == 0 {
@@ -150,20 +146,52 @@ func (p *pipeline) solve(ctx context.Context, s *source) error {
 	return nil
 }
 
-// questions reads a source. An unreadable record goes along as an empty question, to keep its place.
-func questions[Q client.Game | client.Query](ctx context.Context, p *pipeline, s *source, ask func(*records.Question) Q) iter.Seq2[records.Record, Q] {
-	return func(yield func(records.Record, Q) bool) {
-		s.each(func(record *records.Record) bool {
-			if p.skipped < p.flags.skip {
-				p.skipped++
-				return true
-			}
-			if record.Extra != nil && p.queue.Acquire(ctx, weight(record)) != nil {
-				return false
-			}
-			return yield(*record, ask(&record.Question))
-		})
+// A ticket goes through the batch with its question. It has the whole record
+// only if the output needs more than the answer: copying it is most of an item's cost.
+type ticket struct {
+	line   int64
+	record *records.Record
+}
+
+// results sends a source through a batch. The questions are written out in
+// place, because returning one from a function costs a tenth of an item's time.
+func (p *pipeline) results(ctx context.Context, s *source) iter.Seq2[client.Tagged[ticket], error] {
+	if p.flags.kind == chess.Game {
+		return client.SolveTagged(ctx, p.service, func(yield func(ticket, client.Game) bool) {
+			p.read(ctx, s, func(t ticket, q *records.Question) bool {
+				return yield(t, client.Game{Rows: q.Rows, Columns: q.Columns, Pawn: q.To, Pursuer: q.From, Piece: q.Piece})
+			})
+		}, p.options...)
 	}
+	return client.SolveTagged(ctx, p.service, func(yield func(ticket, client.Query) bool) {
+		p.read(ctx, s, func(t ticket, q *records.Question) bool {
+			return yield(t, client.Query{Piece: q.Piece, Start: q.From, Target: q.To, Board: q.Board})
+		})
+	}, p.options...)
+}
+
+// read runs on the batch's producer. An unreadable record goes along as an empty question, to keep its place.
+func (p *pipeline) read(ctx context.Context, s *source, yield func(ticket, *records.Question) bool) {
+	answersOnly := cmp.Or(p.writer.Format, records.Contest) == records.Contest && p.pictures == nil && p.expect == nil
+	var kept []records.Record // allocated in blocks
+	s.each(func(record *records.Record) bool {
+		if p.skipped < p.flags.skip {
+			p.skipped++
+			return true
+		}
+		if record.Extra != nil && p.queue.Acquire(ctx, weight(record)) != nil {
+			return false
+		}
+		t := ticket{line: record.Line}
+		if record.Extra != nil || !answersOnly {
+			if len(kept) == cap(kept) {
+				kept = make([]records.Record, 0, 128)
+			}
+			kept = append(kept, *record)
+			t.record = &kept[len(kept)-1]
+		}
+		return yield(t, &record.Question)
+	})
 }
 
 func weight(record *records.Record) int64 { return int64(min(record.Extra.Bytes, queueBytes)) }

@@ -22,6 +22,7 @@ import (
 	"github.com/knightly/knightly/internal/command"
 	"github.com/knightly/knightly/internal/loopback"
 	"github.com/knightly/knightly/internal/schema"
+	"github.com/knightly/knightly/internal/wire"
 	"github.com/knightly/knightly/server"
 )
 
@@ -79,6 +80,7 @@ func (d *daemon) hostOptions() ([]grpc.ServerOption, error) {
 		grpc.MaxConcurrentStreams(uint32(min(d.config.limits.Streams, 1<<30))+unaryCallsPerConnection),
 		// Workers keep their grown stacks from one unary call to the next.
 		grpc.NumStreamWorkers(uint32(32*runtime.GOMAXPROCS(0))),
+		grpc.WriteBufferSize(wire.SocketBufferBytes), grpc.ReadBufferSize(wire.SocketBufferBytes),
 		grpc.ConnectionTimeout(10*time.Second),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 5 * time.Second, PermitWithoutStream: true}),
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute}))

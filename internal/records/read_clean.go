@@ -2,7 +2,6 @@ package records
 
 import (
 	"encoding/binary"
-	"math/bits"
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/notation"
@@ -44,11 +43,9 @@ func (c *contestReader) readClean() bool {
 			negative = 1
 		}
 		at += negative
-		n, length := leadingDigits(text[at:])
-		if length == 8 {
-			for ; length < 19 && text[at+length]-'0' <= 9; length++ {
-				n = n*10 + int64(text[at+length]-'0')
-			}
+		n, length := eightDigits(text[at:])
+		for ; length < 19 && text[at+length]-'0' <= 9; length++ {
+			n = n*10 + int64(text[at+length]-'0')
 		}
 		if length == 0 || length > 18 {
 			return false
@@ -84,16 +81,14 @@ func skipSeparator(text *[cleanItemBytes]byte, at uint8, lines int64) (uint8, in
 	return 0, 0
 }
 
-// leadingDigits returns the number that starts the next eight bytes, and its
-// length. It takes them all at once: a loop would mispredict each number's end.
-func leadingDigits(text []byte) (n int64, length uint8) {
+// eightDigits reads the next eight bytes at once if they are all digits, and otherwise none.
+func eightDigits(text []byte) (n int64, length uint8) {
 	const ones = 0x0101010101010101
 	word := binary.LittleEndian.Uint64(text) ^ ('0' * ones)
-	// A byte is now a digit if it is below 10. A carry can only spoil bytes after one that is not.
-	notDigits := ((word + 0x76*ones) | word) & (0x80 * ones)
-	length = uint8(bits.TrailingZeros64(notDigits) / 8)
-	word <<= 64 - 8*uint(length)
+	if ((word+0x76*ones)|word)&(0x80*ones) != 0 { // some byte is 10 or more
+		return 0, 0
+	}
 	word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
 	word = (word*100 + word>>16) & 0x0000ffff0000ffff
-	return int64(uint32(word*10000 + word>>32)), length
+	return int64(uint32(word*10000 + word>>32)), 8
 }

@@ -23,8 +23,6 @@ type Chunk struct {
 type Section struct {
 	Kind     chess.Kind
 	Columnar bool
-	// ID is that of the last item asked for.
-	ID []byte
 
 	decoder *decoder
 	rows    [][]byte
@@ -109,19 +107,31 @@ func (s *Section) SharesBoards() bool {
 // Len returns the number of items.
 func (s *Section) Len() int { return len(s.rows) + s.columns.len() }
 
-// Question returns item i, which is valid until the chunk's next, or its own error.
-func (s *Section) Question(i int) (*chess.Question, *fault.Error) {
-	if s.Columnar {
-		return s.columns.question(i, s.Kind, s.decoder)
-	}
-	return s.row(i)
+// An Item is one game or query on its way through the server.
+type Item struct {
+	Question *chess.Question // nil if there is nothing to solve
+	Err      *fault.Error
+	Answer   chess.Answer
+
+	id    []byte
+	setup chess.Setup
 }
 
-func (s *Section) row(i int) (*chess.Question, *fault.Error) {
-	var r row
-	err := r.merge(s.rows[i], &itemLayouts[s.Kind], s.Kind)
-	if s.ID = r.id; err != nil {
-		return nil, err
+// Read decodes items from first on into block, and returns as much of block as
+// it filled. Taking a block through each stage in turn keeps the loops tight.
+func (s *Section) Read(first int, block []Item) []Item {
+	block = block[:min(len(block), s.Len()-first)]
+	if s.Columnar {
+		s.columns.read(first, block, s.Kind, s.decoder)
+		return block
 	}
-	return s.decoder.question(s.Kind, &r)
+	for i := range block {
+		var r row
+		item := &block[i]
+		item.Question, item.Err = nil, r.merge(s.rows[first+i], &itemLayouts[s.Kind], s.Kind)
+		if item.id = r.id; item.Err == nil {
+			item.Question, item.Err = s.decoder.question(s.Kind, &r, &item.setup)
+		}
+	}
+	return block
 }

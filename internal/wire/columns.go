@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/binary"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -87,7 +88,7 @@ func (c *columns) finish(kind chess.Kind, d *decoder) *fault.Error {
 		c.dictionary = append(c.dictionary, d.piece(kind, nil, nil))
 	}
 
-	count := 0
+	count, indexes := 0, c.indexes
 	for rest := c.rawIndexes; len(rest) > 0; count++ {
 		index, n := uint64(rest[0]), 1
 		if index >= 0x80 {
@@ -96,10 +97,10 @@ func (c *columns) finish(kind chess.Kind, d *decoder) *fault.Error {
 			}
 		}
 		if rest = rest[n:]; count < c.len() {
-			c.indexes = append(c.indexes, uint32(index))
+			indexes = append(indexes, uint32(index))
 		}
 	}
-	if count != c.len() && (count > 0 || len(c.dictionary) > 1) {
+	if c.indexes = indexes; count != c.len() && (count > 0 || len(c.dictionary) > 1) {
 		return c.unequal(kind, "piece_index", count)
 	}
 	return nil
@@ -110,32 +111,35 @@ func (c *columns) unequal(kind chess.Kind, name string, length int) *fault.Error
 		"has %d values, but %s_row has %d: columns must have one length", length, kind.FromField(), c.len())
 }
 
-func (c *columns) number(column, i int) int64 {
-	return int64(binary.LittleEndian.Uint64(c.numbers[column][8*i : 8*i+8]))
+func (c *columns) number(column, i int) int64 { return number(c.numbers[column], i) }
+
+func number(column []byte, i int) int64 {
+	return int64(binary.LittleEndian.Uint64(column[8*i : 8*i+8]))
 }
 
-func (c *columns) question(i int, kind chess.Kind, d *decoder) (*chess.Question, *fault.Error) {
-	var index uint32
-	if i < len(c.indexes) {
-		index = c.indexes[i]
+func (c *columns) read(first int, block []Item, kind chess.Kind, d *decoder) {
+	fromRows, fromColumns, toRows, toColumns := c.numbers[fromRow], c.numbers[fromColumn], c.numbers[toRow], c.numbers[toColumn]
+	for i := range block {
+		item, at := &block[i], first+i
+		var index uint32
+		if at < len(c.indexes) {
+			index = c.indexes[at]
+		}
+		if uint(index) >= uint(len(c.dictionary)) {
+			item.Question, item.Err = nil, fault.New(fault.OutOfRange, "piece_index", "%d is past the end of the dictionary", index)
+			continue
+		}
+		p, s, err := c.dictionary[index], &item.setup, d.sharedBoardErr
+		s.Kind, s.Piece, s.Board = kind, p.Piece, d.sharedBoard
+		s.From = chess.Square{Row: number(fromRows, at), Column: number(fromColumns, at)}
+		s.To = chess.Square{Row: number(toRows, at), Column: number(toColumns, at)}
+		if len(c.numbers[sizeRows]) > 0 {
+			s.Board, err = chess.NewBoard(c.number(sizeRows, at), c.number(sizeColumns, at))
+		}
+		if p.err != nil || err != nil {
+			item.Question, item.Err = nil, cmp.Or(p.err, err)
+			continue
+		}
+		item.Question, item.Err = s.Check()
 	}
-	if uint(index) >= uint(len(c.dictionary)) {
-		return nil, fault.New(fault.OutOfRange, "piece_index", "%d is past the end of the dictionary", index)
-	}
-	p := c.dictionary[index]
-	if p.err != nil {
-		return nil, p.err
-	}
-	board, err := d.sharedBoard, d.sharedBoardErr
-	if len(c.numbers[sizeRows]) > 0 {
-		board, err = chess.NewBoard(c.number(sizeRows, i), c.number(sizeColumns, i))
-	}
-	if err != nil {
-		return nil, err
-	}
-	s := &d.setup
-	s.Kind, s.Piece, s.Board = kind, p.Piece, board
-	s.From = chess.Square{Row: c.number(fromRow, i), Column: c.number(fromColumn, i)}
-	s.To = chess.Square{Row: c.number(toRow, i), Column: c.number(toColumn, i)}
-	return s.Check()
 }

@@ -9,20 +9,24 @@ import (
 // A PieceName is the fields pieces and betza of an item.
 type PieceName struct{ Pieces, Betza string }
 
-// A Draft is a SolveBatchRequest being written, for items of one kind. They all
-// have sizes, or none does. It can be reused.
+// A Draft is a SolveBatchRequest being written, for items of one kind. Its items
+// are set by place, so that Frame may read some while later ones are being set.
 type Draft struct {
-	Kind      chess.Kind
-	WithRoute bool
-	Board     []byte // the encoded Board of items that have no size, or nil
+	Kind       chess.Kind
+	WithRoute  bool
+	Sized      bool   // each item has an empty board of its own
+	Board      []byte // or else this encoded Board, if not nil, is that of them all
+	Dictionary []PieceName
 
-	dictionary []PieceName
-	indexes    []byte
-	numbers    [numberColumns][]byte
+	indexes [MaxDraftItems]byte
+	numbers [numberColumns][8*MaxDraftItems + 320]byte // staggered, so that they do not compete for cache lines
 }
 
-// MaxDraftPieces is the size of a draft's dictionary: the indexes that take one byte.
-const MaxDraftPieces = 128
+// The capacity of a Draft. Its dictionary has the indexes that take one byte.
+const (
+	MaxDraftItems  = 8192
+	MaxDraftPieces = 128
+)
 
 // MaxDraftItemBytes bounds what an item adds to a draft as columns, and as a row
 // without its piece's name. MaxDraftNameBytes bounds what a name adds.
@@ -31,82 +35,66 @@ const (
 	MaxDraftNameBytes = chess.MaxPieceBytes + 16
 )
 
-// Len returns the number of items.
-func (d *Draft) Len() int { return len(d.indexes) }
-
-// Pieces returns the size of the dictionary.
-func (d *Draft) Pieces() int { return len(d.dictionary) }
-
-// Define adds a piece to the dictionary, and returns its index.
-func (d *Draft) Define(name PieceName) byte {
-	d.dictionary = append(d.dictionary, name)
-	return byte(len(d.dictionary) - 1)
+// Set sets item i, whose piece is an index into the dictionary.
+func (d *Draft) Set(i uint, piece byte, from, to chess.Square) {
+	d.indexes[i] = piece
+	d.put(fromRow, i, from.Row)
+	d.put(fromColumn, i, from.Column)
+	d.put(toRow, i, to.Row)
+	d.put(toColumn, i, to.Column)
 }
 
-// Add adds an item.
-func (d *Draft) Add(piece byte, from, to chess.Square) {
-	d.indexes = append(d.indexes, piece)
-	d.put(fromRow, from.Row)
-	d.put(fromColumn, from.Column)
-	d.put(toRow, to.Row)
-	d.put(toColumn, to.Column)
+// SetSize sets the size of item i's board.
+func (d *Draft) SetSize(i uint, rows, columns int64) {
+	d.put(sizeRows, i, rows)
+	d.put(sizeColumns, i, columns)
 }
 
-// AddSize gives the last item an empty board of its own.
-func (d *Draft) AddSize(rows, columns int64) {
-	d.put(sizeRows, rows)
-	d.put(sizeColumns, columns)
+func (d *Draft) put(column int, i uint, n int64) {
+	binary.LittleEndian.PutUint64(d.numbers[column][8*(i%MaxDraftItems):], uint64(n))
 }
 
-func (d *Draft) put(column int, n int64) {
-	d.numbers[column] = binary.LittleEndian.AppendUint64(d.numbers[column], uint64(n))
-}
-
-// Take returns the request, as columns unless routes need rows, and empties d.
-func (d *Draft) Take() *Frame {
-	var frame *Frame
+// Frame returns the request for the first so many items: as columns, unless routes need rows.
+func (d *Draft) Frame(items int) *Frame {
+	c := columns{rawIndexes: d.indexes[:items]}
+	for column := range c.numbers {
+		if column < sizeRows || d.Sized {
+			c.numbers[column] = d.numbers[column][:8*items]
+		}
+	}
 	if d.WithRoute {
-		frame = newFrame(len(d.Board)+MaxDraftItemBytes*d.Len(), d.appendRows)
-	} else {
-		frame = d.columnsFrame()
+		return newFrame(len(d.Board)+MaxDraftItemBytes*items, func(b []byte) []byte { return d.appendRows(b, &c) })
 	}
-	d.dictionary, d.indexes = d.dictionary[:0], d.indexes[:0]
-	for column := range d.numbers {
-		d.numbers[column] = d.numbers[column][:0]
-	}
-	return frame
-}
 
-func (d *Draft) columnsFrame() *Frame {
 	var dictionary []byte
-	for _, name := range d.dictionary {
+	for _, name := range d.Dictionary {
 		b, start := begin(dictionary, columnsDictionary)
 		dictionary = end(appendBytes(appendBytes(b, piecePieces, name.Pieces), pieceBetza, name.Betza), start)
 	}
-	size := len(dictionary) + sizeOfBytes(d.indexes)
-	for _, numbers := range d.numbers {
+	size := len(dictionary) + sizeOfBytes(c.rawIndexes)
+	for _, numbers := range c.numbers {
 		size += sizeOfBytes(numbers)
 	}
 	return newFrame(len(d.Board)+size+16, func(b []byte) []byte {
 		b = appendVarint(appendBytes(b, chunkBoard, d.Board), chunkColumns[d.Kind], uint64(size))
-		b = appendBytes(append(b, dictionary...), columnsPieceIndex|delimited, d.indexes)
-		for column, numbers := range d.numbers {
+		b = appendBytes(append(b, dictionary...), columnsPieceIndex|delimited, c.rawIndexes)
+		for column, numbers := range c.numbers {
 			b = appendBytes(b, tag(columnsFirstNumber+column)<<3|delimited, numbers)
 		}
 		return b
 	})
 }
 
-func (d *Draft) appendRows(b []byte) []byte {
+func (d *Draft) appendRows(b []byte, c *columns) []byte {
 	b = appendBytes(appendVarint(b, chunkWithRoute, 1), chunkBoard, d.Board)
-	l, c := &itemLayouts[d.Kind], columns{numbers: d.numbers}
-	for i, index := range d.indexes {
+	l := &itemLayouts[d.Kind]
+	for i, index := range c.rawIndexes {
 		var start int
 		b, start = begin(b, chunkRows[d.Kind])
-		b = appendBytes(appendBytes(b, l.pieces, d.dictionary[index].Pieces), l.betza, d.dictionary[index].Betza)
+		b = appendBytes(appendBytes(b, l.pieces, d.Dictionary[index].Pieces), l.betza, d.Dictionary[index].Betza)
 		b = appendSquare(b, l.from, chess.Square{Row: c.number(fromRow, i), Column: c.number(fromColumn, i)})
 		b = appendSquare(b, l.to, chess.Square{Row: c.number(toRow, i), Column: c.number(toColumn, i)})
-		if len(d.numbers[sizeRows]) > 0 {
+		if d.Sized {
 			var boardStart int
 			b, boardStart = begin(b, l.board)
 			b = appendVarint(b, boardRows, uint64(c.number(sizeRows, i)))

@@ -60,6 +60,9 @@ func (f *Frame) Unmarshal(message []byte) error {
 	return nil
 }
 
+// SocketBufferBytes lets a chunk through in a system call or two. gRPC's default takes nine.
+const SocketBufferBytes = 256 << 10
+
 // Codec is the stock protobuf codec, but for a short cut for frames.
 var Codec encoding.CodecV2 = codec{encoding.GetCodecV2(proto.Name)}
 

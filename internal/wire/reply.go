@@ -8,46 +8,57 @@ import (
 )
 
 // FullReplyBytes is the size at which a response should be sent. One more
-// result, even with the longest route, leaves it under a stock client's 4 MiB.
+// block, even with the longest route, leaves it under a stock client's 4 MiB.
 const FullReplyBytes = 1 << 20
 
 // A Reply is a SolveBatchResponse being written. It can be reused.
 type Reply struct {
 	rows    []byte
 	columns [chess.KindCount]struct{ outcomes, moves, errors []byte }
-	size    int
 }
 
-// Add adds the result of item i of s, which must be the last that s was asked
-// for, and reports whether the response is full.
-func (r *Reply) Add(s *Section, i int, answer chess.Answer, route chess.Route, err *fault.Error) (full bool) {
-	if !s.Columnar {
-		before := len(r.rows)
-		r.rows = appendResult(r.rows, chunkRows[s.Kind], s.ID, answer, route, err)
-		r.size += len(r.rows) - before
-		return r.size >= FullReplyBytes
+// Add adds the results of a block that s read from first on, and reports
+// whether the response is full. A block that has a route must have just one item.
+func (r *Reply) Add(s *Section, first int, block []Item, route chess.Route) (full bool) {
+	if s.Columnar {
+		r.addColumns(s.Kind, first, block)
+	} else {
+		for i := range block {
+			r.rows = appendResult(r.rows, chunkRows[s.Kind], block[i].id, block[i].Answer, route, block[i].Err)
+		}
 	}
+	return r.size() >= FullReplyBytes
+}
 
-	c := &r.columns[s.Kind]
-	moves := answer.Moves
-	if !answer.Outcome.HasMoves() {
-		moves = -1
+func (r *Reply) addColumns(kind chess.Kind, first int, block []Item) {
+	c := &r.columns[kind]
+	outcomes, moves := c.outcomes, c.moves
+	for i := range block {
+		item := &block[i]
+		n := item.Answer.Moves
+		if !item.Answer.Outcome.HasMoves() {
+			n = -1
+		}
+		outcomes, moves = append(outcomes, byte(item.Answer.Outcome)), binary.LittleEndian.AppendUint64(moves, uint64(n))
+		if item.Err != nil {
+			b, start := begin(c.errors, resultsErrors)
+			c.errors = end(appendError(appendVarint(b, indexedIndex, uint64(first+i)), indexedError, item.Err), start)
+		}
 	}
-	c.outcomes = append(c.outcomes, byte(answer.Outcome))
-	c.moves = binary.LittleEndian.AppendUint64(c.moves, uint64(moves))
-	r.size += 1 + 8
-	if err != nil {
-		b, start := begin(c.errors, resultsErrors)
-		b = end(appendError(appendVarint(b, indexedIndex, uint64(i)), indexedError, err), start)
-		r.size += len(b) - len(c.errors)
-		c.errors = b
+	c.outcomes, c.moves = outcomes, moves
+}
+
+func (r *Reply) size() int {
+	size := len(r.rows)
+	for i := range r.columns {
+		size += len(r.columns[i].outcomes) + len(r.columns[i].moves) + len(r.columns[i].errors)
 	}
-	return r.size >= FullReplyBytes
+	return size
 }
 
 // Take returns the response so far, and empties r.
 func (r *Reply) Take(tag []byte, more bool) *Frame {
-	frame := newFrame(len(tag)+r.size+64, func(b []byte) []byte {
+	frame := newFrame(len(tag)+r.size()+64, func(b []byte) []byte {
 		b = append(appendBytes(b, chunkTag, tag), r.rows...)
 		if more {
 			b = appendVarint(b, replyMore, 1)
@@ -66,7 +77,7 @@ func (r *Reply) Take(tag []byte, more bool) *Frame {
 
 // Reset empties r.
 func (r *Reply) Reset() {
-	r.rows, r.size = r.rows[:0], 0
+	r.rows = r.rows[:0]
 	for kind := range r.columns {
 		c := &r.columns[kind]
 		c.outcomes, c.moves, c.errors = c.outcomes[:0], c.moves[:0], c.errors[:0]

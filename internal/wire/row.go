@@ -163,10 +163,8 @@ func (w *window) merge(message []byte) *fault.Error {
 	return nil
 }
 
-// A decoder turns rows into questions. It has room for one, which each call reuses.
+// A decoder turns rows into questions.
 type decoder struct {
-	setup chess.Setup
-
 	sharedBoard    chess.Board // for rows that have none
 	sharedBoardErr *fault.Error
 
@@ -179,7 +177,8 @@ type piece struct {
 	err *fault.Error
 }
 
-func (d *decoder) question(kind chess.Kind, r *row) (*chess.Question, *fault.Error) {
+// question returns r as a question, which it keeps in setup.
+func (d *decoder) question(kind chess.Kind, r *row, setup *chess.Setup) (*chess.Question, *fault.Error) {
 	p := d.piece(kind, r.pieces, r.betza)
 	if p.err != nil {
 		return nil, p.err
@@ -197,8 +196,8 @@ func (d *decoder) question(kind chess.Kind, r *row) (*chess.Question, *fault.Err
 	if err != nil {
 		return nil, err
 	}
-	d.setup = chess.Setup{Kind: kind, Piece: p.Piece, Board: board, From: r.from.Square, To: r.to.Square}
-	return d.setup.Check()
+	setup.Kind, setup.Piece, setup.Board, setup.From, setup.To = kind, p.Piece, board, r.from.Square, r.to.Square
+	return setup.Check()
 }
 
 func (d *decoder) piece(kind chess.Kind, letters, notation []byte) piece {

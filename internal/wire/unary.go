@@ -37,7 +37,7 @@ func DecodeRequest(kind chess.Kind, message []byte) (request Request, inItem boo
 		return Request{}, false, fault.Missing(kind.String())
 	}
 	request.ID = r.id
-	request.Question, err = new(decoder).question(kind, &r)
+	request.Question, err = new(decoder).question(kind, &r, new(chess.Setup))
 	return request, true, err
 }
 
@@ -61,7 +61,7 @@ func DecodeMapRequest(message []byte) (*chess.Question, chess.Window, *fault.Err
 		return nil, chess.Window{}, err
 	}
 	r.to = r.from
-	q, err := new(decoder).question(chess.Query, &r)
+	q, err := new(decoder).question(chess.Query, &r, new(chess.Setup))
 	switch w := r.window; {
 	case err != nil:
 		return nil, chess.Window{}, err
