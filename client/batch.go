@@ -19,14 +19,14 @@ import (
 // goroutine outlives that.
 func (c *Client) SolveQueries(ctx context.Context, queries iter.Seq[Query], options ...CallOption) iter.Seq2[Result, error] {
 	return untagged(ctx, c, chess.Query, options, func(b *batch[struct{}]) {
-		queries(func(q Query) bool { return b.add(struct{}{}, b.item.setQuery(&q)) })
+		queries(func(q Query) bool { b.item.setQuery(&q); return b.add(struct{}{}) })
 	})
 }
 
 // SolveGames is SolveQueries for games.
 func (c *Client) SolveGames(ctx context.Context, games iter.Seq[Game], options ...CallOption) iter.Seq2[Result, error] {
 	return untagged(ctx, c, chess.Game, options, func(b *batch[struct{}]) {
-		games(func(g Game) bool { return b.add(struct{}{}, b.item.setGame(&g)) })
+		games(func(g Game) bool { b.item.setGame(&g); return b.add(struct{}{}) })
 	})
 }
 
@@ -44,17 +44,25 @@ func SolveTagged[T any, Q Game | Query](ctx context.Context, c *Client, question
 	var produce func(*batch[T])
 	switch questions := any(questions).(type) {
 	case iter.Seq2[T, Game]:
-		kind, produce = chess.Game, func(b *batch[T]) { questions(func(tag T, g Game) bool { return b.add(tag, b.item.setGame(&g)) }) }
+		kind, produce = chess.Game, func(b *batch[T]) {
+			questions(func(tag T, g Game) bool { b.item.setGame(&g); return b.add(tag) })
+		}
 	case iter.Seq2[T, Query]:
-		kind, produce = chess.Query, func(b *batch[T]) { questions(func(tag T, q Query) bool { return b.add(tag, b.item.setQuery(&q)) }) }
+		kind, produce = chess.Query, func(b *batch[T]) {
+			questions(func(tag T, q Query) bool { b.item.setQuery(&q); return b.add(tag) })
+		}
 	}
 	return func(yield func(Tagged[T], error) bool) {
 		err := run(ctx, c, kind, options, produce, func(ch *chunk[T]) bool {
-			return ch.eachResult(
-				func(i int, answer chess.Answer) bool {
-					return yield(Tagged[T]{ch.tags[i], Result{Outcome: Outcome(answer.Outcome), Moves: answer.Moves}}, nil)
-				},
-				func(i int, result Result) bool { return yield(Tagged[T]{ch.tags[i], result}, nil) })
+			return ch.eachRun(func(first, end int, detailed *Result) bool {
+				for i := first; i < end; i++ {
+					answer := ch.answers.At(i)
+					if !yield(Tagged[T]{ch.tags[i], Result{Outcome: Outcome(answer.Outcome), Moves: answer.Moves}}, nil) {
+						return false
+					}
+				}
+				return detailed == nil || yield(Tagged[T]{ch.tags[end], *detailed}, nil)
+			})
 		})
 		if err != nil {
 			yield(Tagged[T]{}, err)
@@ -65,11 +73,15 @@ func SolveTagged[T any, Q Game | Query](ctx context.Context, c *Client, question
 func untagged(ctx context.Context, c *Client, kind chess.Kind, options []CallOption, produce func(*batch[struct{}])) iter.Seq2[Result, error] {
 	return func(yield func(Result, error) bool) {
 		err := run(ctx, c, kind, options, produce, func(ch *chunk[struct{}]) bool {
-			return ch.eachResult(
-				func(_ int, answer chess.Answer) bool {
-					return yield(Result{Outcome: Outcome(answer.Outcome), Moves: answer.Moves}, nil)
-				},
-				func(_ int, result Result) bool { return yield(result, nil) })
+			return ch.eachRun(func(first, end int, detailed *Result) bool {
+				for i := first; i < end; i++ {
+					answer := ch.answers.At(i)
+					if !yield(Result{Outcome: Outcome(answer.Outcome), Moves: answer.Moves}, nil) {
+						return false
+					}
+				}
+				return detailed == nil || yield(*detailed, nil)
+			})
 		})
 		if err != nil {
 			yield(Result{}, err)
@@ -77,21 +89,15 @@ func untagged(ctx context.Context, c *Client, kind chess.Kind, options []CallOpt
 	}
 }
 
-// eachResult goes through a chunk's results until a callback returns false. Most
-// have no route or error, and go to plain in two words: a whole Result is slow to hand on.
-func (ch *chunk[T]) eachResult(plain func(int, chess.Answer) bool, detailed func(int, Result) bool) bool {
-	details := ch.answers.Details
-	for i := range ch.answers.Len() {
-		if len(details) == 0 || details[0].Index != i {
-			if !plain(i, ch.answers.At(i)) {
-				return false
-			}
-			continue
-		}
-		if !detailed(i, detailedResult(ch.answers.At(i), details[0])) {
+// eachRun goes through a chunk's answers until use returns false: in runs that
+// have no route or error, each followed by one result that has, or by the end.
+func (ch *chunk[T]) eachRun(use func(first, end int, detailed *Result) bool) bool {
+	first := 0
+	for _, detail := range ch.answers.Details {
+		if !use(first, detail.Index, new(detailedResult(ch.answers.At(detail.Index), detail))) {
 			return false
 		}
-		details = details[1:]
+		first = detail.Index + 1
 	}
-	return true
+	return use(first, ch.answers.Len(), nil)
 }

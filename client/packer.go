@@ -22,7 +22,7 @@ type packer struct {
 
 	// The dictionary's indexes, plus one. The usual pieces have an array, because
 	// a map would be most of an item's cost.
-	slotIndexes  [noSlot + 1]byte
+	slotIndexes  [noSlot]byte
 	otherIndexes map[Piece]byte
 
 	draft wire.Draft
@@ -65,33 +65,24 @@ func (p *packer) start(s setting) {
 	p.capacity = max(1, min(p.capacity, p.maxItems))
 }
 
-// set makes it item i, if the request has room for it and already knows its piece.
-func (p *packer) set(i int, it *item) bool {
-	index := p.slotIndexes[it.piece.slot()]
-	if index == 0 {
-		index = p.otherIndexes[it.piece]
+// index returns a piece's place in the dictionary plus one, or 0 if it has none.
+func (p *packer) index(piece Piece) byte {
+	if piece.slot < noSlot {
+		return p.slotIndexes[piece.slot]
 	}
-	if index == 0 || i >= p.capacity || it.setting != p.setting {
-		return false
-	}
-	p.draft.Set(uint(i), index-1, chess.Square(it.from), chess.Square(it.to))
-	if it.setting.sized {
-		p.draft.SetSize(uint(i), it.rows, it.columns)
-	}
-	return true
+	return p.otherIndexes[piece]
 }
 
 // define adds a piece to the dictionary, if it is new and there is room.
 func (p *packer) define(piece Piece) {
-	slot := piece.slot()
-	if p.slotIndexes[slot] != 0 || p.otherIndexes[piece] != 0 || len(p.draft.Dictionary) == p.maxPieces {
+	if p.index(piece) != 0 || len(p.draft.Dictionary) == p.maxPieces {
 		return
 	}
 	p.draft.Dictionary = append(p.draft.Dictionary, piece.name())
-	if index := byte(len(p.draft.Dictionary)); slot == noSlot {
+	if index := byte(len(p.draft.Dictionary)); piece.slot == noSlot {
 		p.otherIndexes[piece] = index
 	} else {
-		p.slotIndexes[slot] = index
+		p.slotIndexes[piece.slot] = index
 	}
 }
 

@@ -35,30 +35,20 @@ type Game struct {
 
 // A Piece names a way of moving. The server judges the name, so a bad one is the
 // error of each item that uses it. Pieces are comparable.
-type Piece struct{ handle unique.Handle[spelling] }
-
-type spelling struct {
-	wire.PieceName
-	slot chess.Set
+type Piece struct {
+	slot   uint8                         // a valid set, or noSlot; 0 in the zero Piece
+	handle unique.Handle[wire.PieceName] // if noSlot
 }
 
-// noSlot is the slot of a piece that is not a valid set.
 const noSlot = chess.SetCount
-
-var setPieces = func() (pieces [chess.SetCount]Piece) {
-	for set := chess.Set(1); set < chess.SetCount; set++ {
-		pieces[set] = Piece{unique.Make(spelling{wire.PieceName{Pieces: set.String()}, set})}
-	}
-	return pieces
-}()
 
 // Pieces returns the piece that may move as any of the given letters of
 // "QRBNKP", in any order and case. P moves only to (row + 1, column).
 func Pieces(letters string) Piece {
 	if set := chess.SetOf(letters); set != 0 || letters == "" {
-		return setPieces[set]
+		return Piece{slot: uint8(set)}
 	}
-	return Piece{unique.Make(spelling{wire.PieceName{Pieces: sendable(letters)}, noSlot})}
+	return Piece{noSlot, unique.Make(wire.PieceName{Pieces: sendable(letters)})}
 }
 
 // Betza returns the piece that is written in Betza notation, such as "NN" for a
@@ -67,7 +57,7 @@ func Betza(notation string) Piece {
 	if notation == "" {
 		return Piece{}
 	}
-	return Piece{unique.Make(spelling{wire.PieceName{Betza: sendable(notation)}, noSlot})}
+	return Piece{noSlot, unique.Make(wire.PieceName{Betza: sendable(notation)})}
 }
 
 // sendable keeps a name that is too long, or not UTF-8, from failing its whole
@@ -88,18 +78,10 @@ func (p Piece) String() string {
 }
 
 func (p Piece) name() wire.PieceName {
-	if p == (Piece{}) {
-		return wire.PieceName{}
+	if p.slot == noSlot {
+		return p.handle.Value()
 	}
-	return p.handle.Value().PieceName
-}
-
-// slot numbers the usual pieces: 0 for the zero Piece, and each valid set by itself.
-func (p Piece) slot() chess.Set {
-	if p == (Piece{}) {
-		return 0
-	}
-	return p.handle.Value().slot
+	return wire.PieceName{Pieces: chess.Set(p.slot).String()}
 }
 
 // An item is a game or a query, in the one shape that the batch engine handles.
@@ -117,16 +99,16 @@ type setting struct {
 }
 
 // setGame and setQuery write field by field: copying whole structs would be most of an item's cost.
-func (it *item) setGame(g *Game) *item {
+func (it *item) setGame(g *Game) {
 	it.piece, it.from, it.to = g.Piece, g.Pursuer, g.Pawn
 	it.rows, it.columns, it.setting = g.Rows, g.Columns, setting{sized: true}
-	return it
 }
 
-func (it *item) setQuery(q *Query) *item {
-	it.piece, it.from, it.to, it.setting = q.Piece, q.Start, q.Target, setting{board: q.Board}
-	if b := q.Board; b != nil && len(b.blocked) == 0 {
+func (it *item) setQuery(q *Query) {
+	it.piece, it.from, it.to = q.Piece, q.Start, q.Target
+	if b := q.Board; b == nil || len(b.blocked) > 0 {
+		it.setting = setting{board: b}
+	} else {
 		it.rows, it.columns, it.setting = b.rows, b.columns, setting{sized: true}
 	}
-	return it
 }

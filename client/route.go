@@ -47,12 +47,20 @@ func (r Route) Walk() iter.Seq2[Step, Square] {
 // Check returns nil if result's route is legal for q and reaches its target in
 // exactly result.Moves. It takes nothing on trust and does not walk the route.
 // It shows that so few moves are enough, not that fewer are impossible.
-func (q Query) Check(result Result) error { return check(chess.Query, new(item).setQuery(&q), result) }
+func (q Query) Check(result Result) error {
+	var it item
+	it.setQuery(&q)
+	return check(chess.Query, &it, result)
+}
 
 // Check returns nil if result's route is legal in g and ends it as result says,
 // and no sooner. It takes nothing on trust and does not walk the route. It
 // shows that the outcome can be had, not that there is no better one.
-func (g Game) Check(result Result) error { return check(chess.Game, new(item).setGame(&g), result) }
+func (g Game) Check(result Result) error {
+	var it item
+	it.setGame(&g)
+	return check(chess.Game, &it, result)
+}
 
 func check(kind chess.Kind, it *item, result Result) error {
 	name := it.piece.name()

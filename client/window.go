@@ -36,9 +36,9 @@ type batch[T any] struct {
 
 	// The producer's own. It changes the packer's dictionary and setting only under mu.
 	packer *packer
-	tags   []T // of the chunk that it last started
+	tags   []T // of the chunk that it last started, as far as there is room
 	next   int
-	item   item
+	item   item // the one to add
 
 	// filled is how many items of filling are whole, or sealed once it has been
 	// sent. It lets the producer add an item without taking mu.
@@ -131,18 +131,23 @@ func (b *batch[T]) locked(do func()) {
 	do()
 }
 
-// add adds an item, waiting while the window is full, and reports whether the batch goes on.
-func (b *batch[T]) add(tag T, it *item) bool {
-	return b.tryAdd(tag, it) || b.addLocked(tag, it)
-}
+// add adds b.item, waiting while the window is full, and reports whether the batch goes on.
+func (b *batch[T]) add(tag T) bool { return b.tryAdd(tag) || b.addLocked(tag) }
 
 // tryAdd writes past the last whole item, where nobody else looks, and then claims the place.
-func (b *batch[T]) tryAdd(tag T, it *item) bool {
-	i := b.next
-	if i >= len(b.tags) || !b.packer.set(i, it) {
+func (b *batch[T]) tryAdd(tag T) bool {
+	p, i, it := b.packer, b.next, &b.item
+	index := p.index(it.piece)
+	if index == 0 || i >= len(b.tags) || it.setting != p.setting {
 		return false
 	}
 	b.tags[i] = tag
+	p.draft.SetPiece(uint(i), index-1)
+	p.draft.SetFrom(uint(i), it.from.Row, it.from.Column)
+	p.draft.SetTo(uint(i), it.to.Row, it.to.Column)
+	if it.setting.sized {
+		p.draft.SetSize(uint(i), it.rows, it.columns)
+	}
 	if !b.filled.CompareAndSwap(int64(i), int64(i+1)) {
 		return false
 	}
@@ -151,7 +156,7 @@ func (b *batch[T]) tryAdd(tag T, it *item) bool {
 }
 
 // addLocked makes room for an item: in the dictionary and the tags, or else in a new chunk.
-func (b *batch[T]) addLocked(tag T, it *item) bool {
+func (b *batch[T]) addLocked(tag T) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for {
@@ -159,8 +164,8 @@ func (b *batch[T]) addLocked(tag T, it *item) bool {
 			if len(ch.tags) == b.next && b.next < b.packer.capacity {
 				ch.tags = slices.Concat(ch.tags, make([]T, min(7*b.next+16, b.packer.capacity-b.next)))
 			}
-			b.tags = ch.tags
-			if b.packer.define(it.piece); b.tryAdd(tag, it) {
+			b.tags = ch.tags[:min(len(ch.tags), b.packer.capacity)]
+			if b.packer.define(b.item.piece); b.tryAdd(tag) {
 				return true
 			}
 		}
@@ -172,7 +177,7 @@ func (b *batch[T]) addLocked(tag T, it *item) bool {
 		case <-b.ctx.Done():
 			return false
 		}
-		b.packer.start(it.setting)
+		b.packer.start(b.item.setting)
 		b.next = 0
 		b.filled.Store(0)
 		b.timer.Reset(b.wait)

@@ -47,19 +47,22 @@ func (s *Solver) Session() Session { return Session{Solver: s} }
 // Solve answers q, and if route is not nil also stores there the moves behind
 // the answer. The error is the item's own *fault.Error, or else that of ctx.
 func (s *Session) Solve(ctx context.Context, q *chess.Question, route *chess.Route) (chess.Answer, error) {
-	withRoute := route != nil
-	set := q.Piece.Set()
-	if set != 0 && !q.Board.Bounded() && !withRoute {
+	// Most questions are of this kind, and should not pay for the others' stack frame.
+	if set := q.Piece.Set(); set != 0 && !q.Board.Bounded() && route == nil {
 		return chess.Reached(orthodox.Distance(set, q.From.To(q.To))), nil
 	}
+	return s.solve(ctx, q, route)
+}
 
+func (s *Session) solve(ctx context.Context, q *chess.Question, route *chess.Route) (chess.Answer, error) {
+	withRoute := route != nil
 	var answer chess.Answer
 	var runs []chess.Run
 	var err error
 	switch {
 	case !q.Board.Bounded():
 		answer, runs, err = s.byTable(ctx, q, withRoute)
-	case q.Kind == chess.Game && set == chess.Knight:
+	case q.Kind == chess.Game && q.Piece.Set() == chess.Knight:
 		if answer = pursuit.Knight(q); withRoute && answer.Outcome.HasRoute() {
 			runs = pursuit.KnightRuns(q, answer)
 		}

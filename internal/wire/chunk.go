@@ -94,7 +94,7 @@ func (c *Chunk) Release() {
 		*s = Section{
 			Kind: chess.Kind(i % chess.KindCount), Columnar: i >= chess.KindCount, decoder: &c.decoder,
 			rows:    s.rows[:0],
-			columns: columns{dictionary: s.columns.dictionary[:0], indexes: s.columns.indexes[:0]},
+			columns: columns{dictionary: s.columns.dictionary[:0]},
 		}
 	}
 }

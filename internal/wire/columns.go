@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"cmp"
 	"encoding/binary"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -15,10 +14,10 @@ const MaxDictionaryEntries = 256
 
 // columns is a GameColumns or a QueryColumns, which have the same field numbers.
 type columns struct {
-	dictionary []piece
-	rawIndexes []byte // varints
-	indexes    []uint32
-	numbers    [numberColumns][]byte // read in place
+	dictionary  []piece
+	rawIndexes  []byte                // varints, read in place if each is one byte
+	wideIndexes []uint32              // and otherwise decoded
+	numbers     [numberColumns][]byte // read in place
 }
 
 func columnsPath(kind chess.Kind) string { return [...]string{"game_columns", "query_columns"}[kind] }
@@ -88,20 +87,19 @@ func (c *columns) finish(kind chess.Kind, d *decoder) *fault.Error {
 		c.dictionary = append(c.dictionary, d.piece(kind, nil, nil))
 	}
 
-	count, indexes := 0, c.indexes
-	for rest := c.rawIndexes; len(rest) > 0; count++ {
-		index, n := uint64(rest[0]), 1
-		if index >= 0x80 {
-			if index, n = protowire.ConsumeVarint(rest); n < 0 {
-				return malformed(columnsPath(kind))
-			}
-		}
-		if rest = rest[n:]; count < c.len() {
-			indexes = append(indexes, uint32(index))
-		}
+	count := 0
+	for _, b := range c.rawIndexes {
+		count += int(^b >> 7) // a varint ends at each byte whose top bit is clear
 	}
-	if c.indexes = indexes; count != c.len() && (count > 0 || len(c.dictionary) > 1) {
+	if count != c.len() && (count > 0 || len(c.dictionary) > 1) {
 		return c.unequal(kind, "piece_index", count)
+	}
+	for rest := c.rawIndexes; count < len(c.rawIndexes) && len(rest) > 0; {
+		index, n := protowire.ConsumeVarint(rest)
+		if n < 0 {
+			return malformed(columnsPath(kind))
+		}
+		c.wideIndexes, rest = append(c.wideIndexes, uint32(index)), rest[n:]
 	}
 	return nil
 }
@@ -118,28 +116,39 @@ func number(column []byte, i int) int64 {
 }
 
 func (c *columns) read(first int, block []Item, kind chess.Kind, d *decoder) {
-	fromRows, fromColumns, toRows, toColumns := c.numbers[fromRow], c.numbers[fromColumn], c.numbers[toRow], c.numbers[toColumn]
+	// A field at a time: each loop is then a few instructions that stay in registers.
 	for i := range block {
-		item, at := &block[i], first+i
+		block[i].setup.Kind, block[i].setup.Board, block[i].Err = kind, d.sharedBoard, d.sharedBoardErr
+	}
+	for i, rows, columns := 0, c.numbers[fromRow], c.numbers[fromColumn]; i < len(block); i++ {
+		block[i].setup.From = chess.Square{Row: number(rows, first+i), Column: number(columns, first+i)}
+	}
+	for i, rows, columns := 0, c.numbers[toRow], c.numbers[toColumn]; i < len(block); i++ {
+		block[i].setup.To = chess.Square{Row: number(rows, first+i), Column: number(columns, first+i)}
+	}
+	for i, rows, columns := 0, c.numbers[sizeRows], c.numbers[sizeColumns]; i < len(block) && len(rows) > 0; i++ {
+		block[i].setup.Board, block[i].Err = chess.NewBoard(number(rows, first+i), number(columns, first+i))
+	}
+	for i, narrow, wide, dictionary := 0, c.rawIndexes, c.wideIndexes, c.dictionary; i < len(block); i++ {
 		var index uint32
-		if at < len(c.indexes) {
-			index = c.indexes[at]
+		if len(wide) > 0 {
+			index = wide[first+i]
+		} else if len(narrow) > 0 {
+			index = uint32(narrow[first+i])
 		}
-		if uint(index) >= uint(len(c.dictionary)) {
-			item.Question, item.Err = nil, fault.New(fault.OutOfRange, "piece_index", "%d is past the end of the dictionary", index)
-			continue
+		if uint(index) >= uint(len(dictionary)) {
+			block[i].Err = fault.New(fault.OutOfRange, "piece_index", "%d is past the end of the dictionary", index)
+		} else if p := dictionary[index]; p.err != nil {
+			block[i].Err = p.err
+		} else {
+			block[i].setup.Piece = p.Piece
 		}
-		p, s, err := c.dictionary[index], &item.setup, d.sharedBoardErr
-		s.Kind, s.Piece, s.Board = kind, p.Piece, d.sharedBoard
-		s.From = chess.Square{Row: number(fromRows, at), Column: number(fromColumns, at)}
-		s.To = chess.Square{Row: number(toRows, at), Column: number(toColumns, at)}
-		if len(c.numbers[sizeRows]) > 0 {
-			s.Board, err = chess.NewBoard(c.number(sizeRows, at), c.number(sizeColumns, at))
+	}
+	for i := range block {
+		if item := &block[i]; item.Err == nil {
+			item.Question, item.Err = item.setup.Check()
+		} else {
+			item.Question = nil
 		}
-		if p.err != nil || err != nil {
-			item.Question, item.Err = nil, cmp.Or(p.err, err)
-			continue
-		}
-		item.Question, item.Err = s.Check()
 	}
 }

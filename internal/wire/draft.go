@@ -35,23 +35,23 @@ const (
 	MaxDraftNameBytes = chess.MaxPieceBytes + 16
 )
 
-// Set sets item i, whose piece is an index into the dictionary.
-func (d *Draft) Set(i uint, piece byte, from, to chess.Square) {
-	d.indexes[i] = piece
-	d.put(fromRow, i, from.Row)
-	d.put(fromColumn, i, from.Column)
-	d.put(toRow, i, to.Row)
-	d.put(toColumn, i, to.Column)
-}
+// The setters are small enough to be inlined, and i must be below MaxDraftItems.
+
+// SetPiece sets item i's piece, as an index into the dictionary.
+func (d *Draft) SetPiece(i uint, index byte) { d.indexes[i%MaxDraftItems] = index }
+
+// SetFrom sets where item i's piece starts.
+func (d *Draft) SetFrom(i uint, row, column int64) { d.put(fromRow, i, row, column) }
+
+// SetTo sets item i's pawn or target.
+func (d *Draft) SetTo(i uint, row, column int64) { d.put(toRow, i, row, column) }
 
 // SetSize sets the size of item i's board.
-func (d *Draft) SetSize(i uint, rows, columns int64) {
-	d.put(sizeRows, i, rows)
-	d.put(sizeColumns, i, columns)
-}
+func (d *Draft) SetSize(i uint, rows, columns int64) { d.put(sizeRows, i, rows, columns) }
 
-func (d *Draft) put(column int, i uint, n int64) {
-	binary.LittleEndian.PutUint64(d.numbers[column][8*(i%MaxDraftItems):], uint64(n))
+func (d *Draft) put(column int, i uint, first, second int64) {
+	binary.LittleEndian.PutUint64(d.numbers[column][i%MaxDraftItems*8:], uint64(first))
+	binary.LittleEndian.PutUint64(d.numbers[column+1][i%MaxDraftItems*8:], uint64(second))
 }
 
 // Frame returns the request for the first so many items: as columns, unless routes need rows.
