@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -26,13 +27,17 @@ type courier struct {
 	maxBytes int
 	lanes    *lanes
 	errands  sync.WaitGroup
+	turns    chan struct{} // one for each request that is taking its turn
 
 	mu           sync.Mutex
 	failingSince time.Time // zero if a request has been answered since the last failure
 }
 
 func newCourier(ctx context.Context, c *Client, patience time.Duration) *courier {
-	return &courier{ctx: ctx, client: c, patience: patience, lanes: &lanes{ctx: ctx, conn: c.conn}}
+	return &courier{
+		ctx: ctx, client: c, patience: patience, lanes: &lanes{ctx: ctx, conn: c.conn},
+		turns: make(chan struct{}, max(4, runtime.GOMAXPROCS(0))),
+	}
 }
 
 // limits makes first contact with the service.
@@ -60,6 +65,7 @@ func (c *courier) deliver(p parcel, answers *wire.Answers, done chan<- error) {
 			done <- nil
 			return
 		}
+		defer c.takeTurn()()
 		silence := firstSilence
 		done <- c.persist(c.patience, func() error {
 			answers.Reset()
@@ -71,6 +77,20 @@ func (c *courier) deliver(p parcel, answers *wire.Answers, done chan<- error) {
 			return err
 		})
 	})
+}
+
+// takeTurn keeps few requests in flight while they come back quickly, since more
+// would only sit in the server's memory. A wait shows that the server is far away
+// or the work is hard, and then the request goes ahead out of turn.
+func (c *courier) takeTurn() (release func()) {
+	const longestWait = 20 * time.Millisecond
+	select {
+	case c.turns <- struct{}{}:
+		return func() { <-c.turns }
+	case <-time.After(longestWait):
+	case <-c.ctx.Done():
+	}
+	return func() {}
 }
 
 // close waits for the courier's goroutines. Its context must have ended.

@@ -86,4 +86,6 @@ func (p *packer) define(piece Piece) {
 	}
 }
 
-func (p *packer) parcel(items int) parcel { return parcel{p.draft.Frame(items), p.draft.Kind, items} }
+func (p *packer) parcel(items int, buffer *wire.Buffer) parcel {
+	return parcel{p.draft.Frame(items, buffer), p.draft.Kind, items}
+}

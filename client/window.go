@@ -23,6 +23,7 @@ const (
 // A chunk is some consecutive items of a batch.
 type chunk[T any] struct {
 	tags    []T // with room to spare
+	request wire.Buffer
 	answers wire.Answers
 	done    chan error // from the goroutine that delivers it
 }
@@ -195,7 +196,7 @@ func (b *batch[T]) send() {
 	if b.filling, b.wait = nil, linger; items == 1 {
 		b.wait = 0
 	}
-	b.courier.deliver(b.packer.parcel(items), &ch.answers, ch.done)
+	b.courier.deliver(b.packer.parcel(items, &ch.request), &ch.answers, ch.done)
 	b.sent <- ch
 }
 

@@ -15,12 +15,16 @@ import (
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/command"
 	"github.com/knightly/knightly/internal/records"
 )
 
 const (
 	// queueBytes bounds the users' own text that is waiting for its answers.
 	queueBytes = 8 << 20
+
+	// longRunItems is past any run that is better off never collecting garbage.
+	longRunItems = 100_000
 
 	// mostErrorLines is how many bad items are named. The rest are only counted.
 	mostErrorLines = 100
@@ -129,6 +133,9 @@ func (p *pipeline) solve(ctx context.Context, s *source) error {
 		}
 		if err := p.write(ctx, s, item.Tag.record, &item.Result); err != nil {
 			return err
+		}
+		if items == longRunItems {
+			command.TightenHeap()
 		}
 		if items%1024 == 0 {
 			p.progress.reading(items, s.read.Load(), s.size.Load())

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -64,6 +65,11 @@ Tracing is set up by the standard OTEL_* variables. SIGINT and SIGTERM drain the
 				return err
 			}
 			status = 1
+			// The ballast is never touched, so it takes no memory. It keeps a few
+			// megabytes between collections, without which unary calls would be slower.
+			command.TightenHeap()
+			defer runtime.KeepAlive(make([]byte, 12<<20))
+
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			context.AfterFunc(ctx, stop) // a second signal kills

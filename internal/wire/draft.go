@@ -55,7 +55,7 @@ func (d *Draft) put(column int, i uint, first, second int64) {
 }
 
 // Frame returns the request for the first so many items: as columns, unless routes need rows.
-func (d *Draft) Frame(items int) *Frame {
+func (d *Draft) Frame(items int, buffer *Buffer) *Frame {
 	c := columns{rawIndexes: d.indexes[:items]}
 	for column := range c.numbers {
 		if column < sizeRows || d.Sized {
@@ -63,7 +63,7 @@ func (d *Draft) Frame(items int) *Frame {
 		}
 	}
 	if d.WithRoute {
-		return newFrame(len(d.Board)+MaxDraftItemBytes*items, func(b []byte) []byte { return d.appendRows(b, &c) })
+		return newFrame(buffer, len(d.Board)+MaxDraftItemBytes*items, func(b []byte) []byte { return d.appendRows(b, &c) })
 	}
 
 	var dictionary []byte
@@ -75,7 +75,7 @@ func (d *Draft) Frame(items int) *Frame {
 	for _, numbers := range c.numbers {
 		size += sizeOfBytes(numbers)
 	}
-	return newFrame(len(d.Board)+size+16, func(b []byte) []byte {
+	return newFrame(buffer, len(d.Board)+size+16, func(b []byte) []byte {
 		b = appendVarint(appendBytes(b, chunkBoard, d.Board), chunkColumns[d.Kind], uint64(size))
 		b = appendBytes(append(b, dictionary...), columnsPieceIndex|delimited, c.rawIndexes)
 		for column, numbers := range c.numbers {

@@ -6,8 +6,6 @@ package wire
 
 import (
 	"fmt"
-	"math/bits"
-	"sync"
 
 	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/encoding/proto"
@@ -20,13 +18,13 @@ import (
 type Frame struct{ buffer mem.Buffer }
 
 // newFrame returns the frame that fill writes, which should need about size bytes.
-func newFrame(size int, fill func([]byte) []byte) *Frame {
+func newFrame(pool mem.BufferPool, size int, fill func([]byte) []byte) *Frame {
 	if mem.IsBelowBufferPoolingThreshold(size) {
 		return &Frame{mem.SliceBuffer(fill(make([]byte, 0, size)))}
 	}
 	bytes := pool.Get(size)
 	*bytes = fill((*bytes)[:0])
-	return &Frame{mem.NewBuffer(bytes, &pool)}
+	return &Frame{mem.NewBuffer(bytes, pool)}
 }
 
 // Bytes returns the message, which is valid until Reset.
@@ -56,7 +54,7 @@ func (f *Frame) Marshal() ([]byte, error) { return f.Bytes(), nil }
 // Unmarshal keeps a copy of the message.
 func (f *Frame) Unmarshal(message []byte) error {
 	f.Reset()
-	f.buffer = mem.Copy(message, &pool)
+	f.buffer = mem.Copy(message, &sharedPool)
 	return nil
 }
 
@@ -79,26 +77,8 @@ func (c codec) Marshal(message any) (mem.BufferSlice, error) {
 func (c codec) Unmarshal(data mem.BufferSlice, message any) error {
 	if f, ok := message.(*Frame); ok {
 		f.Reset()
-		f.buffer = data.MaterializeToBuffer(&pool)
+		f.buffer = data.MaterializeToBuffer(&sharedPool)
 		return nil
 	}
 	return c.CodecV2.Unmarshal(data, message)
 }
-
-// bufferPool keeps buffers by powers of two. gRPC's own pool has no size
-// between 32 KiB and 1 MiB, and clears all of a buffer each time.
-type bufferPool [bits.UintSize]sync.Pool
-
-var pool bufferPool
-
-func (p *bufferPool) Get(length int) *[]byte {
-	class := bits.Len(uint(max(length, 1) - 1))
-	bytes, ok := p[class].Get().(*[]byte)
-	if !ok {
-		bytes = new(make([]byte, 1<<class))
-	}
-	*bytes = (*bytes)[:length]
-	return bytes
-}
-
-func (p *bufferPool) Put(bytes *[]byte) { p[bits.Len(uint(cap(*bytes)))-1].Put(bytes) }

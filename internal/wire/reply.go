@@ -58,7 +58,7 @@ func (r *Reply) size() int {
 
 // Take returns the response so far, and empties r.
 func (r *Reply) Take(tag []byte, more bool) *Frame {
-	frame := newFrame(len(tag)+r.size()+64, func(b []byte) []byte {
+	frame := newFrame(&sharedPool, len(tag)+r.size()+64, func(b []byte) []byte {
 		b = append(appendBytes(b, chunkTag, tag), r.rows...)
 		if more {
 			b = appendVarint(b, replyMore, 1)

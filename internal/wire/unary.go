@@ -43,7 +43,7 @@ func DecodeRequest(kind chess.Kind, message []byte) (request Request, inItem boo
 
 // EncodeResponse writes a SolveGameResponse or a SolveQueryResponse.
 func EncodeResponse(id []byte, answer chess.Answer, route chess.Route) *Frame {
-	return newFrame(len(id)+24, func(b []byte) []byte { return appendResult(b, unaryItem, id, answer, route, nil) })
+	return newFrame(&sharedPool, len(id)+24, func(b []byte) []byte { return appendResult(b, unaryItem, id, answer, route, nil) })
 }
 
 // DecodeEmpty reads a request that has no fields.
@@ -76,7 +76,7 @@ func DecodeMapRequest(message []byte) (*chess.Question, chess.Window, *fault.Err
 
 // EncodeBand writes a MapDistancesResponse.
 func EncodeBand(band chess.Window, moves []int64) *Frame {
-	return newFrame(2*len(moves)+64, func(b []byte) []byte {
+	return newFrame(&sharedPool, 2*len(moves)+64, func(b []byte) []byte {
 		b, start := begin(b, bandWindow)
 		b = appendSquare(b, windowCorner, band.Corner)
 		b = appendVarint(b, windowRows, uint64(band.Rows))

@@ -1,0 +1,59 @@
+package e2e
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "rewrite the output that the docs and the scripts expect")
+
+const docsAddress = "127.0.0.1:50051"
+
+// TestDocs runs each command in a console block, and compares what it prints with the page.
+func TestDocs(t *testing.T) {
+	pages, err := filepath.Glob(filepath.Join(root, "docs", "*.md"))
+	must(t, err)
+	s := startServer(t)
+	for _, path := range append(pages, filepath.Join(root, "README.md")) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			page, err := os.ReadFile(path)
+			must(t, err)
+			dir := t.TempDir()
+			must(t, os.Symlink(filepath.Join(root, "docs"), filepath.Join(dir, "docs")))
+
+			rerun := regexp.MustCompile("(?s)```console\n.*?```").ReplaceAllStringFunc(string(page), func(block string) string {
+				got := "```console\n" + transcript(t, block, dir, s.address) + "```"
+				if got != block && !*update {
+					t.Errorf("the page has\n%s\nbut it now goes\n%s", block, got)
+				}
+				return got
+			})
+			if *update {
+				must(t, os.WriteFile(path, []byte(rerun), 0o666))
+			}
+		})
+	}
+}
+
+func transcript(t *testing.T, block, dir, address string) string {
+	var text strings.Builder
+	for line := range strings.Lines(block) {
+		command, isCommand := strings.CutPrefix(line, "$ ")
+		if !isCommand {
+			continue
+		}
+		if arguments, found := strings.CutPrefix(command, "grpcurl "); found {
+			command = "'" + tool(t, "grpcurl") + "' " + arguments
+		}
+		shell := exec.CommandContext(t.Context(), "sh", "-c", strings.ReplaceAll(command, docsAddress, address))
+		shell.Dir, shell.Env = dir, append(os.Environ(), "PATH="+programs+":"+os.Getenv("PATH"))
+		output, _ := shell.CombinedOutput() // some examples show an error
+		text.WriteString(line + string(output))
+	}
+	return text.String()
+}
