@@ -133,7 +133,7 @@ func (b *batch[T]) locked(do func()) {
 }
 
 // add adds b.item, waiting while the window is full, and reports whether the batch goes on.
-func (b *batch[T]) add(tag T) bool { return b.tryAdd(tag) || b.addLocked(tag) }
+func (b *batch[T]) add(tag T) bool { return b.tryAdd(tag) || b.makeRoomAndAdd(tag) }
 
 // tryAdd writes past the last whole item, where nobody else looks, and then claims the place.
 func (b *batch[T]) tryAdd(tag T) bool {
@@ -156,33 +156,41 @@ func (b *batch[T]) tryAdd(tag T) bool {
 	return true
 }
 
-// addLocked makes room for an item: in the dictionary and the tags, or else in a new chunk.
-func (b *batch[T]) addLocked(tag T) bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for {
-		if ch := b.filling; ch != nil {
-			if len(ch.tags) == b.next && b.next < b.packer.capacity {
-				ch.tags = slices.Concat(ch.tags, make([]T, min(7*b.next+16, b.packer.capacity-b.next)))
-			}
-			b.tags = ch.tags[:min(len(ch.tags), b.packer.capacity)]
-			if b.packer.define(b.item.piece); b.tryAdd(tag) {
-				return true
-			}
+// makeRoomAndAdd makes room in the chunk that is being filled, or else starts the next.
+func (b *batch[T]) makeRoomAndAdd(tag T) (added bool) {
+	b.locked(func() {
+		if added = b.filling != nil && b.growAndAdd(tag); !added {
+			b.send()
 		}
-		if b.send(); b.ctx.Err() != nil {
-			return false
-		}
-		select {
-		case b.filling = <-b.free:
-		case <-b.ctx.Done():
-			return false
-		}
-		b.packer.start(b.item.setting)
-		b.next = 0
-		b.filled.Store(0)
-		b.timer.Reset(b.wait)
+	})
+	if added {
+		return true
 	}
+	select {
+	case ch := <-b.free:
+		b.locked(func() {
+			if b.ctx.Err() == nil {
+				b.filling, b.next = ch, 0
+				b.filled.Store(0)
+				b.packer.start(b.item.setting)
+				b.timer.Reset(b.wait)
+				added = b.growAndAdd(tag)
+			}
+		})
+	case <-b.ctx.Done():
+	}
+	return added
+}
+
+// growAndAdd grows the dictionary and the tags as far as the item needs and a chunk allows.
+func (b *batch[T]) growAndAdd(tag T) bool {
+	ch, capacity := b.filling, b.packer.capacity
+	if b.next == len(ch.tags) && b.next < capacity {
+		ch.tags = slices.Concat(ch.tags, make([]T, min(7*b.next+16, capacity-b.next)))
+	}
+	b.tags = ch.tags[:min(len(ch.tags), capacity)]
+	b.packer.define(b.item.piece)
+	return b.tryAdd(tag)
 }
 
 // send hands any chunk that is being filled to the courier.
@@ -191,6 +199,7 @@ func (b *batch[T]) send() {
 	if ch == nil {
 		return
 	}
+	b.timer.Stop()
 	items := int(b.filled.Swap(sealed))
 	// A caller who asks one question at a time gains nothing from a wait.
 	if b.filling, b.wait = nil, linger; items == 1 {

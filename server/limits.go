@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"time"
 
+	"google.golang.org/protobuf/protoadapt"
+
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/fault"
 	"github.com/knightly/knightly/internal/solver"
 	"github.com/knightly/knightly/internal/wire"
-	"google.golang.org/protobuf/protoadapt"
 )
 
 // Limits bound what callers can cost a Server. A zero field takes its default.

@@ -26,7 +26,7 @@ type stream struct {
 	request wire.Frame
 	charged int64
 
-	turn sync.Mutex // to send: the worker's or the heartbeat's
+	turn chan struct{} // to send: the worker's or the heartbeat's
 
 	mu    sync.Mutex
 	phase phase
@@ -50,7 +50,7 @@ func (s *Server) streaming(work func(context.Context, *stream) error) grpc.Strea
 			return wire.Busy(fmt.Sprintf("the server has max_streams, %d, open already; try again", limit))
 		}
 
-		st := &stream{server: s, call: call, phase: working}
+		st := &stream{server: s, call: call, phase: working, turn: make(chan struct{}, 1)}
 		done := make(chan error, 1)
 		go func() {
 			var err error
@@ -191,7 +191,7 @@ func (st *stream) startHeartbeat(ctx context.Context) (stop func()) {
 }
 
 func (st *stream) sendInTurn(response *wire.Frame) error {
-	st.turn.Lock()
-	defer st.turn.Unlock()
+	st.turn <- struct{}{}
+	defer func() { <-st.turn }()
 	return st.call.SendMsg(response)
 }

@@ -2,6 +2,7 @@ package betza
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/knightly/knightly/internal/chess"
@@ -48,7 +49,9 @@ func vertical(letter byte) bool { return strings.IndexByte("fbv", letter) >= 0 }
 
 func pairs(a, b byte) bool { return a == b || a == 'h' || b == 'h' || vertical(a) != vertical(b) }
 
-func opposite(a, b byte) bool { return strings.Contains("fbf lrl", string([]byte{a, b})) }
+func opposite(a, b byte) bool {
+	return slices.Contains([]string{"fb", "bf", "lr", "rl"}, string([]byte{a, b}))
+}
 
 // selector returns the test that a letter or a pair of them puts to the
 // reflections of leap, or nil if it has no agreed meaning for that leap.

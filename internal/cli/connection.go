@@ -4,6 +4,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -19,7 +20,8 @@ import (
 
 // A connection is the flags that say which service to call, and how.
 type connection struct {
-	flags *pflag.FlagSet
+	flags  *pflag.FlagSet
+	opened io.Closer
 
 	server                    string
 	tls, insecureToken        bool
@@ -47,7 +49,7 @@ func (c *connection) register(cmd *cobra.Command) {
 }
 
 // open returns a client, which is of a server in this process unless --server names another.
-func (c *connection) open() (service *client.Client, closeService func() error, err error) {
+func (c *connection) open() (service *client.Client, err error) {
 	var given string // on the command line, which the environment must not be mistaken for
 	c.flags.VisitAll(func(flag *pflag.Flag) {
 		if flag.Changed && flag.Name != "server" {
@@ -55,38 +57,43 @@ func (c *connection) open() (service *client.Client, closeService func() error, 
 		}
 	})
 	if err := command.FromEnvironment(c.flags); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if c.server == "" && given != "" {
-		return nil, nil, fmt.Errorf("--%s needs --server", given)
+		return nil, fmt.Errorf("--%s needs --server", given)
 	}
 	if c.server == "" {
-		return embedded()
+		return c.embedded()
 	}
 
 	options, err := c.dialOptions()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if service, err = client.Dial(c.server, options...); errors.Is(err, client.ErrInsecureToken) {
-		return nil, nil, fmt.Errorf("%w; add --tls, or --insecure-token", err)
+		return nil, fmt.Errorf("%w; add --tls, or --insecure-token", err)
 	} else if err != nil {
-		return nil, nil, fmt.Errorf("--server: %w", err)
+		return nil, fmt.Errorf("--server: %w", err)
 	}
-	return service, service.Close, nil
+	c.opened = service
+	return service, nil
 }
 
-func embedded() (*client.Client, func() error, error) {
+func (c *connection) embedded() (*client.Client, error) {
 	service, err := server.New(server.Config{})
 	if err != nil {
-		return nil, nil, failure(err)
+		return nil, failure(err)
 	}
 	conn, err := service.Connect()
 	if err != nil {
-		return nil, nil, failure(err)
+		return nil, failure(err)
 	}
-	return client.New(conn), conn.Close, nil
+	c.opened = conn
+	return client.New(conn), nil
 }
+
+// close ends what open made. By then every answer is in, so an error would mean nothing.
+func (c *connection) close() { _ = c.opened.Close() }
 
 func (c *connection) dialOptions() ([]client.DialOption, error) {
 	if c.token == "" && c.tokenFile != "" {

@@ -71,11 +71,11 @@ func (m *mapFlags) run(ctx context.Context) error {
 	case m.output == "terminal" && !draw.FitsTerminal(w):
 		return fmt.Errorf("%dx%d is too large for a terminal; use --svg, --output csv or a smaller --window", w.Rows, w.Columns)
 	}
-	service, closeService, err := m.connection.open()
+	service, err := m.connection.open()
 	if err != nil {
 		return err
 	}
-	defer closeService()
+	defer m.connection.close()
 
 	picture := draw.Map{
 		Caption: fmt.Sprintf("%v from %s", query.Piece, m.style().Square(query.Start)),

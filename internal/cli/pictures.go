@@ -42,7 +42,7 @@ func (p *pictures) writeSVG(s *source, record *records.Record, result *client.Re
 	if p.count++; path != "" && p.count == mostPictureFiles+1 {
 		p.note("knightly: --svg draws only the first %d items", mostPictureFiles)
 	}
-	if path == "" || result.Err != nil || p.count > mostPictureFiles {
+	if path == "" || result.Outcome == client.Failed || p.count > mostPictureFiles {
 		return nil
 	}
 	if extension := filepath.Ext(path); p.count > 1 {

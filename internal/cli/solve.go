@@ -132,11 +132,11 @@ func (s *solveFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	service, closeService, err := s.connection.open()
+	service, err := s.connection.open()
 	if err != nil {
 		return err
 	}
-	defer closeService()
+	defer s.connection.close()
 
 	p, err := newPipeline(s, service)
 	if err != nil {

@@ -65,7 +65,7 @@ func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
 	healthpb.RegisterHealthServer(d.host, d.health)
 	described := reflection.ServerOptions{Services: d.host, DescriptorResolver: descriptors}
 	reflectionpb.RegisterServerReflectionServer(d.host, reflection.NewServerV1(described))
-	reflectionalphapb.RegisterServerReflectionServer(d.host, reflection.NewServer(described)) //nolint:staticcheck // Older tools know only v1alpha.
+	reflectionalphapb.RegisterServerReflectionServer(d.host, reflection.NewServer(described)) // for older tools
 	return d, nil
 }
 

@@ -74,15 +74,15 @@ func (m Map) Terminal(coloured bool) string {
 	if h.most >= h.least {
 		parts = append(parts, fmt.Sprintf("%d to %d moves", h.least, h.most))
 	}
-	var swatches string
+	var swatches strings.Builder
 	for _, k := range h.legend() {
 		if k.moves < 0 {
 			parts = append(parts, heatLabel(k.moves)+": "+k.text)
 		} else if coloured {
-			swatches += paint(" "+k.text+" ", h.fill(k.moves))
+			swatches.WriteString(paint(" "+k.text+" ", h.fill(k.moves)))
 		}
 	}
-	return text + "  " + strings.TrimSpace(swatches+" "+strings.Join(parts, "   ")) + "\n"
+	return text + "  " + strings.TrimSpace(swatches.String()+" "+strings.Join(parts, "   ")) + "\n"
 }
 
 // table lays out the frame's cells, with the rows' and columns' labels.
@@ -100,30 +100,27 @@ func (f frame) table(coloured bool, cell func(y, x int64) (string, color.RGBA)) 
 		return strings.Repeat(" ", (padding+1)/2) + text + strings.Repeat(" ", padding/2)
 	}
 
-	var lines []string
-	for y := range f.Rows {
-		line := fmt.Sprintf("  %*s |", f.rowLabelWidth(), f.rowLabel(y))
+	var table strings.Builder
+	line := func(start string, each func(x int64) string, end string) {
+		parts := []string{start}
 		for x := range f.Columns {
-			if text, background := cell(y, x); coloured {
-				line += paint(centred(strings.TrimPrefix(text, ".")), background)
-			} else {
-				line += centred(text)
-			}
+			parts = append(parts, each(x))
 		}
-		lines = append(lines, line)
+		table.WriteString(strings.TrimRight(strings.Join(parts, "")+end, " ") + "\n")
+	}
+	for y := range f.Rows {
+		line(fmt.Sprintf("  %*s |", f.rowLabelWidth(), f.rowLabel(y)), func(x int64) string {
+			text, background := cell(y, x)
+			if coloured {
+				return paint(centred(text), background)
+			}
+			return centred(text)
+		}, "")
 	}
 	margin := strings.Repeat(" ", f.rowLabelWidth()+3)
-	labels := margin + " "
-	for x := range f.Columns {
-		labels += centred(f.columnLabel(x))
-	}
-	lines = append(lines, margin+"+"+strings.Repeat("-", int(f.Columns)*len(centred(""))), labels+"  "+f.columnNote())
-
-	var text strings.Builder
-	for _, line := range lines {
-		text.WriteString(strings.TrimRight(line, " ") + "\n")
-	}
-	return text.String()
+	line(margin+"+", func(int64) string { return strings.Repeat("-", len(centred(""))) }, "")
+	line(margin+" ", func(x int64) string { return centred(f.columnLabel(x)) }, "  "+f.columnNote())
+	return table.String()
 }
 
 // paint uses the 256-colour palette, which more terminals have than true colour.

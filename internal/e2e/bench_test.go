@@ -84,7 +84,10 @@ func BenchmarkColumnsAgainstNoCodec(b *testing.B) {
 	noOp := startBaseline(b, "no-op").dial()
 	measure.Ratio(b, chunks*columnChunk, func() {
 		results := service.SolveQueries(b.Context(), func(yield func(client.Query) bool) {
-			for i := 0; i < chunks*columnChunk && yield(queries[i%(8*columnChunk)]); i++ {
+			for i := range chunks * columnChunk {
+				if !yield(queries[i%(8*columnChunk)]) {
+					return
+				}
 			}
 		})
 		for result, err := range results {
@@ -207,6 +210,13 @@ func BenchmarkPeakMemory(b *testing.B) {
 			b.ReportMetric(server/smallServer, "x-server")
 		}
 		b.ReportMetric(0, "ns/op")
+	})
+	b.Run("flood-of-empty-rows", func(b *testing.B) {
+		s := startServer(b)
+		for b.Loop() {
+			flood(b, s)
+		}
+		b.ReportMetric(peakMemory(b, s.cmd.Process), "MB-server")
 	})
 	b.Run("contest-file", func(b *testing.B) {
 		block, peak := uncounted(b, "superpiece", 1000), 0.0

@@ -45,19 +45,8 @@ func buildAndRun(m *testing.M) (err error) {
 	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, output)
 	}
-	// go test caches a result until a file that the test looked at changes, and cannot see into go build.
-	if err := filepath.WalkDir(root, touchSources); err != nil {
-		return err
-	}
 	m.Run()
 	return nil
-}
-
-func touchSources(path string, entry os.DirEntry, err error) error {
-	if err == nil && strings.HasPrefix(entry.Name(), ".") && entry.IsDir() && path != root {
-		return filepath.SkipDir
-	}
-	return err
 }
 
 func knightly(tb testing.TB, args ...string) *exec.Cmd {
@@ -181,9 +170,9 @@ func (s *server) end(signal syscall.Signal) *os.ProcessState {
 	return s.cmd.ProcessState
 }
 
-func (s *server) dial(options ...grpc.DialOption) *grpc.ClientConn {
+func (s *server) dial() *grpc.ClientConn {
 	s.tb.Helper()
-	conn, err := grpc.NewClient(s.address, append([]grpc.DialOption{grpc.WithTransportCredentials(insecure.NewCredentials())}, options...)...)
+	conn, err := grpc.NewClient(s.address, grpc.WithTransportCredentials(insecure.NewCredentials()))
 	must(s.tb, err)
 	s.tb.Cleanup(func() { _ = conn.Close() })
 	return conn

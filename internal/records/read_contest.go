@@ -194,7 +194,7 @@ func (c *contestReader) emit() error {
 		c.useDefaultBoard(&c.record.Question)
 	}
 	if c.err != nil {
-		c.record = c.newRecord(c.record.Line, nil, Question{}, c.err)
+		c.record = *c.newRecord(c.record.Line, nil, Question{}, c.err)
 	}
 	if !c.yield(&c.record) {
 		return errStopped

@@ -30,7 +30,7 @@ func (f *File) readJSON(yield func(*Record) bool) error {
 		if objects.otherProblem {
 			return f.wrongCommand(line)
 		}
-		if record := f.newRecord(line, text, q, bad); !yield(&record) {
+		if !yield(f.newRecord(line, text, q, bad)) {
 			return errStopped
 		}
 	}

@@ -15,7 +15,7 @@ type table struct {
 	header    []string // in the file's own encoding
 	text      string   // the header's line
 	columns   []int    // by fieldID; -1 if absent
-	err       *fault.Error
+	misnamed  *fault.Error
 	marked    bool // the file began with a byte-order mark
 	found     int  // how many names are ours
 	theirs    int  // and how many are the other problem's
@@ -43,7 +43,7 @@ func (f *File) headerOf(line []byte) *table {
 			names = append(names, t.name(i))
 		}
 		ours := vocabulary(f.schema.fields).bind(names)
-		t.columns, t.found, t.err = ours.places, ours.found, ours.err
+		t.columns, t.found, t.misnamed = ours.places, ours.found, ours.err
 		t.theirs = vocabulary(f.schema.other().fields).bind(names).found
 		if known := max(t.found, t.theirs); known >= 3 && (best == nil || known > max(best.found, best.theirs)) {
 			best = t
@@ -66,7 +66,7 @@ func (f *File) useHeader(t *table, start, next int) error {
 	switch {
 	case missing >= 0 && t.theirs > t.found:
 		return f.wrongCommand(line)
-	case t.err != nil:
+	case t.misnamed != nil:
 		return nil // it is each item's error
 	case missing >= 0:
 		return broken(line, "the header has no column %s; the columns are %s", f.schema.fields[f.schema.numbers[missing]].names[0], f.schema.header())
@@ -91,7 +91,7 @@ func (f *File) readTable(yield func(*Record) bool) error {
 		if err == nil {
 			q, err = f.rowQuestion(&row)
 		}
-		if record := f.newRecord(line, text, q, err); !yield(&record) {
+		if !yield(f.newRecord(line, text, q, err)) {
 			return errStopped
 		}
 	}
@@ -133,8 +133,8 @@ func (f *File) nextRow(row *splitter) (text []byte, bad *fault.Error, ok bool) {
 }
 
 func (f *File) rowQuestion(row *splitter) (Question, *fault.Error) {
-	if f.table.err != nil {
-		return Question{}, f.table.err
+	if f.table.misnamed != nil {
+		return Question{}, f.table.misnamed
 	}
 	for i := len(f.table.header); i < row.len(); i++ {
 		if len(notation.Trim(row.cell(i))) > 0 {

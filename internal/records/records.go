@@ -112,6 +112,7 @@ type File struct {
 	newBlocked    int     // the blocked squares that no record has been charged for
 	extras        []Extra // allocated in blocks
 	arena         arena
+	latest        Record
 }
 
 // Open reads as far as it needs to tell r's format, if that is not given, and its header.
@@ -174,7 +175,8 @@ func (f *File) FieldName(path string) string {
 	return path
 }
 
-func (f *File) newRecord(line int64, raw []byte, q Question, err *fault.Error) Record {
+// newRecord returns a record that is valid until the next.
+func (f *File) newRecord(line int64, raw []byte, q Question, err *fault.Error) *Record {
 	const squareBytes = 16
 	if len(f.extras) == 0 {
 		f.extras = make([]Extra, 256)
@@ -186,7 +188,8 @@ func (f *File) newRecord(line int64, raw []byte, q Question, err *fault.Error) R
 	if err != nil {
 		q = Question{}
 	}
-	return Record{q, line, extra}
+	f.latest = Record{q, line, extra}
+	return &f.latest
 }
 
 // A BrokenError says where a file stops making sense as a whole.

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -53,7 +54,7 @@ func (c *columns) merge(message []byte, kind chess.Kind, d *decoder) *fault.Erro
 // extend copies only if a column comes in several parts, which protobuf allows.
 func extend(column, part []byte) []byte {
 	if column == nil {
-		return part[:len(part):len(part)]
+		return slices.Clip(part)
 	}
 	return append(column, part...)
 }

@@ -1,0 +1,104 @@
+package notation
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/knightly/knightly/client"
+)
+
+func TestIntegers(t *testing.T) {
+	for text, want := range map[string]int64{
+		"0": 0, "-0": 0, "007": 7, "+3": 3, "\t3\u00a0": 3, "\xa03": 3, "3.0": 3, "3,0": 3, "-3.00": -3, "3.": 3, "0.000": 0,
+		"1234.000": 1234, "−4": -4, "\x964": -4, "－１２": -12, "1.7E+01": 17, "-4.000e0": -4, "0E+00": 0, "120e-1": 12,
+		"1,234,567": 1234567, "1.234.567,0": 1234567, "1\u202f234": 1234, "1'234": 1234, "1,234.0": 1234,
+		"1000000000000000001": 1e18 + 1, "1,000,000,000,000,000,000": 1e18,
+	} {
+		if got, err := Integer([]byte(text)); got != want || err != nil {
+			t.Errorf("%q: got %d, %v; want %d", text, got, err, want)
+		}
+	}
+	for text, want := range map[string]string{
+		"": "empty", " ": "empty", "1.000": "ambiguous", "-12,345": "ambiguous",
+		"1.23457E+17": "lost digits", "1E+18": "lost digits", "9007199254740993.0": "lost digits",
+		"3.5": "whole", "1,23": "whole", "1,234,0": "whole", "1e-1": "whole", "-": "whole", "NaN": "whole", "0x10": "whole", "1 2": "whole",
+		"(4)": "minus sign first", "4-": "minus sign first", "99999999999999999999": "outside",
+	} {
+		if got, err := Integer([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %d, %v; want an error with %q", text, got, err, want)
+		}
+	}
+}
+
+func FuzzInteger(f *testing.F) {
+	for _, seed := range []string{"-12", "3,0", "1.7E+01", "1,234,567", "−4", "9223372036854775808"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		got, err := Integer([]byte(text))
+		if want, plainErr := strconv.ParseInt(text, 10, 64); plainErr == nil && (err != nil || got != want) {
+			t.Fatalf("got %d, %v; want %d", got, err, want)
+		}
+		if want, floatErr := strconv.ParseFloat(text, 64); floatErr == nil && err == nil && float64(got) != want {
+			t.Fatalf("got %d, want %g", got, want)
+		}
+	})
+}
+
+func TestSquares(t *testing.T) {
+	got, err := Squares("3,5 e3;(-1,2)  a1,H8")
+	want := []client.Square{{Row: 3, Column: 5}, {Row: 3, Column: 5}, {Row: -1, Column: 2}, {Row: 1, Column: 1}, {Row: 8, Column: 8}}
+	if !slices.Equal(got, want) || err != nil {
+		t.Errorf("got %v, %v", got, err)
+	}
+	for _, text := range []string{"3", "3,", "1,2,3", "e0", "ee3", "3.5,1", "a1,2"} {
+		if got, err := Squares(text); err == nil {
+			t.Errorf("%q: got %v", text, got)
+		}
+	}
+}
+
+func FuzzSquaresAndSizes(f *testing.F) {
+	f.Add("3,5 e3;a1,b2")
+	f.Add("8x8")
+	f.Fuzz(func(t *testing.T, text string) {
+		squares, _ := Squares(text)
+		for _, square := range squares {
+			for _, style := range []Style{{}, {Algebraic: true}} {
+				if again, err := Square(style.Square(square)); again != square || err != nil {
+					t.Fatalf("%v came back as %v, %v", square, again, err)
+				}
+			}
+		}
+		if _, _, err := Size(text); err == nil && !strings.ContainsAny(text, "xX×") {
+			t.Fatal("it is taken for a size")
+		}
+	})
+}
+
+func TestPicture(t *testing.T) {
+	p, err := ReadPicture("# . T\r\n\r\nS.x\r\n")
+	if err != nil || p.Rows != 2 || p.Columns != 3 || *p.Start != (client.Square{Row: 1, Column: 1}) || *p.Target != (client.Square{Row: 2, Column: 3}) ||
+		!slices.Equal(p.Blocked, []client.Square{{Row: 1, Column: 3}, {Row: 2, Column: 1}}) {
+		t.Errorf("got %+v, %v", p, err)
+	}
+	for text, want := range map[string]string{"": "no squares", "..\n...": "line 1", ".\n?": `line 2: "?"`, "SS": "column 2"} {
+		if _, err := ReadPicture(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func FuzzPicture(f *testing.F) {
+	f.Add("#.T\nS.x\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		p, _ := ReadPicture(text)
+		for _, s := range p.Blocked {
+			if s.Row < 1 || s.Row > p.Rows || s.Column < 1 || s.Column > p.Columns {
+				t.Fatalf("%v is off the %dx%d board", s, p.Rows, p.Columns)
+			}
+		}
+	})
+}
