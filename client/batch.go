@@ -9,14 +9,15 @@ import (
 
 // SolveQueries answers any number of queries, in order and in bounded memory.
 //
-// It reads queries on another goroutine and sends them in chunks, over several
+// It reads queries on another goroutine, where a panic is the producer's to
+// recover, and sends them in chunks, over several
 // streams at once. A slow producer is answered without waiting for a chunk to
 // fill. A chunk whose stream fails is sent again, to any replica, and each
 // result is still yielded exactly once. A bad query has its error in Result.Err;
 // a yielded error is a *BatchError, and ends the batch.
 //
 // After a break or a cancel, the producer's next yield returns false, and no
-// goroutine outlives that.
+// goroutine outlives that. A cancel may be followed by up to 64 more results.
 func (c *Client) SolveQueries(ctx context.Context, queries iter.Seq[Query], options ...CallOption) iter.Seq2[Result, error] {
 	return untagged(ctx, c, chess.Query, options, func(b *batch[struct{}]) {
 		queries(func(q Query) bool { b.item.setQuery(&q); return b.add(struct{}{}) })
@@ -53,16 +54,14 @@ func SolveTagged[T any, Q Game | Query](ctx context.Context, c *Client, question
 		}
 	}
 	return func(yield func(Tagged[T], error) bool) {
-		err := run(ctx, c, kind, options, produce, func(ch *chunk[T]) bool {
-			return ch.eachRun(func(first, end int, detailed *Result) bool {
-				for i := first; i < end; i++ {
-					answer := ch.answers.At(i)
-					if !yield(Tagged[T]{ch.tags[i], Result{Outcome: Outcome(answer.Outcome), Moves: answer.Moves}}, nil) {
-						return false
-					}
+		err := run(ctx, c, kind, options, produce, func(ch *chunk[T], first, end int, detailed *Result) bool {
+			for i := first; i < end; i++ {
+				answer := ch.answers.At(i)
+				if !yield(Tagged[T]{ch.tags[i], Result{Outcome: Outcome(answer.Outcome), Moves: answer.Moves}}, nil) {
+					return false
 				}
-				return detailed == nil || yield(Tagged[T]{ch.tags[end], *detailed}, nil)
-			})
+			}
+			return detailed == nil || yield(Tagged[T]{ch.tags[end], *detailed}, nil)
 		})
 		if err != nil {
 			yield(Tagged[T]{}, err)
@@ -72,32 +71,17 @@ func SolveTagged[T any, Q Game | Query](ctx context.Context, c *Client, question
 
 func untagged(ctx context.Context, c *Client, kind chess.Kind, options []CallOption, produce func(*batch[struct{}])) iter.Seq2[Result, error] {
 	return func(yield func(Result, error) bool) {
-		err := run(ctx, c, kind, options, produce, func(ch *chunk[struct{}]) bool {
-			return ch.eachRun(func(first, end int, detailed *Result) bool {
-				for i := first; i < end; i++ {
-					answer := ch.answers.At(i)
-					if !yield(Result{Outcome: Outcome(answer.Outcome), Moves: answer.Moves}, nil) {
-						return false
-					}
+		err := run(ctx, c, kind, options, produce, func(ch *chunk[struct{}], first, end int, detailed *Result) bool {
+			for i := first; i < end; i++ {
+				answer := ch.answers.At(i)
+				if !yield(Result{Outcome: Outcome(answer.Outcome), Moves: answer.Moves}, nil) {
+					return false
 				}
-				return detailed == nil || yield(*detailed, nil)
-			})
+			}
+			return detailed == nil || yield(*detailed, nil)
 		})
 		if err != nil {
 			yield(Result{}, err)
 		}
 	}
-}
-
-// eachRun goes through a chunk's answers until use returns false: in runs that
-// have no route or error, each followed by one result that has, or by the end.
-func (ch *chunk[T]) eachRun(use func(first, end int, detailed *Result) bool) bool {
-	first := 0
-	for _, detail := range ch.answers.Details {
-		if !use(first, detail.Index, new(detailedResult(ch.answers.At(detail.Index), detail))) {
-			return false
-		}
-		first = detail.Index + 1
-	}
-	return use(first, ch.answers.Len(), nil)
 }

@@ -8,6 +8,7 @@ import (
 	"net"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -248,6 +249,47 @@ func TestBatchSurvivesFaults(t *testing.T) {
 	})
 }
 
+func TestFrozenReplicaHoldsUpNoNewWork(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		// Every third stream meets a replica that never answers.
+		var streams atomic.Int64
+		var frozen sync.Map
+		c := connect(t, server.Limits{ChunkItems: 100}, func(stream grpc.ServerStream, response any) error {
+			if _, known := frozen.Load(stream); !known {
+				frozen.Store(stream, streams.Add(1)%3 == 0)
+			}
+			if isFrozen, _ := frozen.Load(stream); isFrozen == true {
+				<-stream.Context().Done()
+			}
+			time.Sleep(10 * time.Millisecond)
+			return stream.SendMsg(response)
+		})
+		start := time.Now()
+		answered, err := count(t, c.SolveQueries(t.Context(), counting(100_000)))
+		if answered != 100_000 || err != nil || time.Since(start) > 4*time.Second {
+			t.Errorf("got %d answers and %v after %v", answered, err, time.Since(start))
+		}
+		time.Sleep(time.Second)
+	})
+}
+
+func TestCancelStopsTheResults(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	results := connect(t, server.Limits{}, nil).SolveQueries(ctx, counting(-1))
+	answered, err := count(t, func(yield func(client.Result, error) bool) {
+		results(func(result client.Result, err error) bool {
+			if result.Moves == 20_000 {
+				cancel()
+			}
+			return yield(result, err)
+		})
+	})
+	if answered > 20_064 || !errors.Is(err, context.Canceled) {
+		t.Errorf("got %d answers and %v", answered, err)
+	}
+}
+
 func TestGivingUp(t *testing.T) {
 	for name, test := range map[string]struct {
 		fail        func(grpc.ServerStream) error
@@ -261,7 +303,7 @@ func TestGivingUp(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			var sends atomic.Int64
 			c := connect(t, server.Limits{ChunkItems: 100}, func(stream grpc.ServerStream, response any) error {
-				if sends.Add(1) > 40 {
+				if sends.Add(1) > 60 {
 					return test.fail(stream)
 				}
 				return stream.SendMsg(response)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -27,17 +26,13 @@ type courier struct {
 	maxBytes int
 	lanes    *lanes
 	errands  sync.WaitGroup
-	turns    chan struct{} // one for each request that is taking its turn
 
 	mu           sync.Mutex
 	failingSince time.Time // zero if a request has been answered since the last failure
 }
 
 func newCourier(ctx context.Context, c *Client, patience time.Duration) *courier {
-	return &courier{
-		ctx: ctx, client: c, patience: patience, lanes: &lanes{ctx: ctx, conn: c.conn},
-		turns: make(chan struct{}, max(4, runtime.GOMAXPROCS(0))),
-	}
+	return &courier{ctx: ctx, client: c, patience: patience, lanes: &lanes{ctx: ctx, conn: c.conn, jobs: make(chan *job)}}
 }
 
 // limits makes first contact with the service.
@@ -65,7 +60,6 @@ func (c *courier) deliver(p parcel, answers *wire.Answers, done chan<- error) {
 			done <- nil
 			return
 		}
-		defer c.takeTurn()()
 		silence := firstSilence
 		done <- c.persist(c.patience, func() error {
 			answers.Reset()
@@ -79,24 +73,10 @@ func (c *courier) deliver(p parcel, answers *wire.Answers, done chan<- error) {
 	})
 }
 
-// takeTurn keeps few requests in flight while they come back quickly, since more
-// would only sit in the server's memory. A wait shows that the server is far away
-// or the work is hard, and then the request goes ahead out of turn.
-func (c *courier) takeTurn() (release func()) {
-	const longestWait = 20 * time.Millisecond
-	select {
-	case c.turns <- struct{}{}:
-		return func() { <-c.turns }
-	case <-time.After(longestWait):
-	case <-c.ctx.Done():
-	}
-	return func() {}
-}
-
 // close waits for the courier's goroutines. Its context must have ended.
 func (c *courier) close() {
 	c.errands.Wait()
-	c.lanes.close()
+	c.lanes.running.Wait()
 }
 
 // persist repeats try until it succeeds, it fails for good, or nothing at all
@@ -113,6 +93,8 @@ func (c *courier) persist(patience time.Duration, try func() error) error {
 			return context.Cause(c.ctx)
 		case !curable(err):
 			return callError(err)
+		case status.Code(err) == codes.ResourceExhausted && c.lanes.carrying.Load() > 0:
+			// The server is full, but partly of our own work.
 		case c.failing(time.Now()) >= patience:
 			return err
 		}
@@ -148,7 +130,8 @@ func curable(err error) bool {
 		// gRPC gives a rejected certificate no code of its own, and keeps only the text.
 		return !strings.Contains(failure.Message(), "tls: ") && !strings.Contains(failure.Message(), "x509: ")
 	case codes.ResourceExhausted:
-		return wire.VerdictOf(err).Busy
+		// Requests fit the limits that were published, so this replica is busy or has lower ones.
+		return true
 	case codes.Internal, codes.Unknown:
 		// This is also how proxies report a server that went away.
 		return fromGRPC && !wire.VerdictOf(err).Bug

@@ -19,6 +19,7 @@ import (
 	"google.golang.org/grpc/resolver/manual"
 
 	"github.com/knightly/knightly/internal/loopback"
+	"github.com/knightly/knightly/internal/secrets"
 	"github.com/knightly/knightly/internal/wire"
 )
 
@@ -62,6 +63,9 @@ func Dial(address string, options ...DialOption) (*Client, error) {
 	for _, option := range options {
 		option(&config)
 	}
+	if !secrets.IsToken(config.token) {
+		return nil, errors.New("a token must be printable ASCII with no spaces")
+	}
 	transport := insecure.NewCredentials()
 	if config.tls != nil {
 		transport = credentials.NewTLS(config.tls)
@@ -94,7 +98,7 @@ func Dial(address string, options ...DialOption) (*Client, error) {
 	}
 	target := addresses[0]
 	if len(addresses) > 1 {
-		list, err := listResolver(addresses)
+		list, err := listResolver(addresses, config.tls)
 		if err != nil {
 			return nil, err
 		}
@@ -110,13 +114,17 @@ func Dial(address string, options ...DialOption) (*Client, error) {
 	return c, nil
 }
 
-func listResolver(addresses []string) (*manual.Resolver, error) {
+func listResolver(addresses []string, security *tls.Config) (*manual.Resolver, error) {
 	var state resolver.State
 	for _, address := range addresses {
 		if _, _, err := net.SplitHostPort(address); err != nil {
 			return nil, fmt.Errorf("each of several addresses must be a host and a port: %w", err)
 		}
-		state.Addresses = append(state.Addresses, resolver.Address{Addr: address, ServerName: address})
+		name := address
+		if security != nil && security.ServerName != "" {
+			name = security.ServerName
+		}
+		state.Addresses = append(state.Addresses, resolver.Address{Addr: address, ServerName: name})
 	}
 	list := manual.NewBuilderWithScheme("knightly")
 	list.InitialState(state)

@@ -4,8 +4,9 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
+	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"google.golang.org/grpc"
@@ -20,7 +21,10 @@ import (
 const (
 	// laneLife is how long a stream is used. A stream stays on one replica, so
 	// it is by opening new ones that a batch spreads, and finds a replica that returns.
-	laneLife = 250 * time.Millisecond
+	laneLife = 500 * time.Millisecond
+
+	// laneWait is how long a request waits for a lane before it opens another.
+	laneWait = 20 * time.Millisecond
 
 	// firstSilence is how long a lane may hear nothing, not even a heartbeat.
 	firstSilence = 4 * wire.HeartbeatInterval
@@ -35,125 +39,135 @@ var (
 )
 
 // lanes are a batch's streams. Each carries one request at a time, because a
-// server solves a stream serially, and there are as many as requests in flight.
+// server solves a stream serially.
 type lanes struct {
 	ctx  context.Context
 	conn grpc.ClientConnInterface
+	jobs chan *job // to whichever lane is free
 
-	mu       sync.Mutex
-	idle     []*lane
-	retiring sync.WaitGroup
+	open, carrying atomic.Int64
+	running        sync.WaitGroup
+}
+
+// A job is one attempt at a request.
+type job struct {
+	parcel
+	answers *wire.Answers
+	silence time.Duration
+	done    chan error
+}
+
+// exchange gets a request answered on the first lane that is free.
+//
+// A few lanes are enough while answers come back quickly, and more would only
+// put requests in the server's memory. A wait shows that the server is far away,
+// or the work is hard, or a new lane has met a frozen replica: then it opens more.
+func (ls *lanes) exchange(p parcel, answers *wire.Answers, silence time.Duration) error {
+	j := &job{p, answers, silence, make(chan error, 1)}
+	select {
+	case ls.jobs <- j:
+		return <-j.done
+	default:
+	}
+	failed := make(chan error, 1)
+	if ls.open.Load() < int64(max(4, runtime.GOMAXPROCS(0))) {
+		ls.add(silence, failed)
+	}
+	for wait := laneWait; ; wait *= 4 {
+		select {
+		case ls.jobs <- j:
+			return <-j.done
+		case err := <-failed:
+			return err
+		case <-time.After(wait):
+			ls.add(silence, failed)
+		case <-ls.ctx.Done():
+			return ls.ctx.Err()
+		}
+	}
+}
+
+// add starts a lane. It takes no job until it has had an empty request
+// answered, so a replica that is frozen holds up only the jobs that it had.
+func (ls *lanes) add(silence time.Duration, failed chan<- error) {
+	ls.open.Add(1)
+	ls.running.Go(func() {
+		defer ls.open.Add(-1)
+		// An idle lane outlives the batch's context, so that it can end cleanly.
+		l := &lane{lanes: ls}
+		l.ctx, l.cancel = context.WithCancelCause(context.WithoutCancel(ls.ctx))
+		defer l.cancel(nil)
+
+		if err := l.carry(&job{parcel: parcel{request: new(wire.Frame)}, answers: new(wire.Answers), silence: silence}); err != nil {
+			select {
+			case failed <- err:
+			default:
+			}
+			return
+		}
+		l.serve()
+	})
 }
 
 type lane struct {
-	stream grpc.ClientStream
-	cancel context.CancelCauseFunc
+	lanes  *lanes
 	ctx    context.Context
-	expiry *time.Timer
-	old    bool // guarded by lanes.mu
+	cancel context.CancelCauseFunc
+	stream grpc.ClientStream
 }
 
-// exchange sends a request on an idle lane or a new one, and collects its answers.
-func (ls *lanes) exchange(p parcel, answers *wire.Answers, silence time.Duration) error {
-	l := ls.take()
-	watchdog := time.AfterFunc(silence, func() { l.cancel(errSilent) })
-	defer watchdog.Stop()
-	defer context.AfterFunc(ls.ctx, func() { l.cancel(nil) })()
+// serve takes jobs until one fails, or the lane is old, or the batch ends.
+func (l *lane) serve() {
+	life, cancel := context.WithTimeout(l.lanes.ctx, laneLife)
+	defer cancel()
+	for life.Err() == nil {
+		select {
+		case j := <-l.lanes.jobs:
+			l.lanes.carrying.Add(1)
+			err := l.carry(j)
+			l.lanes.carrying.Add(-1)
+			if j.done <- err; err != nil {
+				return
+			}
+		case <-life.Done():
+		}
+	}
+	// A clean end, so that the server does not count the stream as canceled.
+	defer time.AfterFunc(farewell, func() { l.cancel(nil) }).Stop()
+	for err := l.stream.CloseSend(); err == nil; {
+		err = l.stream.RecvMsg(new(wire.Frame))
+	}
+}
 
-	err := l.open(ls.conn)
+// carry sends a request and collects its answers.
+func (l *lane) carry(j *job) (err error) {
+	watchdog := time.AfterFunc(j.silence, func() { l.cancel(errSilent) })
+	defer watchdog.Stop()
+	defer context.AfterFunc(l.lanes.ctx, func() { l.cancel(nil) })()
+
+	if l.stream == nil {
+		l.stream, err = l.lanes.conn.NewStream(metadata.AppendToOutgoingContext(l.ctx, wire.HeartbeatHeader, "true"),
+			&grpc.StreamDesc{ServerStreams: true, ClientStreams: true}, pb.SolverService_SolveBatch_FullMethodName, grpc.ForceCodecV2(wire.Codec))
+	}
 	if err == nil {
 		// If the stream has ended, the reason comes from receiving.
-		if err = l.stream.SendMsg(p.request); errors.Is(err, io.EOF) {
+		if err = l.stream.SendMsg(j.request); errors.Is(err, io.EOF) {
 			err = nil
 		}
 	}
 	for more := true; more && err == nil; {
 		var response wire.Frame
 		if err = l.stream.RecvMsg(&response); err == nil {
-			watchdog.Reset(silence)
-			more, err = answers.Merge(response.Bytes(), p.kind, p.items)
+			watchdog.Reset(j.silence)
+			more, err = j.answers.Merge(response.Bytes(), j.kind, j.items)
 			response.Reset()
 		}
 	}
-	if err == nil {
-		ls.put(l)
-		return nil
-	}
-
-	l.expiry.Stop()
-	l.cancel(nil)
 	switch {
-	case errors.Is(context.Cause(l.ctx), errSilent):
+	case err != nil && errors.Is(context.Cause(l.ctx), errSilent):
 		return errSilent
 	case errors.Is(err, io.EOF):
 		return errEnded
 	}
 	return err
-}
-
-func (l *lane) open(conn grpc.ClientConnInterface) (err error) {
-	if l.stream == nil {
-		ctx := metadata.AppendToOutgoingContext(l.ctx, wire.HeartbeatHeader, "true")
-		l.stream, err = conn.NewStream(ctx, &grpc.StreamDesc{ServerStreams: true, ClientStreams: true},
-			pb.SolverService_SolveBatch_FullMethodName, grpc.ForceCodecV2(wire.Codec))
-	}
-	return err
-}
-
-func (ls *lanes) take() *lane {
-	ls.mu.Lock()
-	defer ls.mu.Unlock()
-	if len(ls.idle) > 0 {
-		l := ls.idle[0]
-		ls.idle = slices.Delete(ls.idle, 0, 1)
-		return l
-	}
-	// An idle lane outlives the batch's context, so that it can end cleanly.
-	l := new(lane)
-	l.ctx, l.cancel = context.WithCancelCause(context.WithoutCancel(ls.ctx))
-	l.expiry = time.AfterFunc(laneLife, func() { ls.expire(l) })
-	return l
-}
-
-func (ls *lanes) put(l *lane) {
-	ls.mu.Lock()
-	defer ls.mu.Unlock()
-	if l.old {
-		ls.retire(l)
-	} else {
-		ls.idle = append(ls.idle, l)
-	}
-}
-
-func (ls *lanes) expire(l *lane) {
-	ls.mu.Lock()
-	defer ls.mu.Unlock()
-	l.old = true
-	if i := slices.Index(ls.idle, l); i >= 0 {
-		ls.idle = slices.Delete(ls.idle, i, i+1)
-		ls.retire(l)
-	}
-}
-
-// retire ends a lane's stream cleanly, so that the server does not count it as canceled.
-func (ls *lanes) retire(l *lane) {
-	l.expiry.Stop()
-	ls.retiring.Go(func() {
-		defer l.cancel(nil)
-		defer time.AfterFunc(farewell, func() { l.cancel(nil) }).Stop()
-		for err := l.stream.CloseSend(); err == nil; {
-			err = l.stream.RecvMsg(new(wire.Frame))
-		}
-	})
-}
-
-// close retires the lanes, all of which must be idle, and waits for them.
-func (ls *lanes) close() {
-	ls.mu.Lock()
-	for _, l := range ls.idle {
-		ls.retire(l)
-	}
-	ls.idle = nil
-	ls.mu.Unlock()
-	ls.retiring.Wait()
 }

@@ -6,10 +6,15 @@ import (
 	"github.com/knightly/knightly/internal/wire"
 )
 
-// Items in a chunk that asks for routes, which make results large: a searched one can take megabytes.
 const (
-	routeChunkItems         = 256
-	searchedRouteChunkItems = 32
+	// blockedChunkItems is fewer than a chunk can hold, because each item may need
+	// a search, and a chunk that fails loses all its work.
+	blockedChunkItems = 1024
+
+	// Routes make results large, so a chunk with them is bounded in items and in
+	// the steps that its searched routes could have.
+	routeChunkItems = 256
+	routeChunkSteps = 2 * chess.MaxRouteSteps
 )
 
 // A packer fills one request after another, each within the server's limits.
@@ -19,6 +24,7 @@ type packer struct {
 	// The request being filled.
 	setting             setting
 	capacity, maxPieces int
+	stepsLeft           int64
 
 	// The dictionary's indexes, plus one. The usual pieces have an array, because
 	// a map would be most of an item's cost.
@@ -54,15 +60,32 @@ func (p *packer) start(s setting) {
 	// A quarter of the bytes are for the dictionary, which rows repeat in each item instead.
 	bytes := p.maxBytes - len(p.draft.Board)
 	p.maxPieces = max(1, min(wire.MaxDraftPieces, bytes/4/wire.MaxDraftNameBytes))
-	switch rows := bytes / (wire.MaxDraftItemBytes + wire.MaxDraftNameBytes + 1); {
-	case !p.draft.WithRoute:
-		p.capacity = bytes * 3 / 4 / wire.MaxDraftItemBytes
-	case s.board == nil:
-		p.capacity = min(rows, routeChunkItems)
-	default:
-		p.capacity = min(rows, searchedRouteChunkItems)
+	p.capacity, p.stepsLeft = min(p.maxItems, bytes*3/4/wire.MaxDraftItemBytes), routeChunkSteps
+	if p.draft.WithRoute {
+		p.capacity = min(p.capacity, routeChunkItems, bytes/(wire.MaxDraftItemBytes+wire.MaxDraftNameBytes+1))
 	}
-	p.capacity = max(1, min(p.capacity, p.maxItems))
+	if s.board != nil {
+		p.capacity = min(p.capacity, blockedChunkItems)
+	}
+	p.capacity = max(p.capacity, 1)
+}
+
+// claimRoute reports whether the results have room for the item's route, and takes it.
+func (p *packer) claimRoute(it *item) bool {
+	rows, columns := it.rows, it.columns
+	switch {
+	case it.setting.board != nil:
+		rows, columns = it.setting.board.Size()
+	case !it.setting.sized, p.draft.Kind == chess.Game, it.piece.slot == uint8(chess.Knight):
+		return true // its route is short
+	}
+	side := func(n int64) int64 { return min(max(n, 0), chess.MaxRouteSteps) }
+	steps := min(side(rows)*side(columns), chess.MaxRouteSteps)
+	if steps > p.stepsLeft {
+		return false
+	}
+	p.stepsLeft -= steps
+	return true
 }
 
 // index returns a piece's place in the dictionary plus one, or 0 if it has none.

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -53,9 +54,15 @@ type batch[T any] struct {
 
 const sealed = -1
 
+// A consumer is given a chunk's answers from first up to end, which have no
+// route or error, and then, if detailed is not nil, the one at end.
+type consumer[T any] func(ch *chunk[T], first, end int, detailed *Result) bool
+
+var errProducerExited = errors.New("the iterator of questions did not return")
+
 // run is the batch engine. It calls produce on a new goroutine, and consume on
-// this one with each answered chunk in order, until that returns false.
-func run[T any](ctx context.Context, c *Client, kind chess.Kind, options []CallOption, produce func(*batch[T]), consume func(*chunk[T]) bool) error {
+// this one with all the answers in order, until that returns false.
+func run[T any](ctx context.Context, c *Client, kind chess.Kind, options []CallOption, produce func(*batch[T]), consume consumer[T]) error {
 	config := newCallConfig(options)
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -73,6 +80,7 @@ func run[T any](ctx context.Context, c *Client, kind chess.Kind, options []CallO
 		b.free <- &chunk[T]{done: make(chan error, 1)}
 	}
 	b.timer = time.AfterFunc(time.Hour, func() { b.locked(b.send) })
+	context.AfterFunc(ctx, func() { b.locked(b.stop) })
 	defer func() {
 		cancel(nil)
 		b.locked(b.stop)
@@ -80,50 +88,79 @@ func run[T any](ctx context.Context, c *Client, kind chess.Kind, options []CallO
 	}()
 
 	go func() {
-		defer close(b.sent)
+		returned := false
+		defer func() {
+			if !returned {
+				cancel(errProducerExited)
+			}
+		}()
 		produce(b)
 		b.locked(b.send)
+		close(b.sent)
+		returned = true
 	}()
+	return b.consumeAll(consume, config.flush)
+}
 
+func (b *batch[T]) consumeAll(consume consumer[T], flush func()) error {
+	// The context is looked at between runs of answers, which are no longer than this.
+	const longestRun = 64
 	var answered int64
 	for {
-		ch, err := await(ctx, b.sent, config.flush)
-		if ch != nil {
-			var failure error
-			if failure, err = await(ctx, ch.done, config.flush); err == nil {
-				err = failure
-			}
-		}
-		if ctx.Err() != nil {
-			err = context.Cause(ctx)
-		}
+		ch, err := b.nextAnswered(flush)
 		if err != nil {
 			return &BatchError{answered, err}
-		}
-		if ch == nil || !consume(ch) {
+		} else if ch == nil {
 			return nil
 		}
-		answered += int64(ch.answers.Len())
+		for first, details := 0, ch.answers.Details; first < ch.answers.Len(); {
+			end := min(first+longestRun, ch.answers.Len())
+			next := end
+			var detailed *Result
+			if len(details) > 0 && details[0].Index < end {
+				end, next = details[0].Index, details[0].Index+1
+				detailed, details = new(detailedResult(ch.answers.At(end), details[0])), details[1:]
+			}
+			if b.ctx.Err() != nil {
+				return &BatchError{answered, context.Cause(b.ctx)}
+			}
+			if !consume(ch, first, end, detailed) {
+				return nil
+			}
+			answered, first = answered+int64(next-first), next
+		}
 		clear(ch.tags[:ch.answers.Len()])
 		ch.answers.Reset()
 		b.free <- ch
 	}
 }
 
-// await receives a value, and calls flush first if that means waiting.
-func await[V any](ctx context.Context, values <-chan V, flush func()) (value V, err error) {
+// nextAnswered returns nil at the end of the batch.
+func (b *batch[T]) nextAnswered(flush func()) (*chunk[T], error) {
+	var err error
+	ch := await(b.ctx, b.sent, flush)
+	if ch != nil {
+		err = await(b.ctx, ch.done, flush)
+	}
+	if b.ctx.Err() != nil {
+		return nil, context.Cause(b.ctx)
+	}
+	return ch, err
+}
+
+// await receives a value, unless ctx ends, and calls flush first if that means waiting.
+func await[V any](ctx context.Context, values <-chan V, flush func()) (value V) {
 	select {
 	case value = <-values:
-		return value, nil
+		return value
 	default:
 		flush()
 	}
 	select {
 	case value = <-values:
-		return value, nil
 	case <-ctx.Done():
-		return value, ctx.Err()
 	}
+	return value
 }
 
 func (b *batch[T]) locked(do func()) {
@@ -139,7 +176,7 @@ func (b *batch[T]) add(tag T) bool { return b.tryAdd(tag) || b.makeRoomAndAdd(ta
 func (b *batch[T]) tryAdd(tag T) bool {
 	p, i, it := b.packer, b.next, &b.item
 	index := p.index(it.piece)
-	if index == 0 || i >= len(b.tags) || it.setting != p.setting {
+	if index == 0 || i >= len(b.tags) || it.setting != p.setting || p.draft.WithRoute && !p.claimRoute(it) {
 		return false
 	}
 	b.tags[i] = tag

@@ -53,13 +53,13 @@ func (s *Server) solveChunk(ctx context.Context, st *stream, request []byte) err
 	if err := d.chunk.Decode(request, s.config.Limits.ChunkItems); err != nil {
 		return wire.Refusal("", err)
 	}
-	d.session = s.solver.Session()
+	d.session = st.session()
 	for i := range d.chunk.Sections {
 		if err := s.solveSection(ctx, st, d, &d.chunk.Sections[i]); err != nil {
 			return err
 		}
 	}
-	return st.send(ctx, d.reply.Take(d.chunk.Tag, false), false)
+	return st.send(d.reply.Take(d.chunk.Tag, false))
 }
 
 func (s *Server) solveSection(ctx context.Context, st *stream, d *desk, items *wire.Section) error {
@@ -88,7 +88,7 @@ func (s *Server) solveSection(ctx context.Context, st *stream, d *desk, items *w
 			}
 		}
 		if full := d.reply.Add(items, first, block, route); full {
-			if err := st.send(ctx, d.reply.Take(d.chunk.Tag, true), true); err != nil {
+			if err := st.send(d.reply.Take(d.chunk.Tag, true)); err != nil {
 				return err
 			}
 		}

@@ -12,8 +12,8 @@ import (
 
 // A Conn is a gRPC connection to a Server in the same process.
 type Conn struct {
-	grpc.ClientConnInterface
-	close func() error
+	conn *grpc.ClientConn
+	host *grpc.Server
 }
 
 // Connect serves s over memory, and returns a connection to it.
@@ -30,11 +30,21 @@ func (s *Server) Connect() (*Conn, error) {
 	host := grpc.NewServer(s.Options()...)
 	s.Register(host)
 	go host.Serve(listener) //nolint:errcheck // It fails only once Close has stopped it.
-	return &Conn{conn, func() error {
-		defer host.Stop()
-		return conn.Close()
-	}}, nil
+	return &Conn{conn, host}, nil
+}
+
+// Invoke implements grpc.ClientConnInterface.
+func (c *Conn) Invoke(ctx context.Context, method string, request, response any, options ...grpc.CallOption) error {
+	return c.conn.Invoke(ctx, method, request, response, options...)
+}
+
+// NewStream implements grpc.ClientConnInterface.
+func (c *Conn) NewStream(ctx context.Context, description *grpc.StreamDesc, method string, options ...grpc.CallOption) (grpc.ClientStream, error) {
+	return c.conn.NewStream(ctx, description, method, options...)
 }
 
 // Close ends the connection and its calls.
-func (c *Conn) Close() error { return c.close() }
+func (c *Conn) Close() error {
+	defer c.host.Stop()
+	return c.conn.Close()
+}

@@ -18,13 +18,13 @@ func (s *Server) mapDistances(ctx context.Context, st *stream) error {
 	if invalid != nil {
 		return wire.Refusal("", invalid)
 	}
-	session := s.solver.Session()
+	session := st.session()
 	var moves []int64
 	for band := range window.Bands(bandSquares) {
 		if moves, err = session.Map(ctx, q, band, moves[:0]); err != nil {
 			return callError("", err)
 		}
-		if err := st.send(ctx, wire.EncodeBand(band, moves), true); err != nil {
+		if err := st.send(wire.EncodeBand(band, moves)); err != nil {
 			return err
 		}
 	}

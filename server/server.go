@@ -29,10 +29,15 @@ type Config struct {
 	// Logger gets the stack of a panic. If nil, slog.Default does.
 	Logger *slog.Logger
 
-	// Observe, if set, is told of the items that have been answered. kind is
-	// "game" or "query"; outcome is "win", "unreachable" and so on, or "error".
-	// It is called concurrently.
-	Observe func(kind, outcome string, items int)
+	// Observe, if set, is told of the items that have been answered. It is called concurrently.
+	Observe func(Count)
+}
+
+// A Count is a number of items that came out alike.
+type Count struct {
+	Kind    string // "game" or "query"
+	Outcome string // "win", "stalemate", "loss", "reachable", "unreachable" or "error"
+	Items   int
 }
 
 // A Server answers the calls of knightly.v1.SolverService.
@@ -82,11 +87,14 @@ func (s *Server) Register(registrar grpc.ServiceRegistrar) {
 	registrar.RegisterService(&description, s)
 }
 
-// Options returns options for the gRPC server that hosts s. They are not
-// needed, but they save a copy of each message, and refuse one that is too
-// large before reading it. They apply to the server's other services too.
+// Options returns options for the gRPC server that hosts s. They save a copy of
+// each message, and have gRPC refuse one that is far too large before reading
+// it. Without them, gRPC's own limit of 4 MiB applies beside Limits.MessageBytes.
+// They apply to the server's other services too.
 func (s *Server) Options() []grpc.ServerOption {
-	return []grpc.ServerOption{grpc.ForceServerCodecV2(wire.Codec), grpc.MaxRecvMsgSize(s.config.Limits.MessageBytes)}
+	// gRPC's refusal does not name our limit, so a near miss is left for the service.
+	limit := s.config.Limits.MessageBytes
+	return []grpc.ServerOption{grpc.ForceServerCodecV2(wire.Codec), grpc.MaxRecvMsgSize(limit + limit/4 + 64<<10)}
 }
 
 // Drain refuses new streams, and ends each open one with Unavailable once it has
@@ -122,7 +130,7 @@ type tally [chess.OutcomeCount]int
 func (s *Server) observe(kind chess.Kind, counts *tally) {
 	for outcome, items := range counts {
 		if items > 0 && s.config.Observe != nil {
-			s.config.Observe(kind.String(), chess.Outcome(outcome).String(), items)
+			s.config.Observe(Count{kind.String(), chess.Outcome(outcome).String(), items})
 		}
 	}
 }

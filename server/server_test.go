@@ -284,8 +284,8 @@ func TestCallerWhoNeverReadsBlocksOnlyItself(t *testing.T) {
 // pausing returns a config whose server stops in the middle of each chunk, until resumed.
 func pausing(limits server.Limits) (config server.Config, resume func()) {
 	resumed := make(chan struct{})
-	return server.Config{Limits: limits, Observe: func(kind, _ string, _ int) {
-		if kind == "query" {
+	return server.Config{Limits: limits, Observe: func(count server.Count) {
+		if count.Kind == "query" {
 			<-resumed
 		}
 	}}, func() { close(resumed) }
@@ -309,6 +309,30 @@ func TestMemoryBudget(t *testing.T) {
 		_, _, err = exchange(open(t, stub), large)
 		must(t, err)
 	})
+}
+
+func TestQueuedSearchesLeaveRoomForCheapChunks(t *testing.T) {
+	// The budget has room for four of these requests, which take minutes each.
+	_, stub := host(t, server.Config{Limits: server.Limits{MessageBytes: 1 << 20, MemoryBytes: 64 << 20}})
+	board := &pb.Board{Rows: 1400, Columns: 1400}
+	costly := &pb.SolveBatchRequest{Board: board}
+	for i := range int64(1000) {
+		costly.Queries = append(costly.Queries, &pb.Query{Id: strings.Repeat("x", 1000), Pieces: "K", Start: square(1+i, 1), Target: square(1400, 1400)})
+	}
+	cheap := queries(slices.Repeat([]*pb.Query{knightTo(1, 1)}, 30_000)...)
+	for range 6 {
+		must(t, open(t, stub).Send(costly))
+		time.Sleep(50 * time.Millisecond)
+	}
+	for tries := 0; ; tries++ {
+		_, _, err := exchange(open(t, stub), cheap)
+		if err == nil {
+			return
+		} else if tries == 100 {
+			t.Fatal(err)
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
 }
 
 func TestDrainFinishesTheChunkInHand(t *testing.T) {
@@ -358,7 +382,7 @@ func TestHeartbeatOnlyIfAskedFor(t *testing.T) {
 
 func TestPanicBecomesInternal(t *testing.T) {
 	var log bytes.Buffer
-	_, stub := host(t, server.Config{Logger: slog.New(slog.NewTextHandler(&log, nil)), Observe: func(string, string, int) { panic("secret") }})
+	_, stub := host(t, server.Config{Logger: slog.New(slog.NewTextHandler(&log, nil)), Observe: func(server.Count) { panic("secret") }})
 	_, unaryErr := stub.SolveQuery(t.Context(), &pb.SolveQueryRequest{Query: knightTo(1, 0)})
 	_, _, streamErr := exchange(open(t, stub), queries(knightTo(1, 0)))
 	for _, err := range []error{unaryErr, streamErr} {

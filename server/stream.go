@@ -12,6 +12,7 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
+	"github.com/knightly/knightly/internal/solver"
 	"github.com/knightly/knightly/internal/wire"
 )
 
@@ -24,7 +25,7 @@ type stream struct {
 	call   grpc.ServerStream
 
 	request wire.Frame
-	charged int64
+	lease   lease
 
 	turn chan struct{} // to send: the worker's or the heartbeat's
 
@@ -45,10 +46,10 @@ const (
 // streaming returns the handler that runs work within the limits on streams.
 func (s *Server) streaming(work func(context.Context, *stream) error) grpc.StreamHandler {
 	return func(_ any, call grpc.ServerStream) error {
-		defer s.streams.Add(-1)
-		if limit := s.config.Limits.Streams; s.streams.Add(1) > int64(limit) {
-			return wire.Busy(fmt.Sprintf("the server has max_streams, %d, open already; try again", limit))
+		if err := s.openStream(); err != nil {
+			return err
 		}
+		defer s.streams.Add(-1)
 
 		st := &stream{server: s, call: call, phase: working, turn: make(chan struct{}, 1)}
 		done := make(chan error, 1)
@@ -86,7 +87,7 @@ func (st *stream) supervise(done <-chan error) error {
 				}
 				return left <= 0
 			}) {
-				return wire.Busy(fmt.Sprintf("the stream sent or read nothing for max_idle_milliseconds, %d", idle.Milliseconds()))
+				return wire.Idle(fmt.Sprintf("the stream sent or read nothing for max_idle_milliseconds, %d", idle.Milliseconds()))
 			}
 			timer.Reset(left)
 		}
@@ -131,25 +132,27 @@ func (st *stream) receive() ([]byte, error) {
 		err = st.enter(working)
 	}
 	if err == nil {
-		st.charged, err = st.server.admit(len(st.request.Bytes()))
+		st.lease, err = st.server.admit(len(st.request.Bytes()))
 	}
 	return st.request.Bytes(), err
 }
 
 func (st *stream) finishRequest() {
 	st.request.Reset()
-	st.server.release(st.charged)
-	st.charged = 0
+	st.lease.release()
 }
 
-// send sends a response. The request's charge is set aside meanwhile, so that a
-// caller who never reads holds up nobody else, and is taken again if more follows.
-func (st *stream) send(ctx context.Context, response *wire.Frame, more bool) error {
-	defer response.Reset()
-	charged := st.charged
-	st.server.release(charged)
-	st.charged = 0
+// session returns a session for the present request.
+func (st *stream) session() solver.Session {
+	return st.server.solver.Session(func() error {
+		st.lease.release()
+		return nil
+	})
+}
 
+func (st *stream) send(response *wire.Frame) error {
+	defer response.Reset()
+	st.lease.release()
 	err := st.enter(sending)
 	if err == nil {
 		err = st.sendInTurn(response)
@@ -157,14 +160,7 @@ func (st *stream) send(ctx context.Context, response *wire.Frame, more bool) err
 	if err == nil {
 		err = st.enter(working)
 	}
-	if err != nil || !more || charged == 0 {
-		return err
-	}
-	if err := st.server.requests.Acquire(ctx, charged); err != nil {
-		return callError("", err)
-	}
-	st.charged = charged
-	return nil
+	return err
 }
 
 // startHeartbeat sends empty responses, if the caller asked for them, until

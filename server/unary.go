@@ -11,10 +11,11 @@ import (
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/solver"
 	"github.com/knightly/knightly/internal/wire"
 )
 
-type unaryHandler func(ctx context.Context, request []byte) (protoadapt.MessageV1, error)
+type unaryHandler func(ctx context.Context, session *solver.Session, request []byte) (protoadapt.MessageV1, error)
 
 // unary is what the generated code would be, if it left the request undecoded.
 func (s *Server) unary(name string, handle unaryHandler) grpc.MethodDesc {
@@ -25,12 +26,27 @@ func (s *Server) unary(name string, handle unaryHandler) grpc.MethodDesc {
 		defer s.unaryCalls.Add(-1)
 
 		message := request.(*wire.Frame).Bytes()
-		charged, err := s.admit(len(message))
+		lease, err := s.admit(len(message))
 		if err != nil {
 			return nil, err
 		}
-		defer s.release(charged)
-		return handle(ctx, message)
+		defer lease.release()
+
+		// A call that queues for costly work counts as a stream from then on.
+		queued := false
+		defer func() {
+			if queued {
+				s.streams.Add(-1)
+			}
+		}()
+		session := s.solver.Session(func() (err error) {
+			if lease.release(); !queued {
+				err = s.openStream()
+				queued = err == nil
+			}
+			return err
+		})
+		return handle(ctx, &session, message)
 	}
 	return grpc.MethodDesc{
 		MethodName: name,
@@ -48,7 +64,7 @@ func (s *Server) unary(name string, handle unaryHandler) grpc.MethodDesc {
 }
 
 func (s *Server) solveOne(kind chess.Kind) unaryHandler {
-	return func(ctx context.Context, message []byte) (protoadapt.MessageV1, error) {
+	return func(ctx context.Context, session *solver.Session, message []byte) (protoadapt.MessageV1, error) {
 		request, inItem, invalid := wire.DecodeRequest(kind, message)
 		if invalid != nil {
 			s.observe(kind, &tally{chess.Failed: 1})
@@ -59,7 +75,6 @@ func (s *Server) solveOne(kind chess.Kind) unaryHandler {
 		}
 
 		var route chess.Route
-		session := s.solver.Session()
 		answer, err := session.Solve(ctx, request.Question, wanted(&route, request.WithRoute))
 		var counts tally
 		counts[answer.Outcome]++
@@ -83,6 +98,9 @@ func wanted(route *chess.Route, withRoute bool) *chess.Route {
 func callError(path string, err error) error {
 	if failure, ok := errors.AsType[*fault.Error](err); ok {
 		return wire.Refusal(path, failure)
+	}
+	if _, isStatus := status.FromError(err); isStatus {
+		return err
 	}
 	return status.FromContextError(err).Err()
 }

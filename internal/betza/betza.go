@@ -85,6 +85,9 @@ var (
 func (p *parser) term() *fault.Error {
 	start := p.at
 	prefix := p.take(prefixLetters)
+	if len(prefix) > maxPrefixLetters {
+		return p.errorAt(start, "%s is not a prefix, which has at most %d letters", fault.Quote(prefix), maxPrefixLetters)
+	}
 	atomStart := p.at
 	atom, err := p.atom()
 	if err != nil {
@@ -165,11 +168,11 @@ func (p *parser) leap(start int) (atom, *fault.Error) {
 	var sides [2]int64
 	for i, closer := range []string{",", ")"} {
 		var err *fault.Error
-		p.take(" ")
+		p.accept(" ")
 		if sides[i], err = p.number(); err != nil {
 			return atom{}, err
 		}
-		if p.take(" "); !p.accept(closer) {
+		if !p.accept(closer) {
 			return atom{}, p.errorAt(p.at, "%q must come here, as in (4,1)", closer)
 		}
 	}

@@ -10,6 +10,10 @@ import (
 
 const prefixLetters = "fblrvsh"
 
+// maxPrefixLetters is enough for any seven directions. It keeps a term short,
+// and so a route, which repeats the term in each step, within one response.
+const maxPrefixLetters = 14
+
 type prefixError struct {
 	at      int // within the prefix
 	message string

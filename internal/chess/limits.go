@@ -14,7 +14,7 @@ const (
 
 	// MaxRouteSteps bounds the steps written out in a searched route, so that
 	// the route fits one response.
-	MaxRouteSteps = 50_000
+	MaxRouteSteps = 40_000
 
 	// MaxPieceBytes bounds the text that names a piece.
 	MaxPieceBytes = 256

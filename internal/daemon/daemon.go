@@ -34,10 +34,12 @@ type daemon struct {
 	service *server.Server
 	health  *health.Server
 	host    *grpc.Server
+
+	stopping chan struct{}
 }
 
 func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
-	d := &daemon{config: c, log: log, health: health.NewServer()}
+	d := &daemon{config: c, log: log, health: health.NewServer(), stopping: make(chan struct{})}
 	serviceConfig := server.Config{Limits: c.limits, Logger: log}
 	if c.adminListen != "" {
 		d.metrics = newMetrics()
@@ -135,28 +137,32 @@ func (d *daemon) announce(address string) {
 }
 
 func (d *daemon) drain(ctx context.Context) {
-	// GracefulStop would wait for ever on a health watcher or an open reflection
-	// stream, so it gets only the time to flush the last responses.
-	const flushTime = time.Second
+	const (
+		noticeTime = 100 * time.Millisecond // for health watchers to be told
+		traceTime  = 2 * time.Second
+	)
 	d.log.Info("draining", "timeout", d.config.drainTimeout.String())
 	ctx, cancel := context.WithTimeout(ctx, d.config.drainTimeout)
 	defer cancel()
 
 	d.health.Shutdown()
-	if err := d.service.Drain(ctx); err != nil {
-		d.log.Warn("cutting off calls that outlasted the drain timeout")
-	}
-	flushed := make(chan struct{})
+	time.AfterFunc(noticeTime, func() { close(d.stopping) })
+	stopped := make(chan struct{})
 	go func() {
-		d.host.GracefulStop()
-		close(flushed)
+		// Until the calls in hand are done, new connections can still learn that it is NOT_SERVING.
+		if d.service.Drain(ctx) == nil {
+			d.host.GracefulStop()
+			close(stopped)
+		}
 	}()
 	select {
-	case <-flushed:
+	case <-stopped:
 	case <-ctx.Done():
-	case <-time.After(flushTime):
+		d.log.Warn("cutting off calls that outlasted the drain timeout")
 	}
 	if d.tracing != nil {
+		ctx, cancel := context.WithTimeout(ctx, traceTime)
+		defer cancel()
 		d.tracing.flush(ctx)
 	}
 	// The exit closes what is left. Stop could block behind GracefulStop.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
+	"errors"
 	"log/slog"
 	"runtime/debug"
 
@@ -33,6 +34,7 @@ func (d *daemon) interceptors() ([]grpc.ServerOption, error) {
 		add(d.metrics.calls.UnaryServerInterceptor(), d.metrics.calls.StreamServerInterceptor())
 	}
 	add(callLoggers(d.log))
+	stream = append(stream, d.endWhenStopping)
 	// With no handler of ours, the middleware would send the stack to the caller.
 	onPanic := recovery.WithRecoveryHandlerContext(func(ctx context.Context, cause any) error {
 		d.log.ErrorContext(ctx, "panic in a call", "cause", cause, "stack", string(debug.Stack()))
@@ -53,6 +55,22 @@ func (d *daemon) interceptors() ([]grpc.ServerOption, error) {
 	return []grpc.ServerOption{grpc.ChainUnaryInterceptor(unary...), grpc.ChainStreamInterceptor(stream...)}, nil
 }
 
+// endWhenStopping ends health watches and reflection streams, which never end by
+// themselves and would block a graceful stop. The service ends its own.
+func (d *daemon) endWhenStopping(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
+	if service == d.service {
+		return handle(service, stream)
+	}
+	done := make(chan error, 1)
+	go func() { done <- handle(service, stream) }()
+	select {
+	case err := <-done:
+		return err
+	case <-d.stopping:
+		return status.Error(codes.Unavailable, "the server is shutting down")
+	}
+}
+
 func callLoggers(log *slog.Logger) (grpc.UnaryServerInterceptor, grpc.StreamServerInterceptor) {
 	logger := logging.LoggerFunc(func(ctx context.Context, level logging.Level, message string, fields ...any) {
 		log.Log(ctx, slog.Level(level), message, fields...)
@@ -71,13 +89,18 @@ func callLoggers(log *slog.Logger) (grpc.UnaryServerInterceptor, grpc.StreamServ
 
 // tokenCheck compares digests, so that its time depends on no token's content or length.
 func tokenCheck(path string, log *slog.Logger) (auth.AuthFunc, error) {
+	serving := false
 	digests, err := newReloader(log, []string{path}, func() (digests [][sha256.Size]byte, err error) {
 		tokens, err := secrets.Tokens(path)
+		if serving && errors.Is(err, secrets.ErrNoToken) {
+			return nil, nil // taking out the last token revokes it
+		}
 		for _, token := range tokens {
 			digests = append(digests, sha256.Sum256([]byte(token)))
 		}
 		return digests, err
 	})
+	serving = true
 	return func(ctx context.Context) (context.Context, error) {
 		token, err := auth.AuthFromMD(ctx, "bearer")
 		if err != nil {

@@ -9,6 +9,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"google.golang.org/grpc"
+
+	"github.com/knightly/knightly/server"
 )
 
 type metrics struct {
@@ -27,8 +29,8 @@ func newMetrics() *metrics {
 	}
 }
 
-func (m *metrics) countItems(kind, outcome string, items int) {
-	m.items.WithLabelValues(kind, outcome).Add(float64(items))
+func (m *metrics) countItems(count server.Count) {
+	m.items.WithLabelValues(count.Kind, count.Outcome).Add(float64(count.Items))
 }
 
 // handler serves the metrics of host, whose services must all be registered.

@@ -19,7 +19,7 @@ func issue(t *testing.T, certificatePath, keyPath string) {
 	t.Helper()
 	public, private, err := ed25519.GenerateKey(nil)
 	must(t, err)
-	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
+	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), DNSNames: []string{"knightly.test"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
 	certificate, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
 	must(t, err)
 	key, err := x509.MarshalPKCS8PrivateKey(private)
@@ -49,6 +49,11 @@ func TestTLSWithTokens(t *testing.T) {
 	refusedAtOnce(t, s, "Unauthenticated", "--tls-ca", cert)
 	refusedAtOnce(t, s, "Unauthenticated", "--tls-ca", cert, "--token", "wrong-secret")
 	refusedAtOnce(t, s, "x509", "--tls", "--token-file", tokens)
+	for name, want := range map[string]bool{"knightly.test": true, "other.test": false} {
+		if message, ok := askOnce(t, s, "--tls-ca", cert, "--token-file", tokens, "--tls-server-name", name, "--server", s.address+","+s.address); ok != want {
+			t.Errorf("expecting the name %s: %s", name, message)
+		}
+	}
 
 	t.Run("with stock tools", func(t *testing.T) {
 		grpcurl := tool(t, "grpcurl")
@@ -66,6 +71,11 @@ func TestTLSWithTokens(t *testing.T) {
 		return ok
 	})
 	refusedAtOnce(t, s, "Unauthenticated", "--tls-ca", cert, "--token", "first-secret")
+	must(t, os.WriteFile(tokens, []byte("# third-secret"), 0o600))
+	eventually(t, "the last token is revoked", func() bool {
+		message, _ := askOnce(t, s, "--tls-ca", cert, "--token", "third-secret")
+		return strings.Contains(message, "Unauthenticated")
+	})
 	if strings.Contains(s.log.String(), "secret") {
 		t.Errorf("a token is in the log: %s", s.log.String())
 	}

@@ -66,8 +66,7 @@ func (f *File) useHeader(t *table, start, next int) error {
 	switch {
 	case missing >= 0 && t.theirs > t.found:
 		return f.wrongCommand(line)
-	case t.misnamed != nil:
-		return nil // it is each item's error
+	case t.misnamed != nil: // it is each item's error
 	case missing >= 0:
 		return broken(line, "the header has no column %s; the columns are %s", f.schema.fields[f.schema.numbers[missing]].names[0], f.schema.header())
 	case f.schema.Kind == chess.Query && max(t.columns[piecesField], t.columns[betzaField]) < 0 && f.defaults.Piece.String() == "":

@@ -5,10 +5,19 @@ package secrets
 import (
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
 )
+
+// ErrNoToken is the error of a file that can be read, but has no token.
+var ErrNoToken = errors.New("has no token")
+
+// IsToken reports whether text can go in an authorization header.
+func IsToken(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' })
+}
 
 // Tokens reads a file that has one token a line, and at least one. Blank lines,
 // and those that start with #, are skipped.
@@ -23,13 +32,13 @@ func Tokens(path string) ([]string, error) {
 		if token == "" || token[0] == '#' {
 			continue
 		}
-		if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		if !IsToken(token) {
 			return nil, fmt.Errorf("%s:%d: a token must be printable ASCII with no spaces", path, i+1)
 		}
 		tokens = append(tokens, token)
 	}
 	if len(tokens) == 0 {
-		return nil, fmt.Errorf("%s has no token", path)
+		return nil, fmt.Errorf("%s %w", path, ErrNoToken)
 	}
 	return tokens, nil
 }

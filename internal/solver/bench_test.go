@@ -43,7 +43,7 @@ func games(side int64) []chess.Question {
 }
 
 func solveAll(b *testing.B, s *Solver, questions []chess.Question) {
-	session, ctx := s.Session(), context.Background()
+	session, ctx := s.Session(nil), context.Background()
 	for i := range questions {
 		if _, err := session.Solve(ctx, &questions[i], nil); err != nil {
 			b.Fatal(err)
@@ -132,7 +132,7 @@ func obstructed(side int64) chess.Board {
 func mapping(b *testing.B, piece *chess.Piece, board chess.Board) func() {
 	moves := make([]int64, 0, board.Area())
 	return func() {
-		session := New(testShare).Session()
+		session := New(testShare).Session(nil)
 		if _, err := session.Map(b.Context(), query(piece, board, at(1, 1), at(1, 1)), board.Whole(), moves); err != nil {
 			b.Fatal(err)
 		}

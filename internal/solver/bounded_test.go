@@ -41,7 +41,7 @@ func TestKnightOnEverySmallBoard(t *testing.T) {
 func TestKnightsLongestDistance(t *testing.T) {
 	want := []int64{5, 4, 4, 5, 6, 6, 7, 8, 8} // OEIS A232007
 	var got []int64
-	session := shared.Session()
+	session := shared.Session(nil)
 	for side := int64(4); side <= 12; side++ {
 		board := chesstest.Board(side, side)
 		var longest int64
@@ -115,7 +115,7 @@ func TestRandomPiecesOnBlockedBoards(t *testing.T) {
 			want = append(want, int64(distances[target.Row][target.Column]))
 			matchQuery(t, query(piece, board, start, target), literal, moves, distances)
 		}
-		session := shared.Session()
+		session := shared.Session(nil)
 		if got, err := session.Map(t.Context(), query(piece, board, start, start), board.Whole(), nil); err != nil || !slices.Equal(got, want) {
 			t.Fatalf("the map is %v, %v; want %v", got, err, want)
 		}

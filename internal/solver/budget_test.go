@@ -27,7 +27,8 @@ func TestPieceIsBuiltOnce(t *testing.T) {
 	var callers sync.WaitGroup
 	for i := range tables {
 		callers.Go(func() {
-			c, _ := s.compiled(t.Context(), parse(t, "(8,7)"))
+			session := s.Session(nil)
+			c, _ := session.compiled(t.Context(), parse(t, "(8,7)"))
 			tables[i] = c.table
 		})
 	}
@@ -42,7 +43,7 @@ func TestPieceIsBuiltOnce(t *testing.T) {
 func TestCostlyWorkQueuesAndCheapWorkDoesNot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := New(testShare)
-		leave, err := s.workshop.enter(t.Context(), unknownWork, testShare)
+		leave, err := s.workshop.enter(t.Context(), s.Session(nil).queueing, unknownWork, testShare)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -53,14 +54,14 @@ func TestCostlyWorkQueuesAndCheapWorkDoesNot(t *testing.T) {
 		errs := make(chan error, len(costly))
 		for _, q := range costly {
 			go func() {
-				session := s.Session()
+				session := s.Session(nil)
 				_, err := session.Solve(ctx, q, nil)
 				errs <- err
 			}()
 		}
 		synctest.Wait()
 
-		session := s.Session()
+		session := s.Session(nil)
 		for _, q := range []*chess.Question{
 			query(parse(t, "camel"), infinite, at(0, 0), at(4, 4)),
 			query(chess.Queen.Piece(), chesstest.Board(8, 8), at(1, 1), at(8, 7)),
@@ -93,7 +94,7 @@ func (c *leavingContext) Err() error {
 }
 
 func TestWorkStopsWhenItsCallerLeaves(t *testing.T) {
-	session := New(testShare).Session()
+	session := New(testShare).Session(nil)
 	for _, q := range costlyQuestions(t) {
 		if _, err := session.Solve(&leavingContext{Context: t.Context()}, q, nil); !errors.Is(err, context.Canceled) {
 			t.Errorf("%+v: got %v, want Canceled", q, err)
@@ -105,7 +106,7 @@ func TestWorkStopsWhenItsCallerLeaves(t *testing.T) {
 }
 
 func TestWorkPastALimitIsRefused(t *testing.T) {
-	session := New(1 << 20).Session()
+	session := New(1 << 20).Session(nil)
 	for _, side := range []int64{1000, 2049, 1e18} {
 		_, err := session.Solve(t.Context(), query(chess.King.Piece(), chesstest.Board(side, side), at(1, 1), at(9, 9)), nil)
 		if failure, ok := errors.AsType[*fault.Error](err); !ok || failure.Reason != fault.LimitExceeded {

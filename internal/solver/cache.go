@@ -56,7 +56,7 @@ func (c *cache[K, V]) put(key K, value V, bytes int64) {
 }
 
 // lock waits until no other caller has key.
-func (c *cache[K, V]) lock(ctx context.Context, key K) (unlock func(), err error) {
+func (c *cache[K, V]) lock(ctx context.Context, queueing func() error, key K) (unlock func(), err error) {
 	c.mu.Lock()
 	t := c.turns[key]
 	if t == nil {
@@ -64,6 +64,7 @@ func (c *cache[K, V]) lock(ctx context.Context, key K) (unlock func(), err error
 		c.turns[key] = t
 	}
 	t.callers++
+	contended := t.callers > 1
 	c.mu.Unlock()
 
 	leave := func() {
@@ -71,6 +72,12 @@ func (c *cache[K, V]) lock(ctx context.Context, key K) (unlock func(), err error
 		defer c.mu.Unlock()
 		if t.callers--; t.callers == 0 {
 			delete(c.turns, key)
+		}
+	}
+	if contended {
+		if err := queueing(); err != nil {
+			leave()
+			return nil, err
 		}
 	}
 	select {

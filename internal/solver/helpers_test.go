@@ -42,7 +42,7 @@ func game(piece *chess.Piece, board chess.Board, pawn, pursuer chess.Square) *ch
 }
 
 func try(q *chess.Question, route *chess.Route) (chess.Answer, error) {
-	session := shared.Session()
+	session := shared.Session(nil)
 	return session.Solve(context.Background(), q, route)
 }
 

@@ -13,7 +13,7 @@ type searchKey struct {
 	start chess.Square
 }
 
-func (s *Solver) bySearch(ctx context.Context, q *chess.Question, withRoute bool) (answer chess.Answer, runs []chess.Run, err error) {
+func (s *Session) bySearch(ctx context.Context, q *chess.Question, withRoute bool) (answer chess.Answer, runs []chess.Run, err error) {
 	target := q.To
 	err = s.withSearch(ctx, q,
 		func(found *search.Search) bool { return found.Knows(target) },
@@ -27,7 +27,7 @@ func (s *Solver) bySearch(ctx context.Context, q *chess.Question, withRoute bool
 
 // withSearch calls use with sole access to the search from q's start, once that
 // has gone far enough.
-func (s *Solver) withSearch(ctx context.Context, q *chess.Question, enough func(*search.Search) bool, use func(*search.Search)) error {
+func (s *Session) withSearch(ctx context.Context, q *chess.Question, enough func(*search.Search) bool, use func(*search.Search)) error {
 	if err := q.Board.CheckSearchable(); err != nil {
 		return err
 	}
@@ -37,12 +37,12 @@ func (s *Solver) withSearch(ctx context.Context, q *chess.Question, enough func(
 	}
 
 	// Queue with nothing in hand: a waiting caller must not pin a search that the cache drops.
-	leave, err := s.workshop.enter(ctx, int64(q.Board.Area()*len(q.Piece.Moves())), search.Bytes(q.Board))
+	leave, err := s.workshop.enter(ctx, s.queueing, int64(q.Board.Area()*len(q.Piece.Moves())), search.Bytes(q.Board))
 	if err != nil {
 		return err
 	}
 	defer leave()
-	unlock, err := s.searches.lock(ctx, key)
+	unlock, err := s.searches.lock(ctx, s.queueing, key)
 	if err != nil {
 		return err
 	}
@@ -59,8 +59,8 @@ func (s *Solver) withSearch(ctx context.Context, q *chess.Question, enough func(
 	return err
 }
 
-func (s *Solver) useKept(ctx context.Context, key searchKey, enough func(*search.Search) bool, use func(*search.Search)) (bool, error) {
-	unlock, err := s.searches.lock(ctx, key)
+func (s *Session) useKept(ctx context.Context, key searchKey, enough func(*search.Search) bool, use func(*search.Search)) (bool, error) {
+	unlock, err := s.searches.lock(ctx, s.queueing, key)
 	if err != nil {
 		return false, err
 	}

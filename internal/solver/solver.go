@@ -35,17 +35,25 @@ func New(share int64) *Solver {
 // A Session solves one caller's questions, one at a time.
 type Session struct {
 	*Solver
+	queueing func() error
+
 	// The last piece's table is kept at hand, because a run of queries would
 	// otherwise spend longer in the cache than in the table.
 	piece *chess.Piece
 	table *lattice.Table
 }
 
-// Session returns a new session.
-func (s *Solver) Session() Session { return Session{Solver: s} }
+// Session returns a new session. If queueing is not nil, it is called before
+// each wait for costly work, and its error ends that question.
+func (s *Solver) Session(queueing func() error) Session {
+	if queueing == nil {
+		queueing = func() error { return nil }
+	}
+	return Session{Solver: s, queueing: queueing}
+}
 
 // Solve answers q, and if route is not nil also stores there the moves behind
-// the answer. The error is the item's own *fault.Error, or else that of ctx.
+// the answer. The error is the item's own *fault.Error, or else that of ctx or of queueing.
 func (s *Session) Solve(ctx context.Context, q *chess.Question, route *chess.Route) (chess.Answer, error) {
 	// Most questions are of this kind, and should not pay for the others' stack frame.
 	if set := q.Piece.Set(); set != 0 && !q.Board.Bounded() && route == nil {
@@ -95,7 +103,7 @@ func Searches(q *chess.Question) bool {
 func (s *Session) byPlay(ctx context.Context, game *chess.Question, withRoute bool) (chess.Answer, []chess.Run, error) {
 	// A turn handles 64 squares at a time.
 	probes := game.Board.Rows() * int64(game.Board.Area()*len(game.Piece.Moves())) / 64
-	leave, err := s.workshop.enter(ctx, probes, pursuit.AnyBytes(game, withRoute))
+	leave, err := s.workshop.enter(ctx, s.queueing, probes, pursuit.AnyBytes(game, withRoute))
 	if err != nil {
 		return chess.Answer{}, nil, err
 	}

@@ -44,12 +44,12 @@ func (s *Session) byTable(ctx context.Context, q *chess.Question, withRoute bool
 }
 
 // compiled returns a piece's table, building it once however many callers want it.
-func (s *Solver) compiled(ctx context.Context, piece *chess.Piece) (compiled, error) {
+func (s *Session) compiled(ctx context.Context, piece *chess.Piece) (compiled, error) {
 	key := piece.Key()
 	if c, ok := s.tables.get(key); ok {
 		return c, nil
 	}
-	unlock, err := s.tables.lock(ctx, key)
+	unlock, err := s.tables.lock(ctx, s.queueing, key)
 	if err != nil {
 		return compiled{}, err
 	}
@@ -78,13 +78,13 @@ func (s *Solver) compiled(ctx context.Context, piece *chess.Piece) (compiled, er
 }
 
 // compile tries a piece as a small job first, so that only costly pieces queue.
-func (s *Solver) compile(ctx context.Context, piece *chess.Piece) (*lattice.Table, error) {
+func (s *Session) compile(ctx context.Context, piece *chess.Piece) (*lattice.Table, error) {
 	table, err := lattice.Compile(ctx, piece, lattice.Budget{Probes: smallJobProbes, Bytes: smallJobBytes})
 	if !errors.Is(err, lattice.ErrOverBudget) {
 		return table, err
 	}
 	// Half as much again, for the grid of the attempt before and the search's frontier.
-	leave, err := s.workshop.enter(ctx, unknownWork, PieceBudget.Bytes*3/2)
+	leave, err := s.workshop.enter(ctx, s.queueing, unknownWork, PieceBudget.Bytes*3/2)
 	if err != nil {
 		return nil, err
 	}

@@ -29,13 +29,16 @@ func newWorkshop(bytes int64) *workshop {
 }
 
 // enter waits for room for a job.
-func (w *workshop) enter(ctx context.Context, probes, bytes int64) (leave func(), err error) {
+func (w *workshop) enter(ctx context.Context, queueing func() error, probes, bytes int64) (leave func(), err error) {
 	if probes <= smallJobProbes && bytes <= smallJobBytes {
 		return func() {}, nil
 	}
 	if bytes > w.bytes {
 		return nil, fault.New(fault.LimitExceeded, "",
 			"the work needs %d bytes, but this server's memory_budget_bytes leaves %d for it", bytes, w.bytes)
+	}
+	if err := queueing(); err != nil {
+		return nil, err
 	}
 	charge := max(bytes, w.perSeat)
 	if err := w.room.Acquire(ctx, charge); err != nil {

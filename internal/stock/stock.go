@@ -104,7 +104,7 @@ func (s Service) SolveBatch(stream grpc.BidiStreamingServer[pb.SolveBatchRequest
 }
 
 func (s Service) solve(ctx context.Context, request *pb.SolveBatchRequest) *pb.SolveBatchResponse {
-	session := s.Solver.Session()
+	session := s.Solver.Session(nil)
 	response := &pb.SolveBatchResponse{Tag: request.GetTag(), Queries: make([]*pb.Result, len(request.GetQueries()))}
 	for i, query := range request.GetQueries() {
 		var answer chess.Answer

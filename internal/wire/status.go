@@ -26,6 +26,7 @@ const (
 // Reasons that belong to a call, never to an item.
 const (
 	reasonBusy     = "SERVER_BUSY"
+	reasonIdle     = "STREAM_IDLE"
 	reasonInternal = "INTERNAL"
 )
 
@@ -53,6 +54,11 @@ func Busy(message string) error {
 		&errdetails.RetryInfo{RetryDelay: durationpb.New(100 * time.Millisecond)})
 }
 
+// Idle returns the status of a stream that has been idle for too long.
+func Idle(message string) error {
+	return withDetails(codes.ResourceExhausted, message, &errdetails.ErrorInfo{Domain: domain, Reason: reasonIdle})
+}
+
 // Internal returns the status of a call that panicked. It says nothing of the cause.
 func Internal() error {
 	return withDetails(codes.Internal, "internal error; the server's log has the details", &errdetails.ErrorInfo{Domain: domain, Reason: reasonInternal})
@@ -69,11 +75,10 @@ func withDetails(code codes.Code, message string, details ...protoadapt.MessageV
 // A Verdict is what a Knightly server said about a failed call.
 type Verdict struct {
 	Refusal *fault.Error // from Refusal
-	Busy    bool         // from Busy
 	Bug     bool         // from Internal
 }
 
-// VerdictOf reads a call's error. It is zero if that came from gRPC or a proxy.
+// VerdictOf reads a call's error. It is zero if the server blamed neither the request nor itself.
 func VerdictOf(err error) Verdict {
 	var info *errdetails.ErrorInfo
 	var description string
@@ -88,10 +93,10 @@ func VerdictOf(err error) Verdict {
 		}
 	}
 	switch reason := info.GetReason(); {
-	case info.GetDomain() != domain:
+	case info.GetDomain() != domain, reason == reasonBusy, reason == reasonIdle:
 		return Verdict{}
-	case reason == reasonBusy || reason == reasonInternal:
-		return Verdict{Busy: reason == reasonBusy, Bug: reason == reasonInternal}
+	case reason == reasonInternal:
+		return Verdict{Bug: true}
 	default:
 		return Verdict{Refusal: &fault.Error{Reason: fault.Reason(reason), Field: info.GetMetadata()[fieldKey], Message: description}}
 	}
