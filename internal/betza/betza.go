@@ -25,13 +25,13 @@ func Parse(text string) (*chess.Piece, *fault.Error) {
 		return nil, fault.New(fault.InvalidBetza, "betza", "%s is longer than %d bytes", fault.Quote(text), chess.MaxPieceBytes)
 	}
 	text = strings.TrimSpace(text)
-	// Notation comes first: DABBABA is both.
+	// Names come first: PAWN is also notation, but nobody means it so.
+	if notation, known := Lookup(text); known {
+		return parseNotation(notation)
+	}
 	piece, err := parseNotation(text)
 	if err == nil {
 		return piece, nil
-	}
-	if notation, known := Lookup(text); known {
-		return parseNotation(notation)
 	}
 	if len(text) > 3 && !strings.ContainsAny(text[1:], "(WFDNAHCZGKQRBP") {
 		err.Message += "; nor is it a known name, such as camel or nightrider"
@@ -136,6 +136,8 @@ func unclear(prefix, atom string, doubled bool) string {
 		return fmt.Sprintf("a prefix on each of R and B, as in %sR%[1]sB", prefix[:1])
 	case prefix != "" && atom == "P":
 		return "the prefix on W: P is fW"
+	case doubled && prefix != "" && (atom == "R" || atom == "B"):
+		return prefix + atom + " or " + atom
 	case doubled && atom == "K":
 		return "K or Q"
 	case doubled && atom == "P":

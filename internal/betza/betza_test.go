@@ -45,7 +45,7 @@ func TestSpellings(t *testing.T) {
 	for _, same := range [][]string{
 		{"K", "WF", "King", " FW "}, {"R", "WW", "W0", "RW4"}, {"Q", "RB", "K0"}, {"P", "fW"},
 		{"NN", "N0", "(1,2)(1,2)", "(2, 1)0", "NIGHTRIDER"}, {"R4", "W4", "WW4"}, {"RF", "dragon king"},
-		{"DABBABA", "DAB"},
+		{"DABBABA", "D"},
 	} {
 		for _, other := range same[1:] {
 			if mustParse(t, other).Key() != mustParse(t, same[0]).Key() {
@@ -61,7 +61,7 @@ func TestSpellings(t *testing.T) {
 func TestErrorsPointAtTheCharacter(t *testing.T) {
 	for notation, want := range map[string]string{
 		"": "character 1", "NX": `character 2: "X"`, "Né": `character 2: "é"`, "Nf": "character 3", "mW": `character 1: "m"`,
-		"WL": "character 2: programs swap", "fK": "fWfF", "NsQ": "character 2", "KK": "K or Q", "bP": "P is fW",
+		"WL": "character 2: programs swap", "fK": "fWfF", "NsQ": "character 2", "KK": "K or Q", "fRR": "fR or R", "bP": "P is fW",
 		"fsF": "character 1: the direction fs", "WrvF": "character 2", "hN": "no agreed meaning", "sfN": "no agreed meaning",
 		"fbrN": "ffbr", "(0,0)": "nowhere", "(1;2)": "character 3", "(1,2": "character 5", "(100,1)": "character 2",
 		"W05": "character 2", "N C": "character 2", "camle": "known name", strings.Repeat("N", 257): "256 bytes",

@@ -90,8 +90,9 @@ func (e *expect) proof(ctx context.Context, record *records.Record) string {
 }
 
 // finish reports extra answers and the totals, and returns whether anything differs.
-func (e *expect) finish() (differs bool) {
-	for answer, line := e.next(); !e.ended; answer, line = e.next() {
+// Answers are not extra if the input broke off before its end.
+func (e *expect) finish(brokenInput bool) (differs bool) {
+	for answer, line := e.next(); !e.ended && !brokenInput; answer, line = e.next() {
 		if e.extra++; e.extra <= mostErrorLines {
 			e.note("%s:%d: %s answers no item", e.name, line, fault.Quote(string(answer)))
 		}

@@ -2,8 +2,10 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -25,7 +27,12 @@ solution or to load a server. The same flags always give the same input.`,
 
   knightly generate pursuit --count 10000000 | knightly pursuit > /dev/null`,
 		ValidArgs: []string{"pursuit", "superpiece"},
-		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 || !slices.Contains(cmd.ValidArgs, args[0]) {
+				return errors.New("say which problem to generate: pursuit or superpiece")
+			}
+			return nil
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			appendItem, contestSize := (*generate.Generator).AppendQuery, int64(generate.ContestCoordinate)
 			if args[0] == "pursuit" {
@@ -43,6 +50,9 @@ solution or to load a server. The same flags always give the same input.`,
 	cmd.Flags().Uint64Var(&count, "count", 1000, "write `N` items")
 	cmd.Flags().Uint64Var(&seed, "seed", 1, "a `number` that picks the items")
 	cmd.Flags().Int64Var(&size, "size", 0, "the largest coordinate or board `side` (default: the contest's, 10^8 or 99)")
+	for _, flag := range []string{"count", "seed", "size"} {
+		complete(cmd, flag)
+	}
 	return cmd
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -62,7 +63,7 @@ func (m *mapFlags) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if m.output == "" && m.svg == "" {
+	if m.output = strings.ToLower(m.output); m.output == "" && m.svg == "" {
 		m.output = "terminal"
 	}
 	switch w := query.Window; {
@@ -128,6 +129,9 @@ func (m *mapFlags) query() (query client.MapQuery, err error) {
 	w.Corner.Column = max(low.Column, min(query.Start.Column-w.Columns/2, high.Column-w.Columns+1))
 	if m.corner.square != nil {
 		w.Corner = *m.corner.square
+	}
+	if m.window == "" {
+		w.Rows, w.Columns = max(1, min(w.Rows, high.Row-w.Corner.Row+1)), max(1, min(w.Columns, high.Column-w.Corner.Column+1))
 	}
 	return query, nil
 }

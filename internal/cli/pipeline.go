@@ -43,10 +43,11 @@ type pipeline struct {
 	pictures *pictures // nil without --draw and --svg
 	expect   *expect   // nil without --expect
 
-	skipped  uint64 // by the reader
-	badInput bool
-	named    int
-	unnamed  map[string]int64 // by reason
+	skipped     uint64 // by the reader
+	badInput    bool
+	brokenInput bool // some items were never read
+	named       int
+	unnamed     map[string]int64 // by reason
 }
 
 func newPipeline(flags *solveFlags, service *client.Client) (*pipeline, error) {
@@ -91,7 +92,7 @@ func (p *pipeline) run(ctx context.Context, sources []*source) error {
 	switch {
 	case err != nil:
 		return failure(p.cutOff(err, sources[0].path != ""))
-	case p.expect != nil && p.expect.finish():
+	case p.expect != nil && p.expect.finish(p.brokenInput):
 		return &exit{status: statusDiffers}
 	case p.badInput:
 		return &exit{status: statusBadInput}
@@ -147,8 +148,10 @@ func (p *pipeline) solve(ctx context.Context, s *source) error {
 		p.out.pending = p.writer.AppendHeader(p.out.pending)
 	}
 	if s.err != nil {
-		p.badInput = true
+		p.badInput, p.brokenInput = true, true
 		p.note("%s", fileError(s.path, s.err))
+	} else if s.first == nil {
+		p.note("%s: it has no items", displayName(s.path))
 	}
 	return nil
 }

@@ -77,11 +77,13 @@ func (p *position) style() notation.Style {
 // read returns the piece and the board, and takes squares that were not given from a picture.
 func (p *position) read() (given records.Defaults, err error) {
 	if p.pieces+p.betza != "" {
+		word, _ := notation.Piece([]byte(p.pieces))
+		given.Piece = cmp.Or(word, client.Betza(p.betza))
 		// Checked here, so that a slip is reported once and not for every item of a file.
-		if _, bad := wire.Piece(p.kind, p.pieces, p.betza); bad != nil {
+		letters, betza := given.Piece.Fields()
+		if _, bad := wire.Piece(p.kind, letters, betza); bad != nil {
 			return given, badInput(fmt.Errorf("--%w", bad))
 		}
-		given.Piece = cmp.Or(client.Pieces(p.pieces), client.Betza(p.betza))
 	}
 	blocked, err := notation.Squares(strings.Join(p.blocked, " "))
 	switch {
@@ -105,6 +107,9 @@ func (p *position) read() (given records.Defaults, err error) {
 		p.from.square, p.to.square = cmp.Or(p.from.square, picture.Start), cmp.Or(p.to.square, picture.Target)
 	} else if err != nil {
 		return given, fmt.Errorf("--board: %w", err)
+	}
+	if _, bad := chess.NewBoard(rows, columns); bad != nil {
+		return given, badInput(fmt.Errorf("--board: %s", bad.Message))
 	}
 	given.Board = client.NewBoard(rows, columns, blocked...)
 	return given, nil

@@ -139,6 +139,7 @@ func (d *dialogue) ask(t *testing.T, question, want string) {
 
 func TestEachAnswerComesAsItIsAsked(t *testing.T) {
 	for first, next := range map[string]string{
+		"N 0 0 1 0\n":                             "N\n0 0 1 0\n",
 		"3\nN\n0 0 1 0\n":                         "N 0 0 1 0\r",
 		"pieces,a,b,c,d\nN,0,0,1,0\n":             "N,0,0,1,0\r\n",
 		`[{"pieces":"N","a":0,"b":0,"c":1,"d":0}`: `,{"pieces":"N","a":0,"b":0,"c":1,"d":0}`,

@@ -14,9 +14,13 @@ type cone struct {
 	u, v chess.Offset
 	area uint64 // cross(u, v), which is positive
 	paid int    // 2: both axes; 1: only u; 0: neither
+
+	keepU, keepV uint64 // how many of each paid axis are left to the grid
 }
 
-func newCone(u, v chess.Offset, paid int) cone { return cone{u, v, uint64(cross(u, v)), paid} }
+func newCone(u, v chess.Offset, paid int) cone {
+	return cone{u: u, v: v, area: uint64(cross(u, v)), paid: paid, keepU: 1, keepV: 1}
+}
 
 // conesOf divides the offsets that leaps might reach among the pairs of leaps
 // that make the cheapest fractional routes.
@@ -99,10 +103,16 @@ func meetingOctant(cones []cone) []cone {
 	return slices.DeleteFunc(cones, func(c cone) bool { return cross(straight, c.v) <= 0 || cross(c.u, diagonal) <= 0 })
 }
 
-// extent returns n for each paid axis, and 1 for each free one.
-func (c cone) extent(n int64) (alongU, alongV int64) {
-	extents := [...][2]int64{{1, 1}, {n, 1}, {n, n}}[c.paid]
-	return extents[0], extents[1]
+// extent returns one more than what each paid axis keeps, plus its extra, and 1 for a free axis.
+func (c cone) extent(extraU, extraV int64) (alongU, alongV int64) {
+	alongU, alongV = 1, 1
+	if c.paid > 0 {
+		alongU += int64(c.keepU) + extraU
+	}
+	if c.paid > 1 {
+		alongV += int64(c.keepV) + extraV
+	}
+	return alongU, alongV
 }
 
 // floor returns the coefficients of a small offset, rounded down.

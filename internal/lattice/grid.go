@@ -31,9 +31,12 @@ func (g *grid) at(cell chess.Offset) uint64 {
 	return never
 }
 
-// fillGrid searches breadth first over every rest that the rule can leave.
+// fillGrid searches breadth first over every rest that the rule can leave, unless the grid has them already.
 func (l *layer) fillGrid(meter *meter) error {
 	low, high := l.gridCorners()
+	if l.grid.mark(low) != nil && l.grid.mark(high) != nil {
+		return nil
+	}
 	l.grid = grid{low: low, size: high.Minus(low).Plus(chess.Offset{Rows: 1, Columns: 1})}
 	if l.grid.bytes() > meter.left.Bytes {
 		return ErrOverBudget
@@ -68,7 +71,7 @@ func (l *layer) fillGrid(meter *meter) error {
 // margin for routes that stray from the straight line.
 func (l *layer) gridCorners() (low, high chess.Offset) {
 	for _, c := range l.cones {
-		alongU, alongV := c.extent(int64(l.keep) + 1)
+		alongU, alongV := c.extent(0, 0)
 		u, v := c.u.Times(alongU), c.v.Times(alongV)
 		for _, corner := range []chess.Offset{u, v, u.Plus(v)} {
 			low = chess.Offset{Rows: min(low.Rows, corner.Rows), Columns: min(low.Columns, corner.Columns)}

@@ -15,7 +15,7 @@ const (
 
 // A layer counts the leaps that cover an offset when the lattice span is free.
 //
-// Its rule: write the offset as a·u + b·v in its cone, take all but keep of
+// Its rule: write the offset as a·u + b·v in its cone, take all but a few of
 // each of u and v, and look the rest up in the grid. The result is always the
 // length of a real route, and prove shows that none is shorter.
 type layer struct {
@@ -28,7 +28,6 @@ type layer struct {
 	line   chess.Offset // and this one
 
 	cones []cone
-	keep  uint64
 	grid  grid
 }
 
@@ -73,7 +72,7 @@ func (l *layer) symmetricCost(d chess.Offset) uint64 {
 	b.high += c.u.Columns >> 63 & d.Rows // the one factor that can be negative
 	i, _ := bits.Div64(uint64(a.high), a.low, c.area)
 	j, _ := bits.Div64(uint64(b.high), b.low, c.area)
-	takeU, takeV := chess.AtLeastZero(int64(i-l.keep)), chess.AtLeastZero(int64(j-l.keep))
+	takeU, takeV := chess.AtLeastZero(int64(i-c.keepU)), chess.AtLeastZero(int64(j-c.keepV))
 
 	rest := d.Minus(c.u.Times(takeU)).Minus(c.v.Times(takeV)).Fold()
 	mark := l.grid.marks[rest.Rows*l.grid.size.Columns+rest.Columns]
@@ -98,8 +97,8 @@ func (l *layer) split(d chess.Offset) (*cone, split) {
 			continue
 		}
 		// The products below may wrap. The rest is small, so it comes out right all the same.
-		takeU, i := l.bulk(a, c.area, c.paid > 0)
-		takeV, j := l.bulk(b, c.area, c.paid > 1)
+		takeU, i := bulk(a, c.area, c.keepU, c.paid > 0)
+		takeV, j := bulk(b, c.area, c.keepV, c.paid > 1)
 		return c, split{i, j, d.Minus(c.u.Times(takeU)).Minus(c.v.Times(takeV))}
 	}
 	return nil, split{}
@@ -107,17 +106,17 @@ func (l *layer) split(d chess.Offset) (*cone, split) {
 
 // bulk returns how many times to take an axis whose coefficient is
 // scaled/area, modulo 2^64, and what that costs.
-func (l *layer) bulk(scaled wide, area uint64, paid bool) (take int64, cost uint64) {
+func bulk(scaled wide, area, keep uint64, paid bool) (take int64, cost uint64) {
 	if paid && uint64(scaled.high) < area {
 		n, _ := bits.Div64(uint64(scaled.high), scaled.low, area)
-		n -= min(n, l.keep)
+		n -= min(n, keep)
 		return int64(n), min(n, tooMany)
 	}
 	n := scaled.over(area)
 	if !paid {
 		return int64(n.low), 0
 	}
-	return int64(n.low - l.keep), tooMany
+	return int64(n.low - keep), tooMany
 }
 
 // cell returns the one offset that stands for all that cost the same as d, which must be small.

@@ -2,77 +2,98 @@ package lattice
 
 import "github.com/knightly/knightly/internal/chess"
 
-// build finds a keep for which the layer's rule can be proved.
+// build raises what each axis keeps until the layer's rule can be proved.
 func (l *layer) build(meter *meter) error {
 	l.cones = conesOf(l.leaps, l.span)
-	slack := slackOf(l.cones, l.leaps)
+	slack := l.slack()
 	if l.symmetric {
 		l.cones = meetingOctant(l.cones)
 	}
-	for l.keep = 1; ; l.keep += (l.keep + 1) / 2 {
+	// The proof starts over after each change, from the cone that is likeliest to fail again.
+	for k, proved := 0, 0; proved < len(l.cones); {
 		if err := l.fillGrid(meter); err != nil {
 			return err
 		}
-		proved, err := l.prove(slack, meter)
-		if proved || err != nil {
-			meter.left.Bytes -= l.grid.bytes()
+		dear, holds, err := l.prove(l.cones[k], slack, meter)
+		switch {
+		case err != nil:
 			return err
+		case holds:
+			k, proved = (k+1)%len(l.cones), proved+1
+		default:
+			l.keepMore(dear)
+			proved = 0
 		}
 	}
+	meter.left.Bytes -= l.grid.bytes()
+	return nil
 }
 
-// prove reports whether cost(x+m) ≤ cost(x) + 1 for every offset x and leap m.
-// With cost(0) = 0, that makes cost a lower bound on every route, and so exact.
+// prove reports whether cost(x+m) ≤ cost(x) + 1 for every offset x in c and every
+// leap m, or else gives an x+m that costs too much. If that holds in all cones,
+// then with cost(0) = 0 it makes cost a lower bound on every route, and so exact.
 //
-// The check is finite. If x has a coefficient of at least keep+1+slack on u,
+// The check is finite. If x has a coefficient on u of at least keep+1+slack,
 // then x+m has one of at least keep+1, in whichever cone it falls. Taking u
 // from x then lowers both sides by one, so a nearer x has the same verdict.
-func (l *layer) prove(slack int64, meter *meter) (bool, error) {
-	for _, c := range l.cones {
-		alongU, alongV := c.extent(int64(l.keep) + 1 + slack)
-		for residue := range c.residues() {
-			for a := range alongU {
-				if err := meter.spend(alongV * int64(len(l.leaps)+1)); err != nil {
-					return false, err
-				}
-				for b := range alongV {
-					if !l.holdsAt(residue.Plus(c.u.Times(a)).Plus(c.v.Times(b))) {
-						return false, nil
+func (l *layer) prove(c cone, slack map[chess.Offset]int64, meter *meter) (dear chess.Offset, holds bool, err error) {
+	alongU, alongV := c.extent(slack[c.u], slack[c.v])
+	for residue := range c.residues() {
+		for i := range alongU * alongV {
+			x := residue.Plus(c.u.Times(i / alongV)).Plus(c.v.Times(i % alongV))
+			probes := int64(1)
+			// A symmetric layer checks only the folded one of x's mirror images.
+			if here := l.cost(x); here != never && (!l.symmetric || x == x.Fold()) {
+				for _, leap := range l.leaps {
+					if l.cost(x.Plus(leap)) > here+1 {
+						return x.Plus(leap), false, nil
 					}
 				}
+				probes += int64(len(l.leaps))
+			}
+			if err := meter.spend(probes); err != nil {
+				return chess.Offset{}, false, err
 			}
 		}
 	}
-	return true, nil
+	return chess.Offset{}, true, nil
 }
 
-func (l *layer) holdsAt(x chess.Offset) bool {
-	if l.symmetric && x != x.Fold() {
-		return true // its mirror image is checked
-	}
-	here := l.cost(x)
-	if here == never {
-		return true
-	}
-	for _, leap := range l.leaps {
-		if l.cost(x.Plus(leap)) > here+1 {
-			return false
+// keepMore leaves half as much again to the grid of each axis that the rule took for dear.
+// An axis keeps the same in both its cones, and in a symmetric layer so do its mirror images.
+func (l *layer) keepMore(dear chess.Offset) {
+	blamed, s := l.split(dear)
+	grow := func(axis chess.Offset, keep uint64) {
+		for k := range l.cones {
+			c := &l.cones[k]
+			if c.u == axis || l.symmetric && c.u.Fold() == axis.Fold() {
+				c.keepU = keep + (keep+1)/2
+			}
+			if c.v == axis || l.symmetric && c.v.Fold() == axis.Fold() {
+				c.keepV = keep + (keep+1)/2
+			}
 		}
 	}
-	return true
+	keepU, keepV := blamed.keepU, blamed.keepV
+	if s.i > 0 || s.j == 0 {
+		grow(blamed.u, keepU)
+	}
+	if blamed.paid > 1 && (s.j > 0 || s.i == 0) {
+		grow(blamed.v, keepV)
+	}
 }
 
-// slackOf returns the most by which one leap lowers a paid coefficient in any cone.
-func slackOf(cones []cone, leaps []chess.Offset) int64 {
-	var slack int64
-	for _, c := range cones {
-		for _, leap := range leaps {
+// slack returns, for each paid axis, the most by which one leap lowers its coefficient in either of its cones.
+func (l *layer) slack() map[chess.Offset]int64 {
+	slack := map[chess.Offset]int64{}
+	for _, c := range l.cones {
+		for _, leap := range l.leaps {
 			a, b := c.floor(leap)
 			if c.paid > 0 {
-				slack = max(slack, -a)
+				slack[c.u] = max(slack[c.u], -a)
 			}
 			if c.paid > 1 {
-				slack = max(slack, -b)
+				slack[c.v] = max(slack[c.v], -b)
 			}
 		}
 	}

@@ -64,6 +64,7 @@ func (f *File) piece(letters, betza []byte) (client.Piece, *fault.Error) {
 func (f *File) board(q *Question, c *cells) *fault.Error {
 	size, blocked := trimmed(c[boardField]), trimmed(c[blockedField])
 	hasSides := len(trimmed(c[boardRows]))+len(trimmed(c[boardColumns])) > 0
+	key, alsoBlocked := blocked, func() []client.Square { return nil }
 	switch {
 	case hasSides && len(size) > 0:
 		return fault.New(fault.ConflictingFields, "board", "%s cannot be given together with rows and columns", fault.Quote(string(size)))
@@ -75,17 +76,21 @@ func (f *File) board(q *Question, c *cells) *fault.Error {
 	case !hasSides && len(blocked) == 0 && (f.defaults.Board != nil || f.schema.Kind == chess.Query):
 		f.useDefaultBoard(q)
 		return nil
+	case !hasSides && f.defaults.Board != nil:
+		q.Rows, q.Columns = f.defaults.Board.Size()
+		alsoBlocked = f.defaults.Board.Blocked
+		key = append([]byte("+"), blocked...)
 	default:
 		if err := f.sides(q, c[boardRows], c[boardColumns]); err != nil {
 			return err
 		}
 	}
-	return f.block(q, blocked, func() ([]client.Square, *fault.Error) {
+	return f.block(q, key, func() ([]client.Square, *fault.Error) {
 		squares, err := notation.Squares(string(blocked))
 		if err != nil {
 			return nil, fault.New(fault.InvalidBoard, "board.blocked", "%v", err)
 		}
-		return squares, nil
+		return append(squares, alsoBlocked()...), nil
 	})
 }
 

@@ -34,11 +34,11 @@ func (f *File) detect() error {
 		if isRemark(line) {
 			continue
 		}
-		if numbers, words := countWords(line); !wantTable && (numbers >= 4 || first && numbers == 1 && words == 1) {
+		if !wantTable && isContestLine(line, first) {
 			headless = false
 			break
 		}
-		headless = headless || isRowOfNumbers(line)
+		headless = headless || bytes.Count(line, []byte(","))+bytes.Count(line, []byte(";"))+bytes.Count(line, []byte("|")) >= 2
 		lines, first = lines+1, false
 	}
 
@@ -65,6 +65,16 @@ func (f *File) startsJSON(at int) bool {
 	return false
 }
 
+// isContestLine reports whether line is a count, or is numbers but for a piece and one slip.
+func isContestLine(line []byte, first bool) bool {
+	numbers, words := countWords(line)
+	word, _ := nextWord(notation.UTF8(line))
+	if _, isPiece := notation.Piece(word); isPiece || words == 5 && numbers == 4 {
+		return numbers >= 3
+	}
+	return isNumber(word) && (first && words == 1 || numbers >= 2 && words-numbers <= 1 || numbers >= 5)
+}
+
 func countWords(line []byte) (numbers, words int) {
 	for word, rest := nextWord(notation.UTF8(line)); word != nil && words < 8; word, rest = nextWord(rest) {
 		if words++; isNumber(word) {
@@ -77,14 +87,4 @@ func countWords(line []byte) (numbers, words int) {
 func isNumber(word []byte) bool {
 	_, err := notation.Integer(word)
 	return err == nil
-}
-
-func isRowOfNumbers(line []byte) bool {
-	numbers := 0
-	for cell := range bytes.FieldsFuncSeq(line[:min(len(line), 4096)], func(r rune) bool { return r == ',' || r == ';' || r == '|' || r == '"' }) {
-		if isNumber(cell) {
-			numbers++
-		}
-	}
-	return numbers >= 4
 }

@@ -66,7 +66,8 @@ func (v vocabulary) bind(names []string) binding {
 // over could give the answer for another piece or board.
 func (v vocabulary) misspelling(names, plainNames []string, places []int) *fault.Error {
 	for place, name := range plainNames {
-		if len(name) < 4 || slices.Contains(places, place) {
+		// Spreadsheets call an unnamed column "Column1".
+		if len(name) < 4 || unicode.IsDigit(rune(name[len(name)-1])) || slices.Contains(places, place) {
 			continue
 		}
 		for i, field := range v {

@@ -15,9 +15,9 @@ import (
 // A contestReader reads an optional count, and then items that are each an
 // optional piece and the schema's numbers.
 //
-// Unlike scanf it heeds line ends, so that one number too few or too many spoils
-// one item and does not shift all the rest: an item may span lines, or share a
-// line, but not both.
+// Unlike scanf it heeds line ends: an item may span lines, or share a line, but
+// not both. So wherever the layout shows it, one number too few or too many
+// spoils one item and does not shift all the rest.
 type contestReader struct {
 	*File
 	yield func(*Record) bool
@@ -49,6 +49,7 @@ func (c *contestReader) read() error {
 		case tooLong != nil:
 			return broken(number, "%v", tooLong)
 		case !isRemark(line):
+			line, _, _ = bytes.Cut(line, []byte(" # "))
 			err = c.readLine(notation.UTF8(line), number)
 		}
 		if err != nil {
@@ -139,7 +140,7 @@ func (c *contestReader) readNumbers(text []byte, line int64) (rest []byte, err e
 	if c.numbers > 0 && c.numbers+run > want {
 		return text, c.abandon()
 	}
-	if c.schema.Kind == chess.Query && c.items == 0 && run != want && !c.hasPiece && c.defaults.Piece == (client.Piece{}) {
+	if c.schema.Kind == chess.Query && c.items == 0 && !c.hasPiece && c.looksLikeGames(run) {
 		return nil, c.wrongCommand(line)
 	}
 	surplus := run > want && (c.hasPiece || run < 2*want)
@@ -165,6 +166,12 @@ func (c *contestReader) readNumbers(text []byte, line int64) (rest []byte, err e
 		}
 	}
 	return text, nil
+}
+
+// looksLikeGames reports whether so many numbers on a line, with no piece, are more likely games than queries.
+func (c *contestReader) looksLikeGames(run int) bool {
+	wholeGames, wholeQueries := run%len(Pursuit.numbers) == 0, run%len(Superpiece.numbers) == 0
+	return run == 1 || wholeGames && (!wholeQueries || c.defaults.Piece == client.Piece{})
 }
 
 // abandon ends any item that is being read, as one with the wrong count of numbers.

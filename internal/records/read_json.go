@@ -2,6 +2,7 @@ package records
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/knightly/knightly/internal/fault"
 	"github.com/knightly/knightly/internal/notation"
@@ -77,43 +78,67 @@ func (g *gap) skip(in *input) bool {
 // nextObject consumes up to the brace that closes the pending one. An object
 // that is left open ends where a line starts another that is indented no deeper.
 func (in *input) nextObject(indent int) (text []byte, bad *fault.Error) {
-	var depth, at, column int
-	var inString, escaped, startsLine, tooLong bool
-	for ; (at == 0 && !tooLong || depth > 0) && in.has(at); at++ {
-		b := in.pending[at]
-		if b == '{' && startsLine && column <= indent {
+	var s objectScanner
+	at, tooLong := 0, false
+	for ; in.has(at) && (at == 0 && !tooLong || s.depth > 0); at++ {
+		if in.pending[at] == '{' && s.startsLine && s.column <= indent && (!s.wantsValue() || in.isItemLine(at)) {
+			at -= min(at, s.column+1) // leave the next object its line end and indent
 			break
 		}
-		if startsLine = startsLine && (b == ' ' || b == '\t'); startsLine {
-			column++
-		}
-		switch {
-		case isLineEnd(b):
-			inString, escaped, startsLine, column = false, false, true, 0
-		case escaped:
-			escaped = false
-		case inString:
-			inString, escaped = b != '"', b == '\\'
-		case b == '"':
-			inString = true
-		case b == '{':
-			depth++
-		case b == '}':
-			depth--
-		}
-		if at == MaxLineBytes {
+		if s.scan(in.pending[at]); at == MaxLineBytes {
 			in.consume(at)
 			at, tooLong = 0, true
 		}
-	}
-	if depth > 0 && startsLine {
-		at -= min(at, column+1) // leave the next object its line end and indent
 	}
 	text = notation.Trim(in.pending[:at])
 	if in.consume(at); tooLong {
 		return nil, errTooLong
 	}
 	return text, nil
+}
+
+// isItemLine tells a new item from a square or a board, where either could come next.
+func (in *input) isItemLine(at int) bool {
+	line, _, _ := in.lineAt(at)
+	return slices.ContainsFunc([]string{`"pieces`, `"betza`, `"start`, `"pawn`}, func(key string) bool { return bytes.Contains(line, []byte(key)) })
+}
+
+// An objectScanner follows just enough of JSON to find where an object ends.
+type objectScanner struct {
+	depth, arrays     int
+	inString, escaped bool
+	last              byte // outside strings, and not white space
+	startsLine        bool // only white space has come since a line end,
+	column            int  // and this much
+}
+
+func (s *objectScanner) wantsValue() bool {
+	return s.last == ':' || s.last == '[' || s.last == ',' && s.arrays > 0
+}
+
+func (s *objectScanner) scan(b byte) {
+	switch {
+	case isLineEnd(b):
+		s.inString, s.escaped, s.startsLine, s.column = false, false, true, 0
+	case s.escaped:
+		s.escaped = false
+	case s.inString:
+		s.inString, s.escaped = b != '"', b == '\\'
+	case b == ' ' || b == '\t':
+		s.column++
+	default:
+		s.last, s.startsLine, s.inString = b, false, b == '"'
+		switch b {
+		case '{':
+			s.depth++
+		case '}':
+			s.depth--
+		case '[':
+			s.arrays++
+		case ']':
+			s.arrays--
+		}
+	}
 }
 
 // nextJunk consumes the rest of the line, or in an array the rest of the element.

@@ -83,12 +83,15 @@ func (f *File) readTable(yield func(*Record) bool) error {
 		if !ok {
 			return nil
 		}
-		if err == nil && (row.blank() || isFence(text) || string(notation.Trim(text)) == f.table.text) {
+		if err == nil && (row.blank() || row.len() == 1 && isRemark(text) || isFence(text) || string(notation.Trim(text)) == f.table.text) {
 			continue
 		}
 		var q Question
 		if err == nil {
 			q, err = f.rowQuestion(&row)
+		}
+		if err != nil && err.Reason == invalidNumber && f.headerOf(text) != nil {
+			return broken(line, "a second header names other columns; give each table as a file of its own")
 		}
 		if !yield(f.newRecord(line, text, q, err)) {
 			return errStopped
@@ -102,11 +105,15 @@ func (f *File) nextRow(row *splitter) (text []byte, bad *fault.Error, ok bool) {
 	line, next, ok := f.in.lineAt(0)
 	end := len(line)
 	state := row.split(line)
+	standsAlone := state == rowInQuotes && f.isLiteralRow(line)
 	for ok && state == rowInQuotes && next <= MaxLineBytes {
 		lastEnd, start := end, next
 		if line, next, ok = f.in.lineAt(start); !ok {
 			ok = f.in.failure() == nil
 			break
+		}
+		if standsAlone && f.isLiteralRow(line) {
+			break // two items, which one quoted cell would silently make one
 		}
 		end = start + len(line)
 		state = row.resume(f.in.pending[lastEnd:end])
@@ -125,21 +132,47 @@ func (f *File) nextRow(row *splitter) (text []byte, bad *fault.Error, ok bool) {
 	case bad != nil:
 	case state == rowTooLarge && row.split(text) == rowTooLarge:
 		text, bad = nil, fault.New(fault.LimitExceeded, "", "the row has a cell longer than %d MiB, or more than %d cells", MaxFieldBytes>>20, MaxColumns)
+	case f.isLiteralRow(text):
+		row.splitLiterally(text)
 	default:
 		bad = fault.New(fault.Malformed, "", "a cell's opening quote has no closing quote at the cell's end")
 	}
 	return text, bad, true
 }
 
+// isLiteralRow reports whether line is a whole item if its quotes are only text.
+func (f *File) isLiteralRow(line []byte) bool {
+	row := splitter{separator: f.table.separator}
+	if row.splitLiterally(line) != rowComplete || row.len() != len(f.table.header) {
+		return false
+	}
+	for id, column := range f.table.columns {
+		if column >= 0 && (bytes.IndexByte(row.cell(column), '"') >= 0 || fieldID(id) <= toColumn && !isNumber(row.cell(column))) {
+			return false
+		}
+	}
+	return true
+}
+
+// isShifted reports whether a row has cells past the header's end. Empty ones
+// are harmless, unless a number has been pushed into a last column that may be empty.
+func (t *table) isShifted(row *splitter) bool {
+	last := len(t.header) - 1
+	for i := last + 1; i < row.len(); i++ {
+		if len(notation.Trim(row.cell(i))) > 0 {
+			return true
+		}
+	}
+	return row.len() > last+1 && t.separator == ',' && !slices.Contains(t.columns[:toColumn+1], last) && isNumber(row.cell(last))
+}
+
 func (f *File) rowQuestion(row *splitter) (Question, *fault.Error) {
 	if f.table.misnamed != nil {
 		return Question{}, f.table.misnamed
 	}
-	for i := len(f.table.header); i < row.len(); i++ {
-		if len(notation.Trim(row.cell(i))) > 0 {
-			return Question{}, fault.New(fault.Malformed, "", "the row has %d cells, but the header has %d; a cell that holds %q needs quotes",
-				row.len(), len(f.table.header), f.table.separator)
-		}
+	if f.table.isShifted(row) {
+		return Question{}, fault.New(fault.Malformed, "", "the row has %d cells, but the header has %d; a cell that holds %q needs quotes",
+			row.len(), len(f.table.header), f.table.separator)
 	}
 	var c cells
 	for id, column := range f.table.columns {

@@ -6,6 +6,7 @@ import "github.com/knightly/knightly/internal/notation"
 // limits, knows no CR line ends, and lets one stray quote swallow the rows after it.
 type splitter struct {
 	separator byte
+	literal   bool // quotes are text like any other
 
 	text  []byte // the cells, without their quotes
 	ends  []int
@@ -40,6 +41,13 @@ func (s *splitter) split(line []byte) rowState {
 	return s.resume(line)
 }
 
+// splitLiterally is split for a line whose quotes are not CSV's, such as ditto marks.
+func (s *splitter) splitLiterally(line []byte) rowState {
+	s.literal = true
+	defer func() { s.literal = false }()
+	return s.split(line)
+}
+
 // resume goes on with a row that was in quotes. more includes the line end.
 func (s *splitter) resume(more []byte) rowState {
 	start := s.start(len(s.ends))
@@ -55,7 +63,7 @@ func (s *splitter) resume(more []byte) rowState {
 			if s.state = closed; b > ' ' {
 				return rowBadQuotes
 			}
-		case s.state == atStart && b == '"':
+		case s.state == atStart && b == '"' && !s.literal:
 			s.text, s.state = s.text[:start], quoted
 		default:
 			if s.text = append(s.text, b); b != ' ' {

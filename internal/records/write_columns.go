@@ -66,7 +66,7 @@ func newFieldSource(f *File, first *Record) fieldSource {
 func (s *fieldSource) eachCell(record *Record, use func(cell []byte)) {
 	if s.table != nil {
 		s.cell = append(s.cell[:0], record.raw()...)
-		if s.row.split(s.cell) != rowComplete {
+		if s.row.split(s.cell) != rowComplete && (record.Err() != nil || s.row.splitLiterally(s.cell) != rowComplete) {
 			use(s.cell)
 			return
 		}
@@ -84,6 +84,8 @@ func (s *fieldSource) eachCell(record *Record, use func(cell []byte)) {
 	}
 	if s.Format == JSONL {
 		s.eachOwnCell(record, use)
+	} else if s.ours[0] != piecesField {
+		use([]byte(notation.PieceWord(record.Piece))) // past the header's end, but not lost
 	}
 }
 

@@ -91,7 +91,9 @@ func keysOf(f *File) []string {
 	taken := map[string]bool{f.schema.Kind.FromField(): true, f.schema.Kind.ToField(): true}
 	keys := make([]string, len(f.table.header))
 	for column := range keys {
-		keys[column] = unusedName(f.table.name(column), func(name string) bool { return name != "" && taken[name] })
+		if keys[column] = f.table.name(column); taken[keys[column]] {
+			keys[column] = unusedName(keys[column]+"_"+strconv.Itoa(column+1), func(name string) bool { return taken[name] })
+		}
 		taken[keys[column]] = true
 	}
 	return keys

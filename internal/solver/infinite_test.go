@@ -113,6 +113,19 @@ func TestNamedPieces(t *testing.T) {
 	}
 }
 
+// Leaps that are nearly parallel to the hull's make the largest tables.
+func TestHardestUnionsAreProved(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
+	for _, notation := range []string{
+		"rf(8,7)bl(8,7)fr(8,8)lf(7,5)br(7,6)rb(6,2)bl(7,2)",
+		"fr(7,7)rf(8,7)fl(8,7)rb(7,1)lb(7,4)l(8,0)bl(8,8)b(6,0)br(8,3)fl(8,1)",
+	} {
+		solveWithRoute(t, query(parse(t, notation), infinite, at(0, 0), at(1e17, -12345)))
+	}
+}
+
 func TestSquaresWithinNMoves(t *testing.T) {
 	for notation, want := range map[string][]int{
 		"Z":     {1, 9, 41, 129, 321, 625, 997, 1413},  // OEIS A297740

@@ -11,7 +11,7 @@ import (
 
 // PieceBudget is the most that the table of one piece may cost. It counts work,
 // not time, so that every server refuses the same pieces.
-var PieceBudget = lattice.Budget{Probes: 200_000_000, Bytes: 16 << 20}
+var PieceBudget = lattice.Budget{Probes: 1_000_000_000, Bytes: 32 << 20}
 
 // compiled is a table, or the reason why its piece has none.
 type compiled struct {
