@@ -24,7 +24,7 @@ const (
 	laneLife = 500 * time.Millisecond
 
 	// laneWait is how long a request waits for a lane before it opens another.
-	laneWait = 20 * time.Millisecond
+	laneWait = 100 * time.Millisecond
 
 	// firstSilence is how long a lane may hear nothing, not even a heartbeat.
 	firstSilence = 4 * wire.HeartbeatInterval
@@ -46,6 +46,7 @@ type lanes struct {
 	jobs chan *job // to whichever lane is free
 
 	open, carrying atomic.Int64
+	roundTrip      atomic.Int64 // the shortest that has been seen, or 0
 	running        sync.WaitGroup
 }
 
@@ -59,9 +60,8 @@ type job struct {
 
 // exchange gets a request answered on the first lane that is free.
 //
-// A few lanes are enough while answers come back quickly, and more would only
-// put requests in the server's memory. A wait shows that the server is far away,
-// or the work is hard, or a new lane has met a frozen replica: then it opens more.
+// It opens lanes up to enough. Beyond that, a wait shows that the work is hard,
+// or that a new lane has met a frozen replica, and then it opens more.
 func (ls *lanes) exchange(p parcel, answers *wire.Answers, silence time.Duration) error {
 	j := &job{p, answers, silence, make(chan error, 1)}
 	select {
@@ -70,10 +70,10 @@ func (ls *lanes) exchange(p parcel, answers *wire.Answers, silence time.Duration
 	default:
 	}
 	failed := make(chan error, 1)
-	if ls.open.Load() < int64(max(4, runtime.GOMAXPROCS(0))) {
+	if ls.open.Load() < ls.enough() {
 		ls.add(silence, failed)
 	}
-	for wait := laneWait; ; wait *= 4 {
+	for wait := laneWait; ; wait *= 2 {
 		select {
 		case ls.jobs <- j:
 			return <-j.done
@@ -87,6 +87,14 @@ func (ls *lanes) exchange(p parcel, answers *wire.Answers, silence time.Duration
 	}
 }
 
+// enough returns how many lanes keep cheap work flowing: a few, and one for each
+// request that could be solved during a round trip. More would only put requests
+// in the server's memory.
+func (ls *lanes) enough() int64 {
+	const solveTime = 500 * time.Microsecond
+	return int64(max(4, runtime.GOMAXPROCS(0))) + ls.roundTrip.Load()/int64(solveTime)
+}
+
 // add starts a lane. It takes no job until it has had an empty request
 // answered, so a replica that is frozen holds up only the jobs that it had.
 func (ls *lanes) add(silence time.Duration, failed chan<- error) {
@@ -98,12 +106,17 @@ func (ls *lanes) add(silence time.Duration, failed chan<- error) {
 		l.ctx, l.cancel = context.WithCancelCause(context.WithoutCancel(ls.ctx))
 		defer l.cancel(nil)
 
+		start := time.Now()
 		if err := l.carry(&job{parcel: parcel{request: new(wire.Frame)}, answers: new(wire.Answers), silence: silence}); err != nil {
 			select {
 			case failed <- err:
 			default:
 			}
 			return
+		}
+		// A race here only keeps the longer of two times.
+		if took, shortest := int64(time.Since(start)), ls.roundTrip.Load(); shortest == 0 || took < shortest {
+			ls.roundTrip.Store(took)
 		}
 		l.serve()
 	})

@@ -75,27 +75,48 @@ func streamBytes(b *testing.B, conn *grpc.ClientConn, request []byte, times int)
 	})
 }
 
-func BenchmarkColumnsAgainstNoCodec(b *testing.B) {
-	const chunks = 1024
-	queries := mixedQueries(8 * columnChunk)
-	service, err := client.Dial(startServer(b).address)
+// columnRequest returns a full chunk of mixed queries, as columns.
+func columnRequest(b *testing.B) []byte {
+	columns := new(pb.QueryColumns)
+	for set := chess.Set(1); set < chess.SetCount; set++ {
+		columns.Dictionary = append(columns.Dictionary, &pb.Piece{Pieces: set.String()})
+	}
+	for _, q := range mixedQueries(columnChunk) {
+		columns.PieceIndex = append(columns.PieceIndex, uint32(chess.SetOf(q.Piece.String())-1))
+		columns.StartRow, columns.StartColumn = append(columns.StartRow, q.Start.Row), append(columns.StartColumn, q.Start.Column)
+		columns.TargetRow, columns.TargetColumn = append(columns.TargetRow, q.Target.Row), append(columns.TargetColumn, q.Target.Column)
+	}
+	request, err := proto.Marshal(&pb.SolveBatchRequest{QueryColumns: columns})
 	must(b, err)
-	defer service.Close()
-	noOp := startBaseline(b, "no-op").dial()
-	measure.Ratio(b, chunks*columnChunk, func() {
-		results := service.SolveQueries(b.Context(), func(yield func(client.Query) bool) {
-			for i := range chunks * columnChunk {
-				if !yield(queries[i%(8*columnChunk)]) {
-					return
+	return request
+}
+
+func BenchmarkColumnsAgainstNoCodec(b *testing.B) {
+	const chunks, items = 512, 512 * columnChunk
+	s, noOp, request := startServer(b), startBaseline(b, "no-op").dial(), columnRequest(b)
+	baseline := func() { streamBytes(b, noOp, request, chunks) }
+
+	b.Run("same-bytes", func(b *testing.B) {
+		conn := s.dial()
+		measure.Ratio(b, items, func() { streamBytes(b, conn, request, chunks) }, baseline)
+	})
+	b.Run("go-client", func(b *testing.B) {
+		service, err := client.Dial(s.address)
+		must(b, err)
+		defer service.Close()
+		queries := mixedQueries(columnChunk)
+		measure.Ratio(b, items, func() {
+			for result, err := range service.SolveQueries(b.Context(), func(yield func(client.Query) bool) {
+				for i := 0; i < items && yield(queries[i%columnChunk]); {
+					i++
+				}
+			}) {
+				if err != nil || result.Err != nil {
+					b.Fatal(err, result.Err)
 				}
 			}
-		})
-		for result, err := range results {
-			if err != nil || result.Err != nil {
-				b.Fatal(err, result.Err)
-			}
-		}
-	}, func() { streamBytes(b, noOp, make([]byte, columnChunk*(1+4*8)), chunks) })
+		}, baseline)
+	})
 }
 
 func BenchmarkRowsServerCPUAgainstStock(b *testing.B) {
@@ -113,7 +134,7 @@ func BenchmarkRowsServerCPUAgainstStock(b *testing.B) {
 }
 
 func BenchmarkUnaryAgainstBareServer(b *testing.B) {
-	const calls, inFlight = 20_000, 64
+	const calls, inFlight = 10_000, 64
 	rows := mixedRows(calls)
 	calling := func(s *server) func() {
 		stub := pb.NewSolverServiceClient(s.dial())
@@ -141,8 +162,8 @@ func generated(tb testing.TB, problem string, count int) string {
 	return file.Name()
 }
 
-func BenchmarkTextAgainstOneProcess(b *testing.B) {
-	const items = 5_000_000
+func BenchmarkServerAgainstInProcess(b *testing.B) {
+	const items = 2_000_000
 	s := startServer(b)
 	for _, problem := range []string{"superpiece", "pursuit"} {
 		b.Run(problem, func(b *testing.B) {

@@ -246,33 +246,24 @@ func TestRowsAreCountedBeforeTheyAreAllocated(t *testing.T) {
 	}
 }
 
-func BenchmarkDecodeAgainstStock(b *testing.B) {
+func BenchmarkRowDecodingAgainstStock(b *testing.B) {
 	const items = 4096
 	rng := chesstest.Rand()
-	rows, columns := new(pb.SolveBatchRequest), &pb.QueryColumns{Dictionary: []*pb.Piece{{Pieces: "N"}}}
+	request := new(pb.SolveBatchRequest)
 	for range items {
-		n := [4]int64{rng.Int64N(1e8), rng.Int64N(1e8), rng.Int64N(1e8), rng.Int64N(1e8)}
-		rows.Queries = append(rows.Queries, &pb.Query{Pieces: "NKP", Start: square(n[0], n[1]), Target: square(n[2], n[3])})
-		columns.StartRow, columns.StartColumn = append(columns.StartRow, n[0]), append(columns.StartColumn, n[1])
-		columns.TargetRow, columns.TargetColumn = append(columns.TargetRow, n[2]), append(columns.TargetColumn, n[3])
+		request.Queries = append(request.Queries, &pb.Query{Pieces: "NKP", Start: square(rng.Int64N(1e8), rng.Int64N(1e8)), Target: square(rng.Int64N(1e8), rng.Int64N(1e8))})
 	}
-	for name, request := range map[string]*pb.SolveBatchRequest{"rows": rows, "columns": {QueryColumns: columns}} {
-		b.Run(name, func(b *testing.B) {
-			message, chunk, block := marshal(b, request), new(wire.Chunk), make([]wire.Item, 64)
-			measure.Ratio(b, items, func() {
-				if err := chunk.Decode(message, items); err != nil {
-					b.Fatal(err)
-				}
-				for s := range chunk.Sections {
-					for first := 0; first < chunk.Sections[s].Len(); first += len(block) {
-						chunk.Sections[s].Read(first, block)
-					}
-				}
-			}, func() {
-				if err := proto.Unmarshal(message, new(pb.SolveBatchRequest)); err != nil {
-					b.Fatal(err)
-				}
-			})
-		})
-	}
+	message, chunk, block := marshal(b, request), new(wire.Chunk), make([]wire.Item, 64)
+	measure.Ratio(b, items, func() {
+		if err := chunk.Decode(message, items); err != nil {
+			b.Fatal(err)
+		}
+		for first := 0; first < items; first += len(block) {
+			chunk.Sections[chess.Query].Read(first, block)
+		}
+	}, func() {
+		if err := proto.Unmarshal(message, new(pb.SolveBatchRequest)); err != nil {
+			b.Fatal(err)
+		}
+	})
 }
