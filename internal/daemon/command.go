@@ -68,7 +68,7 @@ Tracing is set up by the standard OTEL_* variables. SIGINT and SIGTERM drain the
 			// The ballast is never touched, so it takes no memory. It keeps a few
 			// megabytes between collections, without which unary calls would be slower.
 			command.TightenHeap()
-			defer runtime.KeepAlive(make([]byte, 12<<20))
+			defer runtime.KeepAlive(make([]byte, 4<<20))
 
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()

@@ -6,23 +6,35 @@ import (
 	"sync/atomic"
 )
 
-// bufferPool keeps buffers by powers of two. gRPC's own pool has no size
-// between 32 KiB and 1 MiB, and clears all of a buffer each time.
-type bufferPool [bits.UintSize]sync.Pool
+// bufferPool keeps buffers in eight sizes for each power of two. gRPC's own pool
+// has no size between 32 KiB and 1 MiB, and clears all of a buffer each time.
+type bufferPool [8 * bits.UintSize]sync.Pool
 
 var sharedPool bufferPool
 
+// classOf returns the smallest class that holds length bytes, and its size.
+func classOf(length int) (class, size int) {
+	last := max(length, 16) - 1
+	shift := bits.Len(uint(last)) - 4
+	return 8*shift + last>>shift, (last>>shift + 1) << shift
+}
+
 func (p *bufferPool) Get(length int) *[]byte {
-	class := bits.Len(uint(max(length, 1) - 1))
+	class, size := classOf(length)
 	bytes, ok := p[class].Get().(*[]byte)
 	if !ok {
-		bytes = new(make([]byte, 1<<class))
+		bytes = new(make([]byte, size))
 	}
 	*bytes = (*bytes)[:length]
 	return bytes
 }
 
-func (p *bufferPool) Put(bytes *[]byte) { p[bits.Len(uint(cap(*bytes)))-1].Put(bytes) }
+// Put drops a buffer that has grown to a size of its own.
+func (p *bufferPool) Put(bytes *[]byte) {
+	if class, size := classOf(cap(*bytes)); size == cap(*bytes) {
+		p[class].Put(bytes)
+	}
+}
 
 // A Buffer is a pool of one, for an owner who makes one frame at a time. Unlike
 // a shared pool's, its memory does not creep up with each rare burst.
