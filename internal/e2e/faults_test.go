@@ -15,6 +15,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/knightly/knightly/internal/chesstest"
 )
@@ -132,6 +133,7 @@ func (d *dialogue) ask(t *testing.T, question, want string) {
 	t.Helper()
 	_, err := io.WriteString(d.questions, question)
 	must(t, err)
+	defer time.AfterFunc(time.Minute, func() { _ = d.Process.Kill() }).Stop() // only to end a test that has failed
 	if got, err := d.answers.ReadString('\n'); !strings.Contains(got, want) {
 		t.Fatalf("%q got %q, %v, %s", question, got, err, d.errors.String())
 	}

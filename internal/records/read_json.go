@@ -80,7 +80,7 @@ func (g *gap) skip(in *input) bool {
 func (in *input) nextObject(indent int) (text []byte, bad *fault.Error) {
 	var s objectScanner
 	at, tooLong := 0, false
-	for ; in.has(at) && (at == 0 && !tooLong || s.depth > 0); at++ {
+	for ; (at == 0 && !tooLong || s.depth > 0) && in.has(at); at++ {
 		if in.pending[at] == '{' && s.startsLine && s.column <= indent && (!s.wantsValue() || in.isItemLine(at)) {
 			at -= min(at, s.column+1) // leave the next object its line end and indent
 			break
