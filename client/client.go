@@ -16,7 +16,6 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
-	"github.com/knightly/knightly/internal/chess"
 )
 
 // A Client calls a Knightly service. It is safe for concurrent use.
@@ -123,8 +122,8 @@ type Band struct {
 
 // What a Band holds in place of a distance.
 const (
-	MapUnreachable = chess.MapUnreachable
-	MapBlocked     = chess.MapBlocked
+	MapUnreachable = -1
+	MapBlocked     = -2
 )
 
 // MapDistances yields a map in bands, whose Moves, joined, run through the

@@ -15,14 +15,14 @@ import (
 // An Outcome says how a game or a query came out.
 type Outcome uint8
 
-// The outcomes.
+// The outcomes, numbered as in the API.
 const (
-	Failed      = Outcome(chess.Failed)      // the item has an error instead
-	Win         = Outcome(chess.Win)         // the pursuer lands on the pawn
-	Stalemate   = Outcome(chess.Stalemate)   // it cannot win, but lands directly above the pawn
-	Loss        = Outcome(chess.Loss)        // the pawn reaches the top row
-	Reachable   = Outcome(chess.Reachable)   // the piece can get to the target
-	Unreachable = Outcome(chess.Unreachable) // it never can
+	Failed      Outcome = iota // the item has an error instead
+	Win                        // the pursuer lands on the pawn
+	Stalemate                  // it cannot win, but lands directly above the pawn
+	Loss                       // the pawn reaches the top row
+	Reachable                  // the piece can get to the target
+	Unreachable                // it never can
 )
 
 // String returns "win", "stalemate", "loss", "reachable", "unreachable" or "error".

@@ -58,7 +58,7 @@ func (d *daemon) interceptors() ([]grpc.ServerOption, error) {
 
 // endWhenStopping ends health watches and reflection streams, which never end by
 // themselves and would block a graceful stop. The service ends its own.
-func (d *daemon) endWhenStopping(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
+func (d *daemon) endWhenStopping(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
 	if service == d.service {
 		return handle(service, stream)
 	}

@@ -61,15 +61,15 @@ func (f *File) useHeader(t *table, start, next int) error {
 		f.Format = TSV
 	}
 
+	spelt := t.misnamed == nil // a misspelling is each item's error instead
 	hasBoard := t.columns[boardField] >= 0 || f.defaults.Board != nil
 	missing := slices.IndexFunc(f.schema.numbers, func(id fieldID) bool { return t.columns[id] < 0 && (id < boardRows || !hasBoard) })
 	switch {
 	case missing >= 0 && t.theirs > t.found:
 		return f.wrongCommand(line)
-	case t.misnamed != nil: // it is each item's error
-	case missing >= 0:
+	case missing >= 0 && spelt:
 		return broken(line, "the header has no column %s; the columns are %s", f.schema.fields[f.schema.numbers[missing]].names[0], f.schema.header())
-	case f.schema.Kind == chess.Query && max(t.columns[piecesField], t.columns[betzaField]) < 0 && f.defaults.Piece.String() == "":
+	case spelt && f.schema.Kind == chess.Query && max(t.columns[piecesField], t.columns[betzaField]) < 0 && f.defaults.Piece.String() == "":
 		return broken(line, "the header has no column pieces or betza; add one, or give --pieces or --betza")
 	}
 	return nil
