@@ -65,10 +65,10 @@ Tracing is set up by the standard OTEL_* variables. SIGINT and SIGTERM drain the
 				return err
 			}
 			status = 1
-			// The ballast is never touched, so it takes no memory. It keeps a few
-			// megabytes between collections, without which unary calls would be slower.
+			// The ballast is never touched, so it takes no memory. It keeps some room
+			// between collections, without which unary calls would be slower.
 			command.TightenHeap()
-			defer runtime.KeepAlive(make([]byte, 4<<20))
+			defer runtime.KeepAlive(make([]byte, 2<<20))
 
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
