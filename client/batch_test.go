@@ -24,10 +24,14 @@ import (
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chesstest"
 	"github.com/knightly/knightly/internal/measure"
+	"github.com/knightly/knightly/internal/stock"
 	"github.com/knightly/knightly/server"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	stock.PoisonFreedBuffers()
+	goleak.VerifyTestMain(m)
+}
 
 // connect returns a client of a real server. If onSend is not nil, it takes the place of each send of a response.
 func connect(t *testing.T, limits server.Limits, onSend func(stream grpc.ServerStream, response any) error) *client.Client {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"net"
 	"slices"
 	"strings"
 	"testing"
@@ -16,11 +15,9 @@ import (
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/encoding/gzip"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
-	"google.golang.org/grpc/test/bufconn"
 	"google.golang.org/protobuf/proto"
 	"pgregory.net/rapid"
 
@@ -41,17 +38,10 @@ func host(t *testing.T, config server.Config) (*server.Server, pb.SolverServiceC
 	t.Helper()
 	service, err := server.New(config)
 	must(t, err)
-	plain, listener := grpc.NewServer(), bufconn.Listen(1<<16)
+	plain := grpc.NewServer()
 	service.Register(plain)
-	go plain.Serve(listener) //nolint:errcheck // Calls would fail if it did.
-	conn, err := grpc.NewClient("passthrough:///test", grpc.WithTransportCredentials(insecure.NewCredentials()),
-		grpc.WithStaticStreamWindowSize(1<<16), // so that a caller who does not read blocks its stream soon
-		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return listener.DialContext(ctx) }))
-	must(t, err)
-	t.Cleanup(func() {
-		must(t, conn.Close())
-		plain.Stop()
-	})
+	// With a small window, a caller who does not read soon blocks its stream.
+	conn := newConn(t, serve(t, plain), grpc.WithStaticStreamWindowSize(1<<16))
 	return service, pb.NewSolverServiceClient(conn)
 }
 

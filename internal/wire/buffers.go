@@ -6,6 +6,10 @@ import (
 	"sync/atomic"
 )
 
+// OnFree sees each buffer as it returns to a pool. Tests set it, before any
+// call is made, to overwrite the buffer, so that a later use shows at once.
+var OnFree = func([]byte) {}
+
 // bufferPool keeps buffers in eight sizes for each power of two. gRPC's own pool
 // has no size between 32 KiB and 1 MiB, and clears all of a buffer each time.
 type bufferPool [8 * bits.UintSize]sync.Pool
@@ -31,6 +35,7 @@ func (p *bufferPool) Get(length int) *[]byte {
 
 // Put drops a buffer that has grown to a size of its own.
 func (p *bufferPool) Put(bytes *[]byte) {
+	OnFree(*bytes)
 	if class, size := classOf(cap(*bytes)); size == cap(*bytes) {
 		p[class].Put(bytes)
 	}
@@ -51,4 +56,7 @@ func (b *Buffer) Get(length int) *[]byte {
 }
 
 // Put takes the buffer back.
-func (b *Buffer) Put(bytes *[]byte) { b.spare.Store(bytes) }
+func (b *Buffer) Put(bytes *[]byte) {
+	OnFree(*bytes)
+	b.spare.Store(bytes)
+}

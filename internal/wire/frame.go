@@ -5,7 +5,7 @@
 package wire
 
 import (
-	"fmt"
+	"slices"
 
 	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/encoding/proto"
@@ -43,13 +43,15 @@ func (f *Frame) Reset() {
 	}
 }
 
-func (f *Frame) String() string { return fmt.Sprintf("a message of %d bytes", len(f.Bytes())) }
+// String leaves the bytes alone, because gRPC's tracing may call it after Reset.
+func (*Frame) String() string { return "an encoded message" }
 
 // ProtoMessage marks f as a message.
 func (*Frame) ProtoMessage() {}
 
-// Marshal returns the message.
-func (f *Frame) Marshal() ([]byte, error) { return f.Bytes(), nil }
+// Marshal returns a copy of the message: gRPC may queue what it is given, and
+// write it only after the frame's buffer has gone back to its pool.
+func (f *Frame) Marshal() ([]byte, error) { return slices.Clone(f.Bytes()), nil }
 
 // Unmarshal keeps a copy of the message.
 func (f *Frame) Unmarshal(message []byte) error {
