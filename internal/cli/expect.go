@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -58,7 +59,8 @@ func (e *expect) compare(ctx context.Context, s *source, record *records.Record,
 		return
 	}
 	e.compared++
-	if e.ours = notation.AppendAnswer(e.ours[:0], result.Outcome, result.Moves); records.SameAnswer(e.ours, theirs) {
+	e.ours = notation.AppendAnswer(e.ours[:0], result.Outcome, result.Moves)
+	if bytes.Equal(e.ours, theirs) {
 		return
 	}
 	e.wrong++

@@ -19,6 +19,7 @@ import (
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/generate"
+	"github.com/knightly/knightly/internal/notation"
 )
 
 // read returns a line for each item, and one for an error that ends the file.
@@ -307,14 +308,12 @@ func FuzzExpectedLosesNothing(f *testing.F) {
 			return
 		}
 		expected, _ := NewExpected(strings.NewReader(text))
-		var joined []byte
+		var answers []string
 		for answer, _, err := expected.Next(); err == nil; answer, _, err = expected.Next() {
-			if joined = append(joined, answer...); len(answer) == 0 {
-				t.Fatal("an empty answer")
-			}
+			answers = append(answers, string(answer))
 		}
-		if !SameAnswer(joined, []byte(text)) {
-			t.Fatalf("the answers are %q", joined)
+		if strings.Join(answers, " ") != strings.Join(strings.FieldsFunc(text, notation.IsSpace), " ") {
+			t.Fatalf("the answers are %q", answers)
 		}
 	})
 }
