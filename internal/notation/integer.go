@@ -70,10 +70,16 @@ func plainInteger(text []byte) (n int64, ok bool) {
 	return n, len(digits) > 0 && len(digits) <= 18
 }
 
+// Narrow returns the ASCII form of a full-width character, and any other as it is.
+func Narrow(r rune) rune {
+	if r >= '！' && r <= '～' {
+		return r - '！' + '!'
+	}
+	return r
+}
+
 func plainCharacter(r rune) rune {
 	switch {
-	case r >= '！' && r <= '～':
-		return r - '！' + '!'
 	case strings.ContainsRune("−–‒‐‑﹣", r):
 		return '-'
 	case r == '’':
@@ -81,7 +87,7 @@ func plainCharacter(r rune) rune {
 	case IsSpace(r):
 		return ' '
 	}
-	return r
+	return Narrow(r)
 }
 
 var patterns = sync.OnceValue(func() (p struct{ ambiguous, number *regexp.Regexp }) {

@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/knightly/knightly/client"
-	"github.com/knightly/knightly/internal/notation"
 )
 
 // A sheet is the state of CSV or TSV output.
@@ -75,7 +74,7 @@ func (w *Writer) appendRow(b []byte, record *Record, result *client.Result) []by
 	}
 	b = w.sheet.appendCell(append(b, w.sheet.separator), explanation)
 	if w.WithRoute {
-		b = w.sheet.appendCell(b, []byte(w.Style.Route(result.Route)))
+		b = w.sheet.appendQuoted(b, []byte(w.Style.Route(result.Route)))
 	}
 	b = append(b, surplus...)
 	b[len(b)-1] = '\n'
@@ -86,48 +85,24 @@ func hasMoves(result *client.Result) bool {
 	return result.Outcome != client.Failed && result.Outcome != client.Unreachable
 }
 
-// appendCell appends a cell and a separator. Text that a spreadsheet would run
-// as a formula gets an apostrophe in front.
+// appendCell appends a user's text as a cell that no spreadsheet will run, and a separator.
 func (s *sheet) appendCell(b, cell []byte) []byte {
-	// Any likely separator is quoted, since the spreadsheet may split on another than ours.
+	return s.appendQuoted(b, markFormulas(cell, s.separator))
+}
+
+// appendQuoted appends a cell, in quotes if it needs them, and a separator.
+func (s *sheet) appendQuoted(b, cell []byte) []byte {
+	// Any likely separator is quoted, since the spreadsheet may split on it as well as on ours.
 	quote := bytes.ContainsAny(cell, "\"\r\n\t;") || bytes.IndexByte(cell, s.separator) >= 0 || bytes.IndexByte(cell, ',') >= 0 && !looksNumeric(cell)
-	if quote {
-		b = append(b, '"')
-	}
-	if isFormula(cell) {
-		b = append(b, '\'')
-	}
 	if !quote {
 		return append(append(b, cell...), s.separator)
 	}
+	b = append(b, '"')
 	for _, character := range cell {
-		if b = append(b, character); character == '"' {
+		b = append(b, character)
+		if character == '"' {
 			b = append(b, '"')
 		}
 	}
 	return append(b, '"', s.separator)
-}
-
-func isFormula(cell []byte) bool {
-	text := notation.Trim(cell)
-	return len(text) > 0 && bytes.IndexByte([]byte("=+-@"), text[0]) >= 0 && !looksNumeric(text)
-}
-
-// looksNumeric reports whether a cell is a signed number in any locale, and nothing more.
-func looksNumeric(cell []byte) bool {
-	unsigned := func(text []byte) []byte {
-		if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
-			return text[1:]
-		}
-		return text
-	}
-	mantissa := unsigned(notation.Trim(cell))
-	rest := bytes.TrimLeft(mantissa, "0123456789.,")
-	if !bytes.ContainsAny(mantissa[:len(mantissa)-len(rest)], "0123456789") {
-		return false
-	}
-	if len(rest) > 1 && rest[0]|' ' == 'e' {
-		rest = bytes.TrimLeft(unsigned(rest[1:]), "0123456789")
-	}
-	return len(rest) == 0 || string(rest) == "%"
 }
