@@ -85,13 +85,19 @@ func Dial(address string, options ...DialOption) (*Client, error) {
 	}
 
 	addresses := strings.Split(address, ",")
+	allLoopback := true
 	for i := range addresses {
 		if addresses[i] = strings.TrimSpace(addresses[i]); addresses[i] == "" {
 			return nil, fmt.Errorf("%q has an empty address", address)
 		}
+		allLoopback = allLoopback && loopback.Target(addresses[i])
 		if config.token != "" && config.tls == nil && !config.insecureToken && !loopback.Target(addresses[i]) {
 			return nil, fmt.Errorf("%s: %w", addresses[i], ErrInsecureToken)
 		}
+	}
+	if allLoopback {
+		// Go spares only some spellings of loopback from HTTPS_PROXY, and a proxy would see the token.
+		grpcOptions = append(grpcOptions, grpc.WithNoProxy())
 	}
 	if config.token != "" {
 		grpcOptions = append(grpcOptions, grpc.WithPerRPCCredentials(bearer(config.token)))
