@@ -51,6 +51,7 @@ Each flag from --server on can also be set as KNIGHTLY_<FLAG>.`,
 	registerSquare(cmd, &m.corner, "corner", "put the window's bottom left here instead")
 	cmd.Flags().StringVarP(&m.output, "output", "o", "", "`format`: terminal or csv (default: terminal, unless --svg is given)")
 	cmd.Flags().StringVar(&m.svg, "svg", "", "write a picture to this `file`")
+	once(cmd, "window")
 	complete(cmd, "window")
 	complete(cmd, "output", "terminal", "csv")
 	m.connection.register(cmd)

@@ -45,6 +45,7 @@ func (*squareFlag) Type() string   { return "square" }
 func (p *position) registerPiece(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&p.pieces, "pieces", "", "the piece may move as any of these `letters` of QRBNKP")
 	cmd.Flags().StringVar(&p.betza, "betza", "", "any `piece`, in Betza notation (NC) or by name (camel)")
+	once(cmd, "pieces", "betza")
 	cmd.MarkFlagsMutuallyExclusive("pieces", "betza")
 	var names []string
 	for _, name := range betza.Names {
@@ -57,16 +58,19 @@ func (p *position) registerPiece(cmd *cobra.Command) {
 func (p *position) registerBoard(cmd *cobra.Command) {
 	if p.kind == chess.Game {
 		cmd.Flags().StringVar(&p.board, "board", "", "the board's size, as `ROWSxCOLUMNS`")
+		once(cmd, "board")
 		complete(cmd, "board")
 		return
 	}
 	cmd.Flags().StringVar(&p.board, "board", "", "a bounded `board`: ROWSxCOLUMNS, or a file that pictures it with . and #")
+	once(cmd, "board")
 	cmd.Flags().StringArrayVar(&p.blocked, "blocked", nil, "blocked `squares`, as \"3,5 e4\"; may be repeated")
 	complete(cmd, "blocked")
 }
 
 func registerSquare(cmd *cobra.Command, value *squareFlag, name, usage string) {
 	cmd.Flags().Var(value, name, usage+", as ROW,COLUMN or as e3")
+	once(cmd, name)
 	complete(cmd, name)
 }
 

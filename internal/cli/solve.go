@@ -116,6 +116,7 @@ func (s *solveFlags) register(cmd *cobra.Command) {
 	f.VarP(&s.output, "output", "o", "contest, csv, tsv or jsonl (default: as the input)")
 	f.StringVar(&s.expect, "expect", "", "compare the answers with this `file` of contest output")
 	f.Uint64Var(&s.skip, "skip", 0, "pass over the first `N` items, to complete an output that was cut off")
+	once(cmd, "expect")
 	complete(cmd, "input", records.Formats...)
 	complete(cmd, "output", records.Formats...)
 	s.connection.register(cmd)

@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/knightly/knightly/internal/fault"
+)
+
+// once makes it an error to give a flag two different values. It is for the parts
+// of a question, where keeping the last would answer only one of the two asked.
+func once(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		flag := cmd.Flags().Lookup(name)
+		flag.Value = &singleValue{Value: flag.Value}
+	}
+}
+
+type singleValue struct {
+	pflag.Value
+	given *string
+}
+
+func (v *singleValue) Set(text string) error {
+	if v.given != nil && *v.given != text {
+		return fmt.Errorf("it is already %s, and takes one value", fault.Quote(*v.given))
+	}
+	v.given = &text
+	return v.Value.Set(text)
+}
