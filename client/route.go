@@ -45,7 +45,8 @@ func (r Route) Walk() iter.Seq2[Step, Square] {
 }
 
 // Check returns nil if result's route is legal for q and reaches its target in
-// exactly result.Moves. It takes nothing on trust and does not walk the route.
+// exactly result.Moves. A step that names a piece must be a move of that part of
+// q.Piece. Check takes nothing on trust and does not walk the route.
 // It shows that so few moves are enough, not that fewer are impossible.
 func (q Query) Check(result Result) error {
 	var it item

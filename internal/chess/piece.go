@@ -35,6 +35,7 @@ func (m Move) Leaps(d Offset) int64 {
 // A Piece is a union of moves. It never changes once made.
 type Piece struct {
 	moves []Move
+	terms []Move
 	key   string
 	set   Set
 }
@@ -43,6 +44,7 @@ type Piece struct {
 // leap, the longest is kept. The order of the moves does not matter, so pieces
 // that move alike get the same routes.
 func NewPiece(moves []Move) *Piece {
+	terms := slices.Clone(moves)
 	moves = slices.Clone(moves)
 	slices.SortStableFunc(moves, func(a, b Move) int {
 		return cmp.Or(
@@ -58,11 +60,15 @@ func NewPiece(moves []Move) *Piece {
 		key = binary.AppendVarint(key, m.Leap.Columns)
 		key = binary.AppendVarint(key, m.Range)
 	}
-	return &Piece{moves: moves, key: string(key), set: setWithMoves(moves)}
+	return &Piece{moves: moves, terms: terms, key: string(key), set: setWithMoves(moves)}
 }
 
 // Moves returns the piece's moves, which the caller must not change.
 func (p *Piece) Moves() []Move { return p.moves }
+
+// Terms returns the moves as they were given, even those that a longer one covers.
+// The caller must not change them.
+func (p *Piece) Terms() []Move { return p.terms }
 
 // Key is the same for pieces that have the same moves.
 func (p *Piece) Key() string { return p.key }
@@ -70,10 +76,11 @@ func (p *Piece) Key() string { return p.key }
 // Set returns orthodox pieces that together move as p does, or 0 if none do.
 func (p *Piece) Set() Set { return p.set }
 
-// Step returns the step by which p covers d, named after the first move that can.
-func (p *Piece) Step(d Offset) Step {
+// step returns the step by which p covers d, named after the move that has the
+// given leap, or if that is zero after the first move that can.
+func (p *Piece) step(d, leap Offset) Step {
 	for _, m := range p.moves {
-		if m.Leaps(d) > 0 {
+		if m.Leap == leap || leap == (Offset{}) && m.Leaps(d) > 0 {
 			return Step{m.Name, d}
 		}
 	}

@@ -1,6 +1,10 @@
 package chess
 
-import "github.com/knightly/knightly/internal/fault"
+import (
+	"slices"
+
+	"github.com/knightly/knightly/internal/fault"
+)
 
 // A Step is one move. A slide is one step with its whole offset, and a pass has none.
 type Step struct {
@@ -23,18 +27,38 @@ type Route []Leg
 type Run struct {
 	Offsets []Offset
 	Times   int64
+	// Leap is that of the move which is played, where blocked squares may stop
+	// another that covers the same offset. If it is zero, any move will do.
+	Leap Offset
 }
 
 // Repeat returns the run that plays offsets the given number of times.
-func Repeat(times int64, offsets ...Offset) Run { return Run{offsets, times} }
+func Repeat(times int64, offsets ...Offset) Run { return Run{Offsets: offsets, Times: times} }
 
 // Extend adds one move to runs, lengthening the last run if it repeats that move.
-func Extend(runs []Run, d Offset) []Run {
-	if last := len(runs) - 1; last >= 0 && len(runs[last].Offsets) == 1 && runs[last].Offsets[0] == d {
+func Extend(runs []Run, d Offset) []Run { return ExtendBy(runs, d, Offset{}) }
+
+// ExtendBy is Extend for the move that has the given leap.
+func ExtendBy(runs []Run, d, leap Offset) []Run {
+	last := len(runs) - 1
+	if last >= 0 && runs[last].Leap == leap && slices.Equal(runs[last].Offsets, []Offset{d}) {
 		runs[last].Times++
 		return runs
 	}
-	return append(runs, Repeat(1, d))
+	return append(runs, Run{Offsets: []Offset{d}, Times: 1, Leap: leap})
+}
+
+// After returns where runs lead from s, and whether the way there fits int64.
+func (s Square) After(runs []Run) (end Square, fits bool) {
+	for _, run := range runs {
+		for _, d := range run.Offsets {
+			s, fits = s.Advance(d, run.Times)
+			if !fits {
+				return Square{}, false
+			}
+		}
+	}
+	return s, true
 }
 
 // ErrRouteOverflow is the error of a route that cannot be written in int64.
@@ -54,7 +78,7 @@ func NewRoute(piece *Piece, start Square, runs []Run) (Route, *fault.Error) {
 		}
 		leg := &route[len(route)-1]
 		for _, d := range run.Offsets {
-			leg.Steps = append(leg.Steps, piece.Step(d))
+			leg.Steps = append(leg.Steps, piece.step(d, run.Leap))
 			var fits bool
 			if at, fits = at.Advance(d, run.Times); !fits {
 				return nil, ErrRouteOverflow

@@ -5,6 +5,7 @@ package chesstest
 import (
 	"flag"
 	"math/rand/v2"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -90,6 +91,9 @@ func Piece(reach int64, oneWayRiders bool) *rapid.Generator[*chess.Piece] {
 			default:
 				moves = append(moves, chess.Move{Leap: d, Range: 1})
 			}
+		}
+		for i := range moves {
+			moves[i].Name = strconv.Itoa(i) // so that the referee checks which move a step names
 		}
 		return chess.NewPiece(moves)
 	})

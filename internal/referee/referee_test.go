@@ -23,6 +23,12 @@ func wander(t *rapid.T, piece *chess.Piece, start chess.Square) chess.Route {
 		runs = append(runs, run)
 	}
 	route, _ := chess.NewRoute(piece, start, runs)
+	// The oracle knows no names, so let any move make each step.
+	for _, leg := range route {
+		for i := range leg.Steps {
+			leg.Steps[i].Piece = ""
+		}
+	}
 	return route
 }
 

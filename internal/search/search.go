@@ -120,7 +120,7 @@ func (s *Search) Runs(target chess.Square) []chess.Run {
 			from, found = s.origin(at, s.moves[i])
 			lastMove = i
 		}
-		runs = chess.Extend(runs, from.To(at))
+		runs = chess.ExtendBy(runs, from.To(at), s.moves[lastMove].Leap)
 		at = from
 	}
 	slices.Reverse(runs)
