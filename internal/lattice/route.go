@@ -1,33 +1,53 @@
 package lattice
 
 import (
+	"iter"
+
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/fault"
 )
 
-// Runs returns a shortest route that covers d, for which Distance found one.
-func (t *Table) Runs(d chess.Offset) ([]chess.Run, *fault.Error) {
-	l, _ := t.best(d)
+// Routes yields shortest routes that cover d, for which Distance found one: one
+// for each layer that ties, unless its slides do not fit int64. Layers with
+// nearly parallel lines go far out and back, where another may not.
+func (t *Table) Routes(d chess.Offset) iter.Seq[[]chess.Run] {
+	return func(yield func([]chess.Run) bool) {
+		moves := t.fewestMoves(d)
+		for _, l := range t.layers {
+			if l.rides > moves {
+				return
+			}
+			if l.cost(d) != moves-l.rides {
+				continue
+			}
+			if runs, fits := l.runs(d); fits && !yield(runs) {
+				return
+			}
+		}
+	}
+}
+
+// runs returns the layer's route for d, and whether its slides fit int64.
+func (l *layer) runs(d chess.Offset) ([]chess.Run, bool) {
 	runs := l.leapRuns(d)
 	if l.rides == 0 {
-		return runs, nil
+		return runs, true
 	}
 
 	var fits bool
 	for _, run := range runs {
 		if d, fits = addTimes(d, run.Offsets[0], -run.Times); !fits {
-			return nil, chess.ErrRouteOverflow
+			return nil, false
 		}
 	}
 	for ; l.rides > 0; l = l.parent {
 		times, timesFit := l.rideLength(d)
 		slide, slideFits := addTimes(chess.Offset{}, l.line, times)
 		if d, fits = addTimes(d, slide, -1); !fits || !timesFit || !slideFits {
-			return nil, chess.ErrRouteOverflow
+			return nil, false
 		}
 		runs = append(runs, chess.Repeat(1, slide))
 	}
-	return runs, nil
+	return runs, true
 }
 
 // addTimes returns d + n·e, and whether it fits int64.

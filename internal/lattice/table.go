@@ -9,6 +9,7 @@
 package lattice
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -93,6 +94,8 @@ func leapsAndLines(piece *chess.Piece) (leaps, lines []chess.Offset, err error) 
 			lines = append(lines, m.Leap)
 		}
 	}
+	// A lattice is ridden along the first lines that span it, and short ones stray least.
+	slices.SortStableFunc(lines, func(a, b chess.Offset) int { return cmp.Compare(a.Reach(), b.Reach()) })
 	return leaps, lines, nil
 }
 
@@ -112,7 +115,7 @@ func (t *Table) Bytes() int64 { return t.bytes }
 
 // Distance answers the query whose offset is d.
 func (t *Table) Distance(d chess.Offset) (chess.Answer, *fault.Error) {
-	switch _, moves := t.best(d); {
+	switch moves := t.fewestMoves(d); {
 	case moves == never:
 		return chess.Answer{Outcome: chess.Unreachable}, nil
 	case moves > math.MaxInt64:
@@ -122,18 +125,18 @@ func (t *Table) Distance(d chess.Offset) (chess.Answer, *fault.Error) {
 	}
 }
 
-// best returns the layer of a shortest route, and its length.
-func (t *Table) best(d chess.Offset) (best *layer, moves uint64) {
-	moves = never
+// fewestMoves returns the least sum of lines and leaps, or never.
+func (t *Table) fewestMoves(d chess.Offset) uint64 {
+	moves := never
 	for _, l := range t.layers {
 		if l.rides >= moves {
 			break
 		}
 		if leaps := l.cost(d); leaps < moves-l.rides {
-			best, moves = l, leaps+l.rides
+			moves = leaps + l.rides
 		}
 	}
-	return best, moves
+	return moves
 }
 
 // A meter ends a compilation that is over budget, or no longer wanted.

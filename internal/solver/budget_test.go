@@ -129,3 +129,13 @@ func TestCacheDropsTheOldest(t *testing.T) {
 		t.Errorf("after an entry larger than the cache: %d entries, %d bytes free", c.entries.Len(), c.free)
 	}
 }
+
+func TestPiecesDoNotDependOnTheMemoryBudget(t *testing.T) {
+	for _, notation := range []string{"(7,6)", "N7"} {
+		q := query(parse(t, notation), infinite, at(0, 0), at(1000, 1))
+		session := New(1 << 20).Session(nil)
+		if answer, err := session.Solve(t.Context(), q, nil); err != nil || answer != solve(t, q) {
+			t.Errorf("%s: got %v, %v", notation, answer, err)
+		}
+	}
+}

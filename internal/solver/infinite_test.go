@@ -163,6 +163,19 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+// Each piece has a part, named second, that gives a route as short which fits int64.
+func TestRouteThatFitsIsFound(t *testing.T) {
+	for _, notations := range [][2]string{{"NNCC", "CC"}, {"(8,7)0(7,6)0R", "R"}} {
+		for _, target := range []chess.Square{at(1e18, -1e18), at(1e18, -1e17), at(1e18-2, 1e17)} {
+			whole := query(parse(t, notations[0]), infinite, at(-1e18, 1e18), target)
+			part := query(parse(t, notations[1]), infinite, at(-1e18, 1e18), target)
+			if answer, err := try(part, new(chess.Route)); err == nil && answer == solve(t, whole) {
+				solveWithRoute(t, whole)
+			}
+		}
+	}
+}
+
 func TestFormulasDoNotAllocate(t *testing.T) {
 	session := shared.Session(nil)
 	huge := chesstest.Board(1e18, 1e18)

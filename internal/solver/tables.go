@@ -31,16 +31,19 @@ func (s *Session) byTable(ctx context.Context, q *chess.Question, withRoute bool
 		s.piece, s.table = q.Piece, c.table
 	}
 
-	var runs []chess.Run
-	d := q.From.To(q.To)
-	answer, failure := s.table.Distance(d)
-	if withRoute && answer.Outcome.HasRoute() {
-		runs, failure = s.table.Runs(d)
-	}
+	answer, failure := s.table.Distance(q.From.To(q.To))
 	if failure != nil {
 		return chess.Answer{}, nil, failure
 	}
-	return answer, runs, nil
+	if !withRoute || !answer.Outcome.HasRoute() {
+		return answer, nil, nil
+	}
+	for runs := range s.table.Routes(q.From.To(q.To)) {
+		if _, fits := q.From.After(runs); fits {
+			return answer, runs, nil
+		}
+	}
+	return chess.Answer{}, nil, chess.ErrRouteOverflow
 }
 
 // compiled returns a piece's table, building it once however many callers want it.
@@ -84,7 +87,10 @@ func (s *Session) compile(ctx context.Context, piece *chess.Piece) (*lattice.Tab
 		return table, err
 	}
 	// Half as much again, for the grid of the attempt before and the search's frontier.
-	leave, err := s.workshop.enter(ctx, s.queueing, unknownWork, PieceBudget.Bytes*3/2)
+	// Where that is more than there is, the piece has the room to itself: to refuse
+	// it would make an answer depend on the server.
+	bytes := min(PieceBudget.Bytes*3/2, s.workshop.bytes)
+	leave, err := s.workshop.enter(ctx, s.queueing, unknownWork, bytes)
 	if err != nil {
 		return nil, err
 	}
