@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"log/slog"
 	"net"
 	"slices"
 	"strings"
@@ -48,6 +49,12 @@ func connect(t *testing.T, limits server.Limits, onSend func(stream grpc.ServerS
 			return handle(service, stream)
 		}))...)
 	service.Register(host)
+	return dial(t, host)
+}
+
+// dial serves over memory until the test ends, and returns a client.
+func dial(t *testing.T, host *grpc.Server) *client.Client {
+	t.Helper()
 	listener := bufconn.Listen(1 << 16)
 	go host.Serve(listener) //nolint:errcheck // Calls would fail if it did.
 	c, err := client.Dial("passthrough:///test", client.WithGRPC(grpc.WithDisableHealthCheck(),
@@ -111,7 +118,7 @@ func TestLongBatch(t *testing.T) {
 func TestNoAllocationPerItem(t *testing.T) {
 	const n = 500_000
 	c := connect(t, server.Limits{}, nil)
-	if allocations := testing.AllocsPerRun(1, func() { _, _ = count(t, c.SolveQueries(t.Context(), counting(n))) }); allocations > n/4 {
+	if allocations := testing.AllocsPerRun(1, func() { _, _ = count(t, c.SolveQueries(t.Context(), counting(n))) }); allocations > n/50 {
 		t.Errorf("%v allocations for %d items", allocations, n)
 	}
 }
@@ -305,20 +312,47 @@ func TestGivingUp(t *testing.T) {
 		"too few answers": {func(s grpc.ServerStream) error { return s.SendMsg(&pb.SolveBatchResponse{}) }, 0, 0},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			var sends atomic.Int64
+			var failing atomic.Bool
 			c := connect(t, server.Limits{ChunkItems: 100}, func(stream grpc.ServerStream, response any) error {
-				if sends.Add(1) > 60 {
+				if failing.Load() {
 					return test.fail(stream)
 				}
 				return stream.SendMsg(response)
 			})
-			start := time.Now()
-			answered, err := count(t, c.SolveQueries(t.Context(), counting(-1), client.WithPatience(time.Minute)))
-			if waited := time.Since(start); err == nil || answered == 0 || waited < test.least || waited > test.most {
+			var failedAt time.Time
+			answered, err := count(t, func(yield func(client.Result, error) bool) {
+				for result, err := range c.SolveQueries(t.Context(), counting(-1), client.WithPatience(time.Minute)) {
+					if !failing.Swap(true) {
+						failedAt = time.Now()
+					}
+					if !yield(result, err) {
+						return
+					}
+				}
+			})
+			if waited := time.Since(failedAt); err == nil || answered == 0 || waited < test.least || waited > test.most {
 				t.Errorf("%s: got %d answers and %v after %v", name, answered, err, waited)
 			}
 		})
 	}
+}
+
+func TestServerPanicIsNotRetried(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var panics atomic.Int64
+		service, err := server.New(server.Config{Logger: slog.New(slog.DiscardHandler), Observe: func(server.Count) {
+			panics.Add(1)
+			panic("a bug")
+		}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		host := grpc.NewServer()
+		service.Register(host)
+		if _, err := count(t, dial(t, host).SolveQueries(t.Context(), counting(1))); status.Code(err) != codes.Internal || panics.Load() != 1 {
+			t.Errorf("got %v after %d tries", err, panics.Load())
+		}
+	})
 }
 
 func TestBusyServerIsWaitedOut(t *testing.T) {
@@ -346,4 +380,23 @@ func TestTokenStaysOffTheNetwork(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestPatienceStartsAfreshWithEachAnswer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		// The server is away for all but one second in ten.
+		start := time.Now()
+		c := connect(t, server.Limits{ChunkItems: 10}, func(stream grpc.ServerStream, response any) error {
+			if time.Since(start)%(10*time.Second) >= time.Second {
+				return status.Error(codes.Unavailable, "away")
+			}
+			time.Sleep(100 * time.Millisecond)
+			return stream.SendMsg(response)
+		})
+		answered, err := count(t, c.SolveQueries(t.Context(), counting(3000), client.WithPatience(12*time.Second)))
+		if answered != 3000 || err != nil || time.Since(start) < 20*time.Second {
+			t.Errorf("got %d answers and %v after %v", answered, err, time.Since(start))
+		}
+		time.Sleep(time.Second)
+	})
 }

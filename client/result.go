@@ -3,7 +3,6 @@ package client
 import (
 	"fmt"
 
-	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
@@ -79,7 +78,7 @@ func resultOf(result *pb.Result, err error) (Result, error) {
 	}
 	outcome := result.GetOutcome()
 	if outcome <= 0 || outcome >= chess.OutcomeCount {
-		return Result{}, status.Errorf(codes.Internal, "the server gave the unknown outcome %d", outcome)
+		return Result{}, &Error{Reason: wire.ErrUnknownOutcome.GetReason(), Message: wire.ErrUnknownOutcome.GetMessage()}
 	}
 	return Result{Outcome: Outcome(outcome), Moves: result.GetMoves(), Route: routeOf(result.GetRoute())}, nil
 }

@@ -27,6 +27,9 @@ const (
 	Overflow          Reason = "OVERFLOW"
 	RouteTooLong      Reason = "ROUTE_TOO_LONG"
 	LimitExceeded     Reason = "LIMIT_EXCEEDED"
+
+	// UnknownOutcome is the client's own, for an answer from a newer server.
+	UnknownOutcome Reason = "UNKNOWN_OUTCOME"
 )
 
 // An Error is the failure of one item. Message leaves the field's name out, so

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/fault"
 )
 
 // Answers collects the responses to a Draft. It can be reused.
@@ -88,7 +90,7 @@ func (a *Answers) mergeColumns(message []byte) error {
 	for f := (fields{rest: message}); f.next(); {
 		switch f.tag {
 		case resultsOutcomes, resultsOutcomes&^typeMask | varint:
-			a.outcomes = append(a.outcomes, f.bytes...) // each known outcome is one byte
+			a.addOutcomes(f.bytes)
 		case resultsMoves, resultsMoves&^typeMask | fixed64:
 			a.moves = append(a.moves, f.bytes...)
 		case resultsErrors:
@@ -104,25 +106,50 @@ func (a *Answers) mergeColumns(message []byte) error {
 	return nil
 }
 
-// check makes sure that every item has a known outcome or an error, and not both.
-func (a *Answers) check() error {
-	failed := 0
-	for _, outcome := range a.outcomes {
-		if outcome-1 >= chess.OutcomeCount-1 {
-			failed++
+// addOutcomes adds packed varints. A long one keeps only its first byte, which no known outcome has.
+func (a *Answers) addOutcomes(varints []byte) {
+	continues := false
+	for _, b := range varints {
+		if !continues {
+			a.outcomes = append(a.outcomes, b)
 		}
+		continues = b >= 0x80
 	}
-	last := -1
-	for _, detail := range a.Details {
-		if detail.Index <= last || detail.Index >= a.Len() || (detail.Err != nil) != (a.At(detail.Index).Outcome == chess.Failed) {
+}
+
+// ErrUnknownOutcome is the error of an item whose outcome was added to the API after this code was built.
+var ErrUnknownOutcome = &pb.Error{
+	Reason:  string(fault.UnknownOutcome),
+	Message: "the server's answer has an outcome that this client does not know; the server may be newer",
+}
+
+// check makes sure that every item has an outcome or an error, and not both.
+// An outcome that is not known becomes that item's error.
+func (a *Answers) check() error {
+	var details []Detail
+	rest := a.Details
+	for i, outcome := range a.outcomes {
+		detailed := len(rest) > 0 && rest[0].Index == i
+		if !detailed && outcome != byte(chess.Failed) && outcome < chess.OutcomeCount {
+			continue
+		}
+		detail := Detail{Index: i}
+		if detailed {
+			detail, rest = rest[0], rest[1:]
+		}
+		if outcome >= chess.OutcomeCount {
+			a.outcomes[i] = byte(chess.Failed)
+			clear(a.moves[8*i : 8*i+8])
+			detail = Detail{Index: i, Err: cmp.Or(detail.Err, ErrUnknownOutcome)}
+		}
+		if (detail.Err != nil) != (a.outcomes[i] == byte(chess.Failed)) {
 			return errBadResponse
 		}
-		if last = detail.Index; detail.Err != nil {
-			failed--
-		}
+		details = append(details, detail)
 	}
-	if failed != 0 {
+	if len(rest) > 0 {
 		return errBadResponse
 	}
+	a.Details = details
 	return nil
 }

@@ -34,8 +34,11 @@ const (
 // field lies within the request's field at path.
 func Refusal(path string, err *fault.Error) error {
 	code := codes.InvalidArgument
-	if err.Reason == fault.LimitExceeded || err.Reason == fault.RouteTooLong {
+	switch err.Reason {
+	case fault.LimitExceeded, fault.RouteTooLong:
 		code = codes.ResourceExhausted
+	case fault.UnknownOutcome:
+		code = codes.Internal
 	}
 	if err.Field == "with_route" {
 		path = ""
