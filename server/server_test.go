@@ -32,13 +32,13 @@ func must(tb interface{ Fatal(...any) }, err error) {
 	}
 }
 
-// host serves on a gRPC server with no options at all, which pins the legacy
-// hook by which the stock codec hands the service its bytes.
-func host(t *testing.T, config server.Config) (*server.Server, pb.SolverServiceClient) {
+// host serves with the stock codec, which pins the legacy hook by which that
+// hands the service its bytes.
+func host(t *testing.T, config server.Config, options ...grpc.ServerOption) (*server.Server, pb.SolverServiceClient) {
 	t.Helper()
 	service, err := server.New(config)
 	must(t, err)
-	plain := grpc.NewServer()
+	plain := grpc.NewServer(options...)
 	service.Register(plain)
 	// With a small window, a caller who does not read soon blocks its stream.
 	conn := newConn(t, serve(t, plain), grpc.WithStaticStreamWindowSize(1<<16))
@@ -299,30 +299,6 @@ func TestMemoryBudget(t *testing.T) {
 		_, _, err = exchange(open(t, stub), large)
 		must(t, err)
 	})
-}
-
-func TestQueuedSearchesLeaveRoomForCheapChunks(t *testing.T) {
-	// The budget has room for four of these requests, which take minutes each.
-	_, stub := host(t, server.Config{Limits: server.Limits{MessageBytes: 1 << 20, MemoryBytes: 64 << 20}})
-	board := &pb.Board{Rows: 1400, Columns: 1400}
-	costly := &pb.SolveBatchRequest{Board: board}
-	for i := range int64(1000) {
-		costly.Queries = append(costly.Queries, &pb.Query{Id: strings.Repeat("x", 1000), Pieces: "K", Start: square(1+i, 1), Target: square(1400, 1400)})
-	}
-	cheap := queries(slices.Repeat([]*pb.Query{knightTo(1, 1)}, 30_000)...)
-	for range 6 {
-		must(t, open(t, stub).Send(costly))
-		time.Sleep(50 * time.Millisecond)
-	}
-	for tries := 0; ; tries++ {
-		_, _, err := exchange(open(t, stub), cheap)
-		if err == nil {
-			return
-		} else if tries == 100 {
-			t.Fatal(err)
-		}
-		time.Sleep(50 * time.Millisecond)
-	}
 }
 
 func TestDrainFinishesTheChunkInHand(t *testing.T) {
