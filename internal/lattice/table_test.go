@@ -1,0 +1,42 @@
+package lattice
+
+import (
+	"context"
+	"errors"
+	"testing"
+)
+
+func TestBytesCoverEveryGrid(t *testing.T) {
+	for _, notation := range append([]string{"(8,7)", "(5,2)NN"}, samplePieces...) {
+		table := compile(t, parse(t, notation))
+		var grids int64
+		for _, l := range table.layers {
+			grids += 2 * int64(cap(l.grid.marks))
+		}
+		if least := grids + layerBytes*int64(len(table.layers)); table.Bytes() < least {
+			t.Errorf("%s: Bytes is %d, but the layers hold %d", notation, table.Bytes(), least)
+		}
+	}
+}
+
+func TestCompileKeepsToItsBudget(t *testing.T) {
+	for _, notation := range []string{"(8,7)", "(5,2)NN"} {
+		piece := parse(t, notation)
+		for _, budget := range []Budget{
+			{Probes: 1000, Bytes: ampleBudget.Bytes},
+			{Probes: ampleBudget.Probes, Bytes: compile(t, piece).Bytes() / 2},
+		} {
+			if _, err := Compile(t.Context(), piece, budget); !errors.Is(err, ErrOverBudget) {
+				t.Errorf("%s within %+v: got %v, want ErrOverBudget", notation, budget, err)
+			}
+		}
+	}
+}
+
+func TestCompileStopsWhenCanceled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Compile(ctx, parse(t, "(8,7)"), ampleBudget); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, want Canceled", err)
+	}
+}
