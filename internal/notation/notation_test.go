@@ -15,6 +15,7 @@ func TestIntegers(t *testing.T) {
 		"1234.000": 1234, "−4": -4, "\x964": -4, "－１２": -12, "1.7E+01": 17, "-4.000e0": -4, "0E+00": 0, "120e-1": 12,
 		"1,234,567": 1234567, "1.234.567,0": 1234567, "1\u202f234": 1234, "1'234": 1234, "1,234.0": 1234,
 		"1000000000000000001": 1e18 + 1, "1,000,000,000,000,000,000": 1e18,
+		"9007199254740991.0": 1<<53 - 1, "-9007199254740991.0": 1 - 1<<53,
 	} {
 		if got, err := Integer([]byte(text)); got != want || err != nil {
 			t.Errorf("%q: got %d, %v; want %d", text, got, err, want)
@@ -23,6 +24,8 @@ func TestIntegers(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "empty", " ": "empty", "1.000": "ambiguous", "-12,345": "ambiguous",
 		"1.23457E+17": "lost digits", "1E+18": "lost digits", "9007199254740993.0": "lost digits",
+		"9007199254740992.0": "lost digits", "-9007199254740992.0": "lost digits",
+		"9223372036854775808": "outside", "-9223372036854775809": "outside",
 		"3.5": "whole", "1,23": "whole", "1,234,0": "whole", "1e-1": "whole", "-": "whole", "NaN": "whole", "0x10": "whole", "1 2": "whole",
 		"(4)": "minus sign first", "4-": "minus sign first", "99999999999999999999": "outside",
 	} {
@@ -60,6 +63,20 @@ func TestSquares(t *testing.T) {
 	}
 }
 
+func TestWrittenSquaresReadBack(t *testing.T) {
+	for _, style := range []Style{{}, {Algebraic: true}} {
+		for row := int64(-1); row <= 2; row++ {
+			for column := int64(-1); column <= 28; column++ {
+				square := client.Square{Row: row, Column: column}
+				text := style.Square(square)
+				if got, err := Square(text); got != square || err != nil {
+					t.Errorf("%v, written as %q, came back as %v, %v", square, text, got, err)
+				}
+			}
+		}
+	}
+}
+
 func FuzzSquaresAndSizes(f *testing.F) {
 	f.Add("3,5 e3;a1,b2")
 	f.Add("8x8")
@@ -84,7 +101,7 @@ func TestPicture(t *testing.T) {
 		!slices.Equal(p.Blocked, []client.Square{{Row: 1, Column: 3}, {Row: 2, Column: 1}}) {
 		t.Errorf("got %+v, %v", p, err)
 	}
-	for text, want := range map[string]string{"": "no squares", "..\n...": "line 1", ".\n?": `line 2: "?"`, "SS": "column 2"} {
+	for text, want := range map[string]string{"": "no squares", "..\n...": "line 1", ".\n?": `line 2: "?"`, "SS": "column 2", "T.T": "column 3"} {
 		if _, err := ReadPicture(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
