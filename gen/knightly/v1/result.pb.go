@@ -96,7 +96,8 @@ type Result struct {
 	// The number of the piece's moves. Absent when unreachable or failed.
 	Moves *int64 `protobuf:"varint,3,opt,name=moves,proto3,oneof" json:"moves,omitempty"`
 	// With with_route, the moves behind a win, a stalemate or a reachable target.
-	// The same request always gives the same route.
+	// Within a release, the same request always gives the same route. Another
+	// release may give a different route of the same length.
 	Route []*Leg `protobuf:"bytes,4,rep,name=route,proto3" json:"route,omitempty"`
 	// Why the item failed. In a batch only: a unary call fails with a status.
 	Error         *Error `protobuf:"bytes,5,opt,name=error,proto3" json:"error,omitempty"`
