@@ -7,7 +7,9 @@
 //	prefix = letters of "fblrvsh"
 //	range  = 0 for no limit, or 1 to 99
 //
-// Where Fairy-Stockfish and XBoard read a spelling differently, Parse refuses it.
+// Programs differ on parts of the notation. Parse refuses some disputed spellings,
+// such as L and J, and gives others one reading, such as R12 and NN2.
+// docs/pieces.md compares its readings with Fairy-Stockfish's and XBoard's.
 package betza
 
 import (
