@@ -40,7 +40,7 @@ func buildAndRun(m *testing.M) (err error) {
 		return err
 	}
 	defer os.RemoveAll(programs)
-	build := exec.CommandContext(context.Background(), "go", "build", "-o", programs, "./client/cmd/knightly", "./server/cmd/knightlyd")
+	build := exec.CommandContext(context.Background(), "go", "build", "-tags", "grpcnotrace", "-o", programs, "./client/cmd/knightly", "./server/cmd/knightlyd")
 	build.Dir, build.Env = root, append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, output)
