@@ -7,7 +7,7 @@ PROGRAMS := ./client/cmd/knightly ./server/cmd/knightlyd
 BUILD    := CGO_ENABLED=0 go build -trimpath -tags grpcnotrace \
 	-ldflags '-s -w -X github.com/knightly/knightly/internal/command.version=$(VERSION)'
 
-.PHONY: help demo build test race lint generate fuzz bench soak dist probes clean
+.PHONY: help demo build test race cover lint generate fuzz bench soak dist probes clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -25,6 +25,11 @@ test: ## Run the tests
 
 race: ## Run the tests under the race detector
 	go test -race -short ./...
+
+cover: ## Print each package's coverage, by the tests and the programs that they run
+	@set -e; counters=$$(mktemp -d); trap 'rm -rf "$$counters"' EXIT; \
+	go test -count 1 -coverpkg ./... ./... -args -test.gocoverdir="$$counters" > "$$counters/log" || { cat "$$counters/log"; exit 1; }; \
+	go tool covdata percent -i "$$counters"
 
 lint: .bin/golangci-lint .bin/buf ## Run go vet, golangci-lint and buf's checks
 	go vet ./...

@@ -45,8 +45,11 @@ func output(t *testing.T, cmd *exec.Cmd) []byte {
 
 func TestBatchSurvivesItsServers(t *testing.T) {
 	items, faults := 2_000_000, 8
-	if *soak {
+	switch {
+	case *soak:
 		items, faults = 50_000_000, 40
+	case testing.Short():
+		items, faults = 400_000, 3
 	}
 	input := generated(t, "superpiece", items)
 	want := output(t, knightly(t, "superpiece", input))

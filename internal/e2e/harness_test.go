@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"net"
 	"os"
@@ -30,23 +29,6 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-}
-
-func buildAndRun(m *testing.M) (err error) {
-	if root, err = filepath.Abs("../.."); err != nil {
-		return err
-	}
-	if programs, err = os.MkdirTemp("", "knightly"); err != nil {
-		return err
-	}
-	defer os.RemoveAll(programs)
-	build := exec.CommandContext(context.Background(), "go", "build", "-tags", "grpcnotrace", "-o", programs, "./client/cmd/knightly", "./server/cmd/knightlyd")
-	build.Dir, build.Env = root, append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("%w: %s", err, output)
-	}
-	m.Run()
-	return nil
 }
 
 func knightly(tb testing.TB, args ...string) *exec.Cmd {
@@ -147,9 +129,14 @@ func (s *server) start() *server {
 	s.tb.Helper()
 	cmd := exec.CommandContext(s.tb.Context(), s.argv[0], s.argv[1:]...)
 	cmd.Stderr, cmd.Env = &s.log, append(os.Environ(), s.env...)
+	if testing.CoverMode() != "" {
+		// A program writes its coverage as it exits, which SIGKILL would prevent.
+		cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+		cmd.WaitDelay = 15 * time.Second
+	}
 	must(s.tb, cmd.Start())
 	s.cmd = cmd
-	s.tb.Cleanup(func() { _ = cmd.Wait() }) // the context has killed it by then
+	s.tb.Cleanup(func() { _ = cmd.Wait() }) // the context has ended it by then
 	eventually(s.tb, s.address+" listens", func() bool {
 		conn, err := new(net.Dialer).DialContext(s.tb.Context(), "tcp", s.address)
 		return err == nil && conn.Close() == nil
