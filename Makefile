@@ -7,7 +7,7 @@ PROGRAMS := ./client/cmd/knightly ./server/cmd/knightlyd
 BUILD    := CGO_ENABLED=0 go build -trimpath -tags grpcnotrace \
 	-ldflags '-s -w -X github.com/knightly/knightly/internal/command.version=$(VERSION)'
 
-.PHONY: help demo build test race cover lint generate fuzz bench soak dist probes clean
+.PHONY: help demo build test race cover lint compat generate fuzz bench soak dist probes clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -36,6 +36,9 @@ lint: .bin/golangci-lint .bin/buf ## Run go vet, golangci-lint and buf's checks
 	.bin/golangci-lint run
 	.bin/buf lint
 	.bin/buf format --diff --exit-code
+
+compat: build .bin/buf .bin/apidiff ## Check that nothing the last release promised is broken
+	@bash .ci/compat
 
 generate: .bin/buf .bin/protoc-gen-go ## Regenerate gen/ and the descriptors that reflection serves
 	.bin/buf generate
@@ -72,10 +75,11 @@ clean: ## Remove what make built
 	rm -rf bin dist .bin
 
 # Tools are pinned in modules of their own, out of the users' dependency graph.
+.bin/apidiff: internal/tools/apidiff/go.mod
 .bin/buf: internal/tools/buf/go.mod
 .bin/protoc-gen-go: internal/tools/plugins/go.mod
 .bin/golangci-lint: internal/tools/lint/go.mod
 .bin/grpcurl: internal/tools/probes/go.mod
-.bin/buf .bin/protoc-gen-go .bin/golangci-lint .bin/grpcurl:
+.bin/apidiff .bin/buf .bin/protoc-gen-go .bin/golangci-lint .bin/grpcurl:
 	GOBIN='$(CURDIR)/.bin' go -C $(^D) install tool
 	@touch -c $@
