@@ -26,10 +26,11 @@ test: ## Run the tests
 race: ## Run the tests under the race detector
 	go test -race -short ./...
 
+# covdata ends no line after a package that has no statements, so grep drops such names.
 cover: ## Print each package's coverage, by the tests and the programs that they run
 	@set -e; counters=$$(mktemp -d); trap 'rm -rf "$$counters"' EXIT; \
 	go test -count 1 -coverpkg ./... ./... -args -test.gocoverdir="$$counters" > "$$counters/log" || { cat "$$counters/log"; exit 1; }; \
-	go tool covdata percent -i "$$counters"
+	go tool covdata percent -i "$$counters" | grep -oE '[^[:space:]]+[[:space:]]+coverage: .*'
 
 lint: .bin/golangci-lint .bin/buf ## Run go vet, golangci-lint and buf's checks
 	go vet ./...
