@@ -1,5 +1,6 @@
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 FUZZTIME  ?= 30s
+BENCH     ?= .
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 PROGRAMS := ./client/cmd/knightly ./server/cmd/knightlyd
@@ -52,8 +53,9 @@ fuzz: ## Run each fuzz target for FUZZTIME
 		done; \
 	done
 
-bench: ## Run the benchmarks, each beside its baseline
-	go test -p 1 -run '^$$' -bench . -benchtime 3s ./... | grep -Ev '^(\?|ok|PASS|goos|goarch)'
+bench: SHELL := bash
+bench: ## Run the benchmarks that match BENCH, each beside its baseline
+	set -o pipefail; go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 3s ./... | grep -Ev '^(\?|ok|PASS|goos|goarch)'
 
 soak: ## Stream 50 M queries over replicas that keep being killed
 	go test ./internal/e2e -run Survives -count 1 -v -timeout 30m -soak

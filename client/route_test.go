@@ -28,7 +28,7 @@ func TestQueryCheck(t *testing.T) {
 		{client.Pieces("K"), nil, client.Step{Piece: "K", RowDelta: 2}, false},
 		{client.Pieces("K"), client.NewBoard(3, 3), client.Step{Piece: "K", RowDelta: 1}, false},
 		{client.Betza("RD"), walled, client.Step{Piece: "D", RowDelta: -2}, true},
-		{client.Betza("RD"), walled, client.Step{Piece: "R", RowDelta: -2}, false},
+		{client.Betza("R"), walled, client.Step{Piece: "R", RowDelta: -2}, false},
 	} {
 		target := client.Square{Row: start.Row + test.step.RowDelta, Column: start.Column + test.step.ColumnDelta}
 		query := client.Query{Piece: test.piece, Board: test.board, Start: start, Target: target}

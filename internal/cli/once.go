@@ -20,13 +20,17 @@ func once(cmd *cobra.Command, names ...string) {
 
 type singleValue struct {
 	pflag.Value
-	given *string
+	given bool
 }
 
 func (v *singleValue) Set(text string) error {
-	if v.given != nil && *v.given != text {
-		return fmt.Errorf("it is already %s, and takes one value", fault.Quote(*v.given))
+	before := v.String()
+	if err := v.Value.Set(text); err != nil {
+		return err
 	}
-	v.given = &text
-	return v.Value.Set(text)
+	if v.given && v.String() != before {
+		return fmt.Errorf("it is already %s, and takes one value", fault.Quote(before))
+	}
+	v.given = true
+	return nil
 }

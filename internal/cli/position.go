@@ -39,8 +39,14 @@ func (s *squareFlag) Set(text string) error {
 	return err
 }
 
-func (*squareFlag) String() string { return "" }
-func (*squareFlag) Type() string   { return "square" }
+func (s *squareFlag) String() string {
+	if s.square == nil {
+		return ""
+	}
+	return s.square.String()
+}
+
+func (*squareFlag) Type() string { return "square" }
 
 func (p *position) registerPiece(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&p.pieces, "pieces", "", "the piece may move as any of these `letters` of QRBNKP")

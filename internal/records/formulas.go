@@ -3,13 +3,11 @@ package records
 import (
 	"bytes"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/knightly/knightly/internal/notation"
 )
-
-// cellBreaks are the bytes at which some spreadsheet starts a new cell.
-const cellBreaks = ",;\t|\r\n"
 
 // markFormulas returns cell with an apostrophe wherever a spreadsheet could see
 // a formula start. That is not only at the start of the cell: one that splits on
@@ -26,7 +24,7 @@ func markFormulas(cell []byte, separator byte) []byte {
 		mark(0)
 	}
 	for i, b := range cell {
-		if b != separator && strings.IndexByte(cellBreaks, b) >= 0 && isFormulaPart(cell[i+1:], b) {
+		if breaksCell(rune(b), separator) && isFormulaPart(cell[i+1:], b, separator) {
 			mark(i + 1)
 		}
 	}
@@ -42,10 +40,10 @@ func isFormula(cell []byte) bool {
 }
 
 // isFormulaPart is isFormula for the part of a cell that follows the given break.
-// It lets numbers pass, as in the squares "1,-2 3,4" and "(1,-2)".
-func isFormulaPart(rest []byte, after byte) bool {
+// It passes a number that nothing can join to more, as in "1,-2 3,4" and "(1,-2)".
+func isFormulaPart(rest []byte, after, separator byte) bool {
 	rest = bytes.TrimLeftFunc(rest, func(r rune) bool {
-		return r == '"' || notation.IsSpace(r) && !strings.ContainsRune(cellBreaks, r)
+		return r == '"' || notation.IsSpace(r) && !breaksCell(r, separator)
 	})
 	if !startsLikeFormula(rest) {
 		return false
@@ -54,12 +52,15 @@ func isFormulaPart(rest []byte, after byte) bool {
 	if end := bytes.IndexAny(rest, string(after)+"\r\n)]"); end >= 0 {
 		rest = rest[:end]
 	}
-	for word := range bytes.FieldsSeq(narrow(rest)) {
-		if !looksNumeric(word) {
-			return true
-		}
-	}
-	return false
+	number, following := nextWord(rest)
+	next, _ := utf8.DecodeRune(notation.Trim(following))
+	isAlone := len(notation.Trim(following)) == 0 || unicode.IsLetter(next) || unicode.IsDigit(next)
+	return !isAlone || !looksNumeric(narrow(number))
+}
+
+// breaksCell reports whether a spreadsheet that does not split on our separator may split on r.
+func breaksCell(r rune, separator byte) bool {
+	return r != rune(separator) && strings.ContainsRune(",;\t|\r\n", r)
 }
 
 func startsLikeFormula(text []byte) bool {

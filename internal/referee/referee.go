@@ -91,8 +91,11 @@ func (r *replay) leg(leg chess.Leg) error {
 			return fmt.Errorf("step %d leaves the board", i+1)
 		}
 		turn := r.played + int64(i) + 1
-		if !r.allows(step, landing, turn, length) {
-			return fmt.Errorf("step %d, from %v to %v, is not a legal move%s each time", i+1, at, landing.first, ofPiece(step))
+		if !r.allows(step.Offset, landing, turn, length) {
+			return fmt.Errorf("step %d, from %v to %v, is not a legal move each time", i+1, at, landing.first)
+		}
+		if !r.isNamedRightly(step) {
+			return fmt.Errorf("step %d, from %v to %v, is not a move of %s", i+1, at, landing.first, fault.Quote(step.Piece))
 		}
 		if r.q.Kind == chess.Game && (r.meetsPawn(landing, chess.Offset{}, turn, length, r.moves) || r.meetsPawn(landing, above, turn, length, r.moves)) {
 			return fmt.Errorf("step %d ends the game before move %d", i+1, r.moves)
@@ -115,28 +118,26 @@ func shiftOf(leg chess.Leg) (chess.Offset, error) {
 	return chess.Square{}.To(sum), nil
 }
 
-func ofPiece(step chess.Step) string {
-	if step.Piece == "" {
-		return ""
-	}
-	return " of " + fault.Quote(step.Piece)
+// isNamedRightly reports whether a step has no name, or that of a term of the piece
+// which covers its offset. It looks at no blocked squares, because older servers
+// may name a leap over one after a slide that goes as far.
+func (r *replay) isNamedRightly(step chess.Step) bool {
+	return step.Piece == "" || slices.ContainsFunc(r.q.Piece.Terms(), func(m chess.Move) bool {
+		return m.Name == step.Piece && m.Leaps(step.Offset) > 0
+	})
 }
 
 // allows reports whether the piece can make a step onto each square of landing,
-// the first time at the given turn and then every period turns. A step that has
-// a name must be a move of that name.
-func (r *replay) allows(step chess.Step, landing track, turn, period int64) bool {
-	moves := r.q.Piece.Terms()
-	if step.Offset == (chess.Offset{}) {
+// the first time at the given turn and then every period turns.
+func (r *replay) allows(step chess.Offset, landing track, turn, period int64) bool {
+	moves := r.q.Piece.Moves()
+	if step == (chess.Offset{}) {
 		// A piece that cannot move never will, so one look is enough.
 		canMove := slices.ContainsFunc(moves, func(m chess.Move) bool { return r.q.Board.Contains(landing.first.Plus(m.Leap)) })
-		return r.q.Kind == chess.Game && !canMove && step.Piece == ""
+		return r.q.Kind == chess.Game && !canMove
 	}
 	return slices.ContainsFunc(moves, func(m chess.Move) bool {
-		if step.Piece != "" && step.Piece != m.Name {
-			return false
-		}
-		leaps := m.Leaps(step.Offset)
+		leaps := m.Leaps(step)
 		if leaps == 0 || r.q.Kind == chess.Query && r.q.Board.Empty() {
 			return leaps > 0
 		}
