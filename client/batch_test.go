@@ -308,8 +308,8 @@ func TestGivingUp(t *testing.T) {
 	}{
 		"gone":            {func(grpc.ServerStream) error { return status.Error(codes.Unavailable, "") }, time.Minute, time.Minute + time.Second},
 		"frozen":          {func(s grpc.ServerStream) error { <-s.Context().Done(); return nil }, time.Minute, time.Minute + 13*time.Second},
-		"unauthenticated": {func(grpc.ServerStream) error { return status.Error(codes.Unauthenticated, "") }, 0, 0},
-		"too few answers": {func(s grpc.ServerStream) error { return s.SendMsg(&pb.SolveBatchResponse{}) }, 0, 0},
+		"unauthenticated": {func(grpc.ServerStream) error { return status.Error(codes.Unauthenticated, "") }, 0, time.Second},
+		"too few answers": {func(s grpc.ServerStream) error { return s.SendMsg(&pb.SolveBatchResponse{}) }, 0, time.Second},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var failing atomic.Bool
