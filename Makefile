@@ -44,7 +44,7 @@ compat: build .bin/buf .bin/apidiff ## Check that nothing the last release promi
 
 generate: .bin/buf .bin/protoc-gen-go ## Regenerate gen/ and the descriptors that reflection serves
 	.bin/buf generate
-	.bin/buf build --as-file-descriptor-set -o internal/schema/knightly.binpb
+	.bin/buf build --as-file-descriptor-set -o internal/daemon/descriptors/knightly.binpb
 
 fuzz: ## Run each fuzz target for FUZZTIME
 	@set -e; for file in $$(grep -rl --include='*_test.go' '^func Fuzz' .); do \
@@ -58,7 +58,7 @@ bench: ## Run the benchmarks that match BENCH, each beside its baseline
 	set -o pipefail; go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 3s ./... | grep -Ev '^(\?|ok|PASS|goos|goarch)'
 
 soak: ## Stream 50 M queries over replicas that keep being killed
-	go test ./internal/e2e -run Survives -count 1 -v -timeout 30m -soak
+	go test ./internal/test/e2e -run Survives -count 1 -v -timeout 30m -soak
 
 dist: ## Pack release archives and their checksums into dist/
 	rm -rf dist

@@ -23,14 +23,14 @@ import (
 
 	"github.com/knightly/knightly/client"
 	pb "github.com/knightly/knightly/gen/knightly/v1"
-	"github.com/knightly/knightly/internal/chesstest"
-	"github.com/knightly/knightly/internal/measure"
-	"github.com/knightly/knightly/internal/stock"
+	"github.com/knightly/knightly/internal/test/chesstest"
+	"github.com/knightly/knightly/internal/test/measure"
+	"github.com/knightly/knightly/internal/test/wiretest"
 	"github.com/knightly/knightly/server"
 )
 
 func TestMain(m *testing.M) {
-	stock.PoisonFreedBuffers()
+	wiretest.PoisonFreedBuffers()
 	goleak.VerifyTestMain(m)
 }
 

@@ -9,7 +9,7 @@ import (
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/chess/fault"
 )
 
 // A Board is a bounded board for queries. It never changes. Give many queries

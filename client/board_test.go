@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/knightly/knightly/client"
-	"github.com/knightly/knightly/internal/chesstest"
+	"github.com/knightly/knightly/internal/test/chesstest"
 	"github.com/knightly/knightly/server"
 )
 

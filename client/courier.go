@@ -13,8 +13,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
-	"github.com/knightly/knightly/internal/fault"
-	"github.com/knightly/knightly/internal/wire"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/rpc"
 )
 
 // A courier gets a batch's requests answered, whatever becomes of the servers.
@@ -49,7 +49,7 @@ func (c *courier) limits(patience time.Duration) (limits *pb.GetLimitsResponse, 
 }
 
 // deliver fills answers in the background, and then reports to done.
-func (c *courier) deliver(p parcel, answers *wire.Answers, done chan<- error) {
+func (c *courier) deliver(p parcel, answers *rpc.Answers, done chan<- error) {
 	c.errands.Go(func() {
 		defer p.request.Reset()
 		if size := len(p.request.Bytes()); size > c.maxBytes {
@@ -134,7 +134,7 @@ func curable(err error) bool {
 		return true
 	case codes.Internal, codes.Unknown:
 		// This is also how proxies report a server that went away.
-		return fromGRPC && !wire.VerdictOf(err).Bug
+		return fromGRPC && !rpc.VerdictOf(err).Bug
 	case codes.DeadlineExceeded, codes.Canceled, codes.Aborted:
 		return true
 	default:

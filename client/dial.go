@@ -18,9 +18,9 @@ import (
 	"google.golang.org/grpc/resolver"
 	"google.golang.org/grpc/resolver/manual"
 
-	"github.com/knightly/knightly/internal/loopback"
-	"github.com/knightly/knightly/internal/secrets"
-	"github.com/knightly/knightly/internal/wire"
+	"github.com/knightly/knightly/internal/rpc"
+	"github.com/knightly/knightly/internal/rpc/loopback"
+	"github.com/knightly/knightly/internal/rpc/secrets"
 )
 
 // A DialOption adjusts the connection that Dial makes.
@@ -74,7 +74,7 @@ func Dial(address string, options ...DialOption) (*Client, error) {
 		grpc.WithTransportCredentials(transport),
 		grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}], "healthCheckConfig": {"serviceName": ""}}`),
 		grpc.WithDisableServiceConfig(),
-		grpc.WithWriteBufferSize(wire.SocketBufferBytes), grpc.WithReadBufferSize(wire.SocketBufferBytes),
+		grpc.WithWriteBufferSize(rpc.SocketBufferBytes), grpc.WithReadBufferSize(rpc.SocketBufferBytes),
 		// gRPC would wait up to two minutes before trying a replica again.
 		grpc.WithConnectParams(grpc.ConnectParams{
 			Backoff:           backoff.Config{BaseDelay: 50 * time.Millisecond, Multiplier: 1.6, Jitter: 0.2, MaxDelay: 2 * time.Second},

@@ -15,7 +15,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
-	"github.com/knightly/knightly/internal/wire"
+	"github.com/knightly/knightly/internal/rpc"
 )
 
 const (
@@ -27,7 +27,7 @@ const (
 	laneWait = 100 * time.Millisecond
 
 	// firstSilence is how long a lane may hear nothing, not even a heartbeat.
-	firstSilence = 4 * wire.HeartbeatInterval
+	firstSilence = 4 * rpc.HeartbeatInterval
 
 	// farewell is how long a lane waits for the server to end its stream cleanly.
 	farewell = 250 * time.Millisecond
@@ -53,7 +53,7 @@ type lanes struct {
 // A job is one attempt at a request.
 type job struct {
 	parcel
-	answers *wire.Answers
+	answers *rpc.Answers
 	silence time.Duration
 	done    chan error
 }
@@ -62,7 +62,7 @@ type job struct {
 //
 // It opens lanes up to enough. Beyond that, a wait shows that the work is hard,
 // or that a new lane has met a frozen replica, and then it opens more.
-func (ls *lanes) exchange(p parcel, answers *wire.Answers, silence time.Duration) error {
+func (ls *lanes) exchange(p parcel, answers *rpc.Answers, silence time.Duration) error {
 	j := &job{p, answers, silence, make(chan error, 1)}
 	select {
 	case ls.jobs <- j:
@@ -107,7 +107,7 @@ func (ls *lanes) add(silence time.Duration, failed chan<- error) {
 		defer l.cancel(nil)
 
 		start := time.Now()
-		if err := l.carry(&job{parcel: parcel{request: new(wire.Frame)}, answers: new(wire.Answers), silence: silence}); err != nil {
+		if err := l.carry(&job{parcel: parcel{request: new(rpc.Frame)}, answers: new(rpc.Answers), silence: silence}); err != nil {
 			select {
 			case failed <- err:
 			default:
@@ -148,7 +148,7 @@ func (l *lane) serve() {
 	// A clean end, so that the server does not count the stream as canceled.
 	defer time.AfterFunc(farewell, func() { l.cancel(nil) }).Stop()
 	for err := l.stream.CloseSend(); err == nil; {
-		err = l.stream.RecvMsg(new(wire.Frame))
+		err = l.stream.RecvMsg(new(rpc.Frame))
 	}
 }
 
@@ -159,8 +159,8 @@ func (l *lane) carry(j *job) (err error) {
 	defer context.AfterFunc(l.lanes.ctx, func() { l.cancel(nil) })()
 
 	if l.stream == nil {
-		l.stream, err = l.lanes.conn.NewStream(metadata.AppendToOutgoingContext(l.ctx, wire.HeartbeatHeader, "true"),
-			&grpc.StreamDesc{ServerStreams: true, ClientStreams: true}, pb.SolverService_SolveBatch_FullMethodName, grpc.ForceCodecV2(wire.Codec))
+		l.stream, err = l.lanes.conn.NewStream(metadata.AppendToOutgoingContext(l.ctx, rpc.HeartbeatHeader, "true"),
+			&grpc.StreamDesc{ServerStreams: true, ClientStreams: true}, pb.SolverService_SolveBatch_FullMethodName, grpc.ForceCodecV2(rpc.Codec))
 	}
 	if err == nil {
 		// If the stream has ended, the reason comes from receiving.
@@ -169,7 +169,7 @@ func (l *lane) carry(j *job) (err error) {
 		}
 	}
 	for more := true; more && err == nil; {
-		var response wire.Frame
+		var response rpc.Frame
 		if err = l.stream.RecvMsg(&response); err == nil {
 			watchdog.Reset(j.silence)
 			more, err = j.answers.Merge(response.Bytes(), j.kind, j.items)

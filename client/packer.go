@@ -3,7 +3,7 @@ package client
 import (
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/wire"
+	"github.com/knightly/knightly/internal/rpc"
 )
 
 const (
@@ -31,19 +31,19 @@ type packer struct {
 	slotIndexes  [noSlot]byte
 	otherIndexes map[Piece]byte
 
-	draft wire.Draft
+	draft rpc.Draft
 }
 
 // A parcel is a request that is ready to send.
 type parcel struct {
-	request *wire.Frame
+	request *rpc.Frame
 	kind    chess.Kind
 	items   int
 }
 
 func newPacker(kind chess.Kind, withRoute bool, limits *pb.GetLimitsResponse) *packer {
 	p := &packer{
-		maxItems: int(min(limits.GetMaxChunkItems(), wire.MaxDraftItems)), maxBytes: int(limits.GetMaxMessageBytes()),
+		maxItems: int(min(limits.GetMaxChunkItems(), rpc.MaxDraftItems)), maxBytes: int(limits.GetMaxMessageBytes()),
 		otherIndexes: map[Piece]byte{},
 	}
 	p.draft.Kind, p.draft.WithRoute = kind, withRoute
@@ -59,10 +59,10 @@ func (p *packer) start(s setting) {
 
 	// A quarter of the bytes are for the dictionary, which rows repeat in each item instead.
 	bytes := p.maxBytes - len(p.draft.Board)
-	p.maxPieces = max(1, min(wire.MaxDraftPieces, bytes/4/wire.MaxDraftNameBytes))
-	p.capacity, p.stepsLeft = min(p.maxItems, bytes*3/4/wire.MaxDraftItemBytes), routeChunkSteps
+	p.maxPieces = max(1, min(rpc.MaxDraftPieces, bytes/4/rpc.MaxDraftNameBytes))
+	p.capacity, p.stepsLeft = min(p.maxItems, bytes*3/4/rpc.MaxDraftItemBytes), routeChunkSteps
 	if p.draft.WithRoute {
-		p.capacity = min(p.capacity, routeChunkItems, bytes/(wire.MaxDraftItemBytes+wire.MaxDraftNameBytes+1))
+		p.capacity = min(p.capacity, routeChunkItems, bytes/(rpc.MaxDraftItemBytes+rpc.MaxDraftNameBytes+1))
 	}
 	if s.board != nil {
 		p.capacity = min(p.capacity, blockedChunkItems)
@@ -109,6 +109,6 @@ func (p *packer) define(piece Piece) {
 	}
 }
 
-func (p *packer) parcel(items int, buffer *wire.Buffer) parcel {
+func (p *packer) parcel(items int, buffer *rpc.Buffer) parcel {
 	return parcel{p.draft.Frame(items, buffer), p.draft.Kind, items}
 }

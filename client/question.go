@@ -6,7 +6,7 @@ import (
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/wire"
+	"github.com/knightly/knightly/internal/rpc"
 )
 
 // A Square is a place on a board. Rows grow in the pawn's direction, and a
@@ -36,8 +36,8 @@ type Game struct {
 // A Piece names a way of moving. The server judges the name, so a bad one is the
 // error of each item that uses it. Pieces are comparable.
 type Piece struct {
-	slot   uint8                         // a valid set, or noSlot; 0 in the zero Piece
-	handle unique.Handle[wire.PieceName] // if noSlot
+	slot   uint8                        // a valid set, or noSlot; 0 in the zero Piece
+	handle unique.Handle[rpc.PieceName] // if noSlot
 }
 
 const noSlot = chess.SetCount
@@ -48,7 +48,7 @@ func Pieces(letters string) Piece {
 	if set := chess.SetOf(letters); set != 0 || letters == "" {
 		return Piece{slot: uint8(set)}
 	}
-	return Piece{noSlot, unique.Make(wire.PieceName{Pieces: sendable(letters)})}
+	return Piece{noSlot, unique.Make(rpc.PieceName{Pieces: sendable(letters)})}
 }
 
 // Betza returns the piece that is written in Betza notation, such as "NN" for a
@@ -57,7 +57,7 @@ func Betza(notation string) Piece {
 	if notation == "" {
 		return Piece{}
 	}
-	return Piece{noSlot, unique.Make(wire.PieceName{Betza: sendable(notation)})}
+	return Piece{noSlot, unique.Make(rpc.PieceName{Betza: sendable(notation)})}
 }
 
 // sendable keeps a name that is too long, or not UTF-8, from failing its whole
@@ -77,11 +77,11 @@ func (p Piece) String() string {
 	return pieces + betza
 }
 
-func (p Piece) name() wire.PieceName {
+func (p Piece) name() rpc.PieceName {
 	if p.slot == noSlot {
 		return p.handle.Value()
 	}
-	return wire.PieceName{Pieces: chess.Set(p.slot).String()}
+	return rpc.PieceName{Pieces: chess.Set(p.slot).String()}
 }
 
 // An item is a game or a query, in the one shape that the batch engine handles.

@@ -7,8 +7,8 @@ import (
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/fault"
-	"github.com/knightly/knightly/internal/wire"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/rpc"
 )
 
 // An Outcome says how a game or a query came out.
@@ -46,7 +46,7 @@ func (e *Error) Error() string { return (&fault.Error{Field: e.Field, Message: e
 
 // GRPCStatus returns the status with which the server fails a unary call for e.
 func (e *Error) GRPCStatus() *status.Status {
-	return status.Convert(wire.Refusal("", &fault.Error{Reason: fault.Reason(e.Reason), Field: e.Field, Message: e.Message}))
+	return status.Convert(rpc.Refusal("", &fault.Error{Reason: fault.Reason(e.Reason), Field: e.Field, Message: e.Message}))
 }
 
 func errorOf(err *fault.Error) *Error { return &Error{string(err.Reason), err.Field, err.Message} }
@@ -66,7 +66,7 @@ func (e *BatchError) Unwrap() error { return e.Err }
 
 // callError returns a call's error as an *Error if the server blamed the request.
 func callError(err error) error {
-	if refusal := wire.VerdictOf(err).Refusal; refusal != nil {
+	if refusal := rpc.VerdictOf(err).Refusal; refusal != nil {
 		return errorOf(refusal)
 	}
 	return err
@@ -78,12 +78,12 @@ func resultOf(result *pb.Result, err error) (Result, error) {
 	}
 	outcome := result.GetOutcome()
 	if outcome <= 0 || outcome >= chess.OutcomeCount {
-		return Result{}, &Error{Reason: wire.ErrUnknownOutcome.GetReason(), Message: wire.ErrUnknownOutcome.GetMessage()}
+		return Result{}, &Error{Reason: rpc.ErrUnknownOutcome.GetReason(), Message: rpc.ErrUnknownOutcome.GetMessage()}
 	}
 	return Result{Outcome: Outcome(outcome), Moves: result.GetMoves(), Route: routeOf(result.GetRoute())}, nil
 }
 
-func detailedResult(answer chess.Answer, detail wire.Detail) Result {
+func detailedResult(answer chess.Answer, detail rpc.Detail) Result {
 	result := Result{Outcome: Outcome(answer.Outcome), Moves: answer.Moves, Route: routeOf(detail.Route)}
 	if e := detail.Err; e != nil {
 		result.Err = &Error{e.GetReason(), e.GetField(), e.GetMessage()}

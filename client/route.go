@@ -6,8 +6,8 @@ import (
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/referee"
-	"github.com/knightly/knightly/internal/wire"
+	"github.com/knightly/knightly/internal/chess/referee"
+	"github.com/knightly/knightly/internal/rpc"
 )
 
 // A Route is a sequence of moves, in a size that does not grow with their
@@ -65,7 +65,7 @@ func (g Game) Check(result Result) error {
 
 func check(kind chess.Kind, it *item, result Result) error {
 	name := it.piece.name()
-	piece, badPiece := wire.Piece(kind, name.Pieces, name.Betza)
+	piece, badPiece := rpc.Piece(kind, name.Pieces, name.Betza)
 	board, badBoard := it.setting.board.core()
 	if it.setting.sized {
 		board, badBoard = chess.NewBoard(it.rows, it.columns)

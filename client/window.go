@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/wire"
+	"github.com/knightly/knightly/internal/rpc"
 )
 
 const (
@@ -24,8 +24,8 @@ const (
 // A chunk is some consecutive items of a batch.
 type chunk[T any] struct {
 	tags    []T // with room to spare
-	request wire.Buffer
-	answers wire.Answers
+	request rpc.Buffer
+	answers rpc.Answers
 	done    chan error // from the goroutine that delivers it
 }
 

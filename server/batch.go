@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/solver"
-	"github.com/knightly/knightly/internal/wire"
 )
 
 func (s *Server) solveBatch(ctx context.Context, st *stream) error {
@@ -33,10 +33,10 @@ func (s *Server) solveBatch(ctx context.Context, st *stream) error {
 
 // A desk is the buffers for one chunk. They are pooled, so that an idle stream holds none.
 type desk struct {
-	chunk   wire.Chunk
-	reply   wire.Reply
+	chunk   rpc.Chunk
+	reply   rpc.Reply
 	session solver.Session
-	block   [64]wire.Item
+	block   [64]rpc.Item
 }
 
 var desks = sync.Pool{New: func() any { return new(desk) }}
@@ -51,7 +51,7 @@ func (s *Server) solveChunk(ctx context.Context, st *stream, request []byte) err
 		desks.Put(d)
 	}()
 	if err := d.chunk.Decode(request, s.config.Limits.ChunkItems); err != nil {
-		return wire.Refusal("", err)
+		return rpc.Refusal("", err)
 	}
 	d.session = st.session()
 	for i := range d.chunk.Sections {
@@ -62,7 +62,7 @@ func (s *Server) solveChunk(ctx context.Context, st *stream, request []byte) err
 	return st.send(d.reply.Take(d.chunk.Tag, false))
 }
 
-func (s *Server) solveSection(ctx context.Context, st *stream, d *desk, items *wire.Section) error {
+func (s *Server) solveSection(ctx context.Context, st *stream, d *desk, items *rpc.Section) error {
 	var counts tally
 	defer s.observe(items.Kind, &counts)
 	searched := d.searchByStart(ctx, items)
@@ -97,7 +97,7 @@ func (s *Server) solveSection(ctx context.Context, st *stream, d *desk, items *w
 }
 
 // solveBlock fails only if ctx has ended.
-func (d *desk) solveBlock(ctx context.Context, block []wire.Item, route *chess.Route) (err error) {
+func (d *desk) solveBlock(ctx context.Context, block []rpc.Item, route *chess.Route) (err error) {
 	for i := range block {
 		switch item := &block[i]; {
 		case item.Err != nil:
@@ -118,7 +118,7 @@ func (d *desk) solveBlock(ctx context.Context, block []wire.Item, route *chess.R
 // one piece, board and start together. In the caller's order
 // they could push each other's searches out of the cache. Routes are too large to
 // hold back, so they are not answered ahead; nor is a query that fails.
-func (d *desk) searchByStart(ctx context.Context, items *wire.Section) []chess.Answer {
+func (d *desk) searchByStart(ctx context.Context, items *rpc.Section) []chess.Answer {
 	if items.Kind != chess.Query || !items.SharesBoards() || d.chunk.WithRoute {
 		return nil
 	}

@@ -12,7 +12,7 @@ import (
 	"google.golang.org/grpc/metadata"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
-	"github.com/knightly/knightly/internal/measure"
+	"github.com/knightly/knightly/internal/test/measure"
 	"github.com/knightly/knightly/server"
 )
 

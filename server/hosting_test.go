@@ -23,12 +23,12 @@ import (
 
 	"github.com/knightly/knightly/client"
 	pb "github.com/knightly/knightly/gen/knightly/v1"
-	"github.com/knightly/knightly/internal/stock"
+	"github.com/knightly/knightly/internal/test/wiretest"
 	"github.com/knightly/knightly/server"
 )
 
 func TestMain(m *testing.M) {
-	stock.PoisonFreedBuffers()
+	wiretest.PoisonFreedBuffers()
 	m.Run()
 }
 

@@ -11,9 +11,9 @@ import (
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/solver"
-	"github.com/knightly/knightly/internal/wire"
 )
 
 // Limits bound what callers can cost a Server. A zero field takes its default.
@@ -83,10 +83,10 @@ func (s *Server) admit(messageBytes int) (lease, error) {
 	case messageBytes <= freeBytes:
 		return lease{}, nil
 	case messageBytes > limits.MessageBytes:
-		return lease{}, wire.Refusal("", fault.New(fault.LimitExceeded, "",
+		return lease{}, rpc.Refusal("", fault.New(fault.LimitExceeded, "",
 			"the request has %d bytes, more than max_message_bytes, %d", messageBytes, limits.MessageBytes))
 	case !s.requests.TryAcquire(charge(messageBytes)):
-		return lease{}, wire.Busy(fmt.Sprintf("other requests are using up memory_budget_bytes, %d; try again", limits.MemoryBytes))
+		return lease{}, rpc.Busy(fmt.Sprintf("other requests are using up memory_budget_bytes, %d; try again", limits.MemoryBytes))
 	}
 	return lease{s.requests, charge(messageBytes)}, nil
 }
@@ -105,21 +105,21 @@ func (l *lease) release() {
 func (s *Server) openStream() error {
 	if limit := s.config.Limits.Streams; s.streams.Add(1) > int64(limit) {
 		s.streams.Add(-1)
-		return wire.Busy(fmt.Sprintf("the server has max_streams, %d, open already; try again", limit))
+		return rpc.Busy(fmt.Sprintf("the server has max_streams, %d, open already; try again", limit))
 	}
 	return nil
 }
 
 func (s *Server) getLimits(_ context.Context, _ *solver.Session, request []byte) (protoadapt.MessageV1, error) {
-	if err := wire.DecodeEmpty(request); err != nil {
-		return nil, wire.Refusal("", err)
+	if err := rpc.DecodeEmpty(request); err != nil {
+		return nil, rpc.Refusal("", err)
 	}
 	limits := &s.config.Limits
 	return &pb.GetLimitsResponse{
 		MaxCoordinate:        chess.MaxCoordinate,
 		MaxMessageBytes:      int64(limits.MessageBytes),
 		MaxChunkItems:        int64(limits.ChunkItems),
-		MaxDictionaryEntries: wire.MaxDictionaryEntries,
+		MaxDictionaryEntries: rpc.MaxDictionaryEntries,
 		MaxStreams:           int64(limits.Streams),
 		MaxIdleMilliseconds:  limits.Idle.Milliseconds(),
 		MemoryBudgetBytes:    limits.MemoryBytes,

@@ -3,7 +3,7 @@ package server
 import (
 	"context"
 
-	"github.com/knightly/knightly/internal/wire"
+	"github.com/knightly/knightly/internal/rpc"
 )
 
 // bandSquares keeps a band well under a stock client's 4 MiB, at ten bytes a square.
@@ -14,9 +14,9 @@ func (s *Server) mapDistances(ctx context.Context, st *stream) error {
 	if err != nil {
 		return err
 	}
-	q, window, invalid := wire.DecodeMapRequest(request)
+	q, window, invalid := rpc.DecodeMapRequest(request)
 	if invalid != nil {
-		return wire.Refusal("", invalid)
+		return rpc.Refusal("", invalid)
 	}
 	session := st.session()
 	var moves []int64
@@ -24,7 +24,7 @@ func (s *Server) mapDistances(ctx context.Context, st *stream) error {
 		if moves, err = session.Map(ctx, q, band, moves[:0]); err != nil {
 			return callError("", err)
 		}
-		if err := st.send(wire.EncodeBand(band, moves)); err != nil {
+		if err := st.send(rpc.EncodeBand(band, moves)); err != nil {
 			return err
 		}
 	}

@@ -18,8 +18,8 @@ import (
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/solver"
-	"github.com/knightly/knightly/internal/wire"
 )
 
 // Config configures a Server. Its zero value is ready to use.
@@ -94,7 +94,7 @@ func (s *Server) Register(registrar grpc.ServiceRegistrar) {
 func (s *Server) Options() []grpc.ServerOption {
 	// gRPC's refusal does not name our limit, so a near miss is left for the service.
 	limit := s.config.Limits.MessageBytes
-	return []grpc.ServerOption{grpc.ForceServerCodecV2(wire.Codec), grpc.MaxRecvMsgSize(limit + limit/4 + 64<<10)}
+	return []grpc.ServerOption{grpc.ForceServerCodecV2(rpc.Codec), grpc.MaxRecvMsgSize(limit + limit/4 + 64<<10)}
 }
 
 // Drain refuses new streams, and ends each open one with Unavailable once it has
@@ -120,7 +120,7 @@ func (s *Server) Drain(ctx context.Context) error {
 func (s *Server) recoverInto(ctx context.Context, err *error) {
 	if cause := recover(); cause != nil {
 		s.config.Logger.ErrorContext(ctx, "panic in a call", "cause", cause, "stack", string(debug.Stack()))
-		*err = wire.Internal()
+		*err = rpc.Internal()
 	}
 }
 

@@ -22,7 +22,7 @@ import (
 	"pgregory.net/rapid"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
-	"github.com/knightly/knightly/internal/chesstest"
+	"github.com/knightly/knightly/internal/test/chesstest"
 	"github.com/knightly/knightly/server"
 )
 

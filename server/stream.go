@@ -12,8 +12,8 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
+	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/solver"
-	"github.com/knightly/knightly/internal/wire"
 )
 
 var errDraining = status.Error(codes.Unavailable, "the server is shutting down")
@@ -24,7 +24,7 @@ type stream struct {
 	server *Server
 	call   grpc.ServerStream
 
-	request wire.Frame
+	request rpc.Frame
 	lease   lease
 
 	turn chan struct{} // to send: the worker's or the heartbeat's
@@ -87,7 +87,7 @@ func (st *stream) supervise(done <-chan error) error {
 				}
 				return left <= 0
 			}) {
-				return wire.Idle(fmt.Sprintf("the stream sent or read nothing for max_idle_milliseconds, %d", idle.Milliseconds()))
+				return rpc.Idle(fmt.Sprintf("the stream sent or read nothing for max_idle_milliseconds, %d", idle.Milliseconds()))
 			}
 			timer.Reset(left)
 		}
@@ -150,7 +150,7 @@ func (st *stream) session() solver.Session {
 	})
 }
 
-func (st *stream) send(response *wire.Frame) error {
+func (st *stream) send(response *rpc.Frame) error {
 	defer response.Reset()
 	st.lease.release()
 	err := st.enter(sending)
@@ -168,16 +168,16 @@ func (st *stream) send(response *wire.Frame) error {
 // even through a proxy.
 func (st *stream) startHeartbeat(ctx context.Context) (stop func()) {
 	ctx, stop = context.WithCancel(ctx)
-	if !slices.Contains(metadata.ValueFromIncomingContext(ctx, wire.HeartbeatHeader), "true") {
+	if !slices.Contains(metadata.ValueFromIncomingContext(ctx, rpc.HeartbeatHeader), "true") {
 		return stop
 	}
 	go func() {
 		var err error
 		defer st.server.recoverInto(ctx, &err)
-		for tick := time.Tick(wire.HeartbeatInterval); err == nil; {
+		for tick := time.Tick(rpc.HeartbeatInterval); err == nil; {
 			select {
 			case <-tick:
-				err = st.sendInTurn(new(wire.Reply).Take(nil, true))
+				err = st.sendInTurn(new(rpc.Reply).Take(nil, true))
 			case <-ctx.Done():
 				return
 			}
@@ -186,7 +186,7 @@ func (st *stream) startHeartbeat(ctx context.Context) (stop func()) {
 	return stop
 }
 
-func (st *stream) sendInTurn(response *wire.Frame) error {
+func (st *stream) sendInTurn(response *rpc.Frame) error {
 	st.turn <- struct{}{}
 	defer func() { <-st.turn }()
 	return st.call.SendMsg(response)

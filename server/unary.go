@@ -10,9 +10,9 @@ import (
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/solver"
-	"github.com/knightly/knightly/internal/wire"
 )
 
 type unaryHandler func(ctx context.Context, session *solver.Session, request []byte) (protoadapt.MessageV1, error)
@@ -25,7 +25,7 @@ func (s *Server) unary(name string, handle unaryHandler) grpc.MethodDesc {
 		s.unaryCalls.Add(1)
 		defer s.unaryCalls.Add(-1)
 
-		message := request.(*wire.Frame).Bytes()
+		message := request.(*rpc.Frame).Bytes()
 		lease, err := s.admit(len(message))
 		if err != nil {
 			return nil, err
@@ -51,7 +51,7 @@ func (s *Server) unary(name string, handle unaryHandler) grpc.MethodDesc {
 	return grpc.MethodDesc{
 		MethodName: name,
 		Handler: func(_ any, ctx context.Context, receive func(any) error, intercept grpc.UnaryServerInterceptor) (any, error) {
-			request := new(wire.Frame)
+			request := new(rpc.Frame)
 			if err := receive(request); err != nil {
 				return nil, err
 			}
@@ -65,13 +65,13 @@ func (s *Server) unary(name string, handle unaryHandler) grpc.MethodDesc {
 
 func (s *Server) solveOne(kind chess.Kind) unaryHandler {
 	return func(ctx context.Context, session *solver.Session, message []byte) (protoadapt.MessageV1, error) {
-		request, inItem, invalid := wire.DecodeRequest(kind, message)
+		request, inItem, invalid := rpc.DecodeRequest(kind, message)
 		if invalid != nil {
 			s.observe(kind, &tally{chess.Failed: 1})
 			if !inItem {
-				return nil, wire.Refusal("", invalid)
+				return nil, rpc.Refusal("", invalid)
 			}
-			return nil, wire.Refusal(kind.String(), invalid)
+			return nil, rpc.Refusal(kind.String(), invalid)
 		}
 
 		var route chess.Route
@@ -82,7 +82,7 @@ func (s *Server) solveOne(kind chess.Kind) unaryHandler {
 		if err != nil {
 			return nil, callError(kind.String(), err)
 		}
-		return wire.EncodeResponse(request.ID, answer, route), nil
+		return rpc.EncodeResponse(request.ID, answer, route), nil
 	}
 }
 
@@ -97,7 +97,7 @@ func wanted(route *chess.Route, withRoute bool) *chess.Route {
 // callError returns the status for an error of the solver.
 func callError(path string, err error) error {
 	if failure, ok := errors.AsType[*fault.Error](err); ok {
-		return wire.Refusal(path, failure)
+		return rpc.Refusal(path, failure)
 	}
 	if _, isStatus := status.FromError(err); isStatus {
 		return err

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chesstest"
+	"github.com/knightly/knightly/internal/test/chesstest"
 )
 
 func TestBoardsThatDifferHaveDifferentKeys(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chesstest"
-	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/test/chesstest"
 )
 
 func TestEachLimitAllowsItsValueAndNoMore(t *testing.T) {

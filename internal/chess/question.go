@@ -1,6 +1,6 @@
 package chess
 
-import "github.com/knightly/knightly/internal/fault"
+import "github.com/knightly/knightly/internal/chess/fault"
 
 // A Kind is one of the two problems.
 type Kind uint8

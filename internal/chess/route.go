@@ -3,7 +3,7 @@ package chess
 import (
 	"slices"
 
-	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/chess/fault"
 )
 
 // A Step is one move. A slide is one step with its whole offset, and a pass has none.

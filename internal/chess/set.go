@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/chess/fault"
 )
 
 // A Set is a choice among the six orthodox pieces.

@@ -3,7 +3,7 @@ package chess
 import (
 	"iter"
 
-	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/chess/fault"
 )
 
 // What a map holds in place of a distance.

@@ -12,9 +12,9 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/cli/records"
 	"github.com/knightly/knightly/internal/command"
-	"github.com/knightly/knightly/internal/records"
-	"github.com/knightly/knightly/internal/secrets"
+	"github.com/knightly/knightly/internal/rpc/secrets"
 	"github.com/knightly/knightly/server"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/fault"
-	"github.com/knightly/knightly/internal/notation"
-	"github.com/knightly/knightly/internal/records"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/records"
 )
 
 // expect is the part of a pipeline that serves --expect.

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/generate"
+	"github.com/knightly/knightly/internal/cli/generate"
 )
 
 func newGenerate() *cobra.Command {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/draw"
-	"github.com/knightly/knightly/internal/notation"
+	"github.com/knightly/knightly/internal/cli/draw"
+	"github.com/knightly/knightly/internal/cli/notation"
 )
 
 // mapFlags are the flags of map.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/draw"
-	"github.com/knightly/knightly/internal/records"
+	"github.com/knightly/knightly/internal/cli/draw"
+	"github.com/knightly/knightly/internal/cli/records"
 )
 
 // mostPictureFiles keeps --svg on a large batch from filling a folder.

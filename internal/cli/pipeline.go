@@ -15,8 +15,8 @@ import (
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/cli/records"
 	"github.com/knightly/knightly/internal/command"
-	"github.com/knightly/knightly/internal/records"
 )
 
 const (

@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/knightly/knightly/client"
-	"github.com/knightly/knightly/internal/betza"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/notation"
-	"github.com/knightly/knightly/internal/records"
-	"github.com/knightly/knightly/internal/wire"
+	"github.com/knightly/knightly/internal/chess/betza"
+	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/rpc"
 )
 
 // A position is the flags that give a piece, a board and squares on it.
@@ -91,7 +91,7 @@ func (p *position) read() (given records.Defaults, err error) {
 		given.Piece = cmp.Or(word, client.Betza(p.betza))
 		// Checked here, so that a slip is reported once and not for every item of a file.
 		letters, betza := given.Piece.Fields()
-		if _, bad := wire.Piece(p.kind, letters, betza); bad != nil {
+		if _, bad := rpc.Piece(p.kind, letters, betza); bad != nil {
 			return given, badInput(fmt.Errorf("--%w", bad))
 		}
 	}

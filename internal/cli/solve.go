@@ -11,7 +11,7 @@ import (
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/records"
+	"github.com/knightly/knightly/internal/cli/records"
 )
 
 const filesHelp = `Files may be in the contest's format, CSV or TSV with a header, or JSON Lines or a

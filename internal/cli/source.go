@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/knightly/knightly/client"
-	"github.com/knightly/knightly/internal/records"
+	"github.com/knightly/knightly/internal/cli/records"
 )
 
 // A source is one input: a file, standard input, or the flags.

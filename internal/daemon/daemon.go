@@ -20,9 +20,9 @@ import (
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/command"
-	"github.com/knightly/knightly/internal/loopback"
-	"github.com/knightly/knightly/internal/schema"
-	"github.com/knightly/knightly/internal/wire"
+	"github.com/knightly/knightly/internal/daemon/descriptors"
+	"github.com/knightly/knightly/internal/rpc"
+	"github.com/knightly/knightly/internal/rpc/loopback"
 	"github.com/knightly/knightly/server"
 )
 
@@ -56,7 +56,7 @@ func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
 	if err != nil {
 		return nil, err
 	}
-	descriptors, err := schema.Resolver()
+	resolver, err := descriptors.Resolver()
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
 	d.service.Register(d.host)
 	d.health.SetServingStatus(pb.SolverService_ServiceDesc.ServiceName, healthpb.HealthCheckResponse_SERVING)
 	healthpb.RegisterHealthServer(d.host, d.health)
-	described := reflection.ServerOptions{Services: d.host, DescriptorResolver: descriptors}
+	described := reflection.ServerOptions{Services: d.host, DescriptorResolver: resolver}
 	reflectionpb.RegisterServerReflectionServer(d.host, reflection.NewServerV1(described))
 	reflectionalphapb.RegisterServerReflectionServer(d.host, reflection.NewServer(described)) // for older tools
 	return d, nil
@@ -82,7 +82,7 @@ func (d *daemon) hostOptions() ([]grpc.ServerOption, error) {
 		grpc.MaxConcurrentStreams(uint32(min(d.config.limits.Streams, 1<<30))+unaryCallsPerConnection),
 		// Workers keep their grown stacks from one unary call to the next.
 		grpc.NumStreamWorkers(uint32(32*runtime.GOMAXPROCS(0))),
-		grpc.WriteBufferSize(wire.SocketBufferBytes), grpc.ReadBufferSize(wire.SocketBufferBytes),
+		grpc.WriteBufferSize(rpc.SocketBufferBytes), grpc.ReadBufferSize(rpc.SocketBufferBytes),
 		grpc.ConnectionTimeout(10*time.Second),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 5 * time.Second, PermitWithoutStream: true}),
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute}))

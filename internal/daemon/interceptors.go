@@ -19,8 +19,8 @@ import (
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/status"
 
-	"github.com/knightly/knightly/internal/secrets"
-	"github.com/knightly/knightly/internal/wire"
+	"github.com/knightly/knightly/internal/rpc"
+	"github.com/knightly/knightly/internal/rpc/secrets"
 )
 
 // interceptors returns, from the outside in: metrics, logging, recovery and tokens.
@@ -39,7 +39,7 @@ func (d *daemon) interceptors() ([]grpc.ServerOption, error) {
 	// With no handler of ours, the middleware would send the stack to the caller.
 	onPanic := recovery.WithRecoveryHandlerContext(func(ctx context.Context, cause any) error {
 		d.log.ErrorContext(ctx, "panic in a call", "cause", cause, "stack", string(debug.Stack()))
-		return wire.Internal()
+		return rpc.Internal()
 	})
 	add(recovery.UnaryServerInterceptor(onPanic), recovery.StreamServerInterceptor(onPanic))
 	if d.config.tokenFile != "" {

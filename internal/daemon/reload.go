@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/knightly/knightly/internal/secrets"
+	"github.com/knightly/knightly/internal/rpc/secrets"
 )
 
 // reloadInterval is how often, at most, a reloader looks at its files.

@@ -10,8 +10,8 @@ import (
 	"testing/synctest"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chesstest"
-	"github.com/knightly/knightly/internal/search"
+	"github.com/knightly/knightly/internal/solver/search"
+	"github.com/knightly/knightly/internal/test/chesstest"
 )
 
 // A pausingContext holds each job at its first check for cancellation, until resume is closed.

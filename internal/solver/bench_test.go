@@ -4,12 +4,12 @@ import (
 	"context"
 	"testing"
 
-	"github.com/knightly/knightly/internal/betza"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chesstest"
-	"github.com/knightly/knightly/internal/knight"
-	"github.com/knightly/knightly/internal/lattice"
-	"github.com/knightly/knightly/internal/measure"
+	"github.com/knightly/knightly/internal/chess/betza"
+	"github.com/knightly/knightly/internal/solver/knight"
+	"github.com/knightly/knightly/internal/solver/lattice"
+	"github.com/knightly/knightly/internal/test/chesstest"
+	"github.com/knightly/knightly/internal/test/measure"
 )
 
 // sampleSize is more questions than a branch predictor can learn.

@@ -8,9 +8,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chesstest"
-	"github.com/knightly/knightly/internal/fault"
-	"github.com/knightly/knightly/internal/oracle"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/test/chesstest"
+	"github.com/knightly/knightly/internal/test/oracle"
 )
 
 // boards returns every board up to side by side, and long narrow ones both ways up.

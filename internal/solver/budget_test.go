@@ -8,9 +8,9 @@ import (
 	"testing/synctest"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chesstest"
-	"github.com/knightly/knightly/internal/fault"
-	"github.com/knightly/knightly/internal/lattice"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/solver/lattice"
+	"github.com/knightly/knightly/internal/test/chesstest"
 )
 
 func costlyQuestions(t *testing.T) []*chess.Question {

@@ -3,11 +3,11 @@ package solver
 import (
 	"context"
 
-	"github.com/knightly/knightly/internal/betza"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chesstest"
-	"github.com/knightly/knightly/internal/oracle"
-	"github.com/knightly/knightly/internal/referee"
+	"github.com/knightly/knightly/internal/chess/betza"
+	"github.com/knightly/knightly/internal/chess/referee"
+	"github.com/knightly/knightly/internal/test/chesstest"
+	"github.com/knightly/knightly/internal/test/oracle"
 )
 
 // fataler is what testing.T and rapid.T have in common.

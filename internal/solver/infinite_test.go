@@ -7,12 +7,12 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/knightly/knightly/internal/betza"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chesstest"
-	"github.com/knightly/knightly/internal/fault"
-	"github.com/knightly/knightly/internal/lattice"
-	"github.com/knightly/knightly/internal/oracle"
+	"github.com/knightly/knightly/internal/chess/betza"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/solver/lattice"
+	"github.com/knightly/knightly/internal/test/chesstest"
+	"github.com/knightly/knightly/internal/test/oracle"
 )
 
 var infinite chess.Board

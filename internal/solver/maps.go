@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/search"
+	"github.com/knightly/knightly/internal/solver/search"
 )
 
 // Map appends to moves the distance from q's start to each square of window,

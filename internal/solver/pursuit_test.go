@@ -6,8 +6,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chesstest"
-	"github.com/knightly/knightly/internal/oracle"
+	"github.com/knightly/knightly/internal/test/chesstest"
+	"github.com/knightly/knightly/internal/test/oracle"
 )
 
 func TestEveryKnightGameOnSmallBoards(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chesstest"
-	"github.com/knightly/knightly/internal/search"
+	"github.com/knightly/knightly/internal/solver/search"
+	"github.com/knightly/knightly/internal/test/chesstest"
 )
 
 func mustSolve(t *testing.T, s *Solver, q *chess.Question) chess.Answer {

@@ -7,11 +7,11 @@ import (
 	"math"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/knight"
-	"github.com/knightly/knightly/internal/lattice"
-	"github.com/knightly/knightly/internal/orthodox"
-	"github.com/knightly/knightly/internal/pursuit"
-	"github.com/knightly/knightly/internal/search"
+	"github.com/knightly/knightly/internal/solver/knight"
+	"github.com/knightly/knightly/internal/solver/lattice"
+	"github.com/knightly/knightly/internal/solver/orthodox"
+	"github.com/knightly/knightly/internal/solver/pursuit"
+	"github.com/knightly/knightly/internal/solver/search"
 )
 
 // A Solver holds what callers share: work that is worth keeping, and the room

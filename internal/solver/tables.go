@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/fault"
-	"github.com/knightly/knightly/internal/lattice"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/solver/lattice"
 )
 
 // PieceBudget is the most that the table of one piece may cost. It counts work,

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/knightly/knightly/internal/fault"
+	"github.com/knightly/knightly/internal/chess/fault"
 )
 
 // A job this small takes a few milliseconds, and goes ahead without queueing.

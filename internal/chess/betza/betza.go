@@ -1,0 +1,220 @@
+// Package betza reads Betza notation, and the well-known names of pieces.
+//
+//	piece  = term { term }
+//	term   = [ prefix ] atom [ atom again ] [ range ]
+//	atom   = "W" | "F" | "D" | "N" | "A" | "H" | "C" | "Z" | "G" | "(" m "," n ")"
+//	       | "K" | "Q" | "R" | "B" | "P"
+//	prefix = letters of "fblrvsh"
+//	range  = 0 for no limit, or 1 to 99
+//
+// Programs differ on parts of the notation. Parse refuses some disputed spellings,
+// such as L and J, and gives others one reading, such as R12 and NN2.
+// docs/pieces.md compares its readings with Fairy-Stockfish's and XBoard's.
+package betza
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chess/fault"
+)
+
+// Parse returns the piece that text spells or names.
+func Parse(text string) (*chess.Piece, *fault.Error) {
+	if len(text) > chess.MaxPieceBytes {
+		return nil, fault.New(fault.InvalidBetza, "betza", "%s is longer than %d bytes", fault.Quote(text), chess.MaxPieceBytes)
+	}
+	text = strings.TrimSpace(text)
+	// Names come first: PAWN is also notation, but nobody means it so.
+	if notation, known := Lookup(text); known {
+		return parseNotation(notation)
+	}
+	piece, err := parseNotation(text)
+	if err == nil {
+		return piece, nil
+	}
+	if len(text) > 3 && !strings.ContainsAny(text[1:], "(WFDNAHCZGKQRBP") {
+		err.Message += "; nor is it a known name, such as camel or nightrider"
+	}
+	return nil, err
+}
+
+func parseNotation(text string) (*chess.Piece, *fault.Error) {
+	p := parser{text: text}
+	for {
+		if err := p.term(); err != nil {
+			return nil, err
+		}
+		if p.at == len(text) {
+			return chess.NewPiece(p.moves), nil
+		}
+	}
+}
+
+type parser struct {
+	text  string
+	at    int
+	moves []chess.Move
+}
+
+// An atom is a leap or two in all their reflections.
+type atom struct {
+	leaps []chess.Offset
+	rides bool
+}
+
+func leaper(long, short int64) atom {
+	return atom{leaps: []chess.Offset{{Rows: long, Columns: short}}}
+}
+
+var (
+	wazir, ferz = chess.Offset{Rows: 1}, chess.Offset{Rows: 1, Columns: 1}
+
+	atoms = map[string]atom{
+		"W": leaper(1, 0), "F": leaper(1, 1),
+		"D": leaper(2, 0), "N": leaper(2, 1), "A": leaper(2, 2),
+		"H": leaper(3, 0), "C": leaper(3, 1), "Z": leaper(3, 2), "G": leaper(3, 3),
+		"K": {leaps: []chess.Offset{wazir, ferz}},
+		"Q": {leaps: []chess.Offset{wazir, ferz}, rides: true},
+		"R": {leaps: []chess.Offset{wazir}, rides: true},
+		"B": {leaps: []chess.Offset{ferz}, rides: true},
+		"P": leaper(1, 0),
+	}
+)
+
+func (p *parser) term() *fault.Error {
+	start := p.at
+	prefix := p.take(prefixLetters)
+	if len(prefix) > maxPrefixLetters {
+		return p.errorAt(start, "%s is not a prefix, which has at most %d letters", fault.Quote(prefix), maxPrefixLetters)
+	}
+	atomStart := p.at
+	atom, err := p.atom()
+	if err != nil {
+		return err
+	}
+	spelling := p.text[atomStart:p.at]
+	doubled := p.accept(spelling)
+	if advice := unclear(prefix, spelling, doubled); advice != "" {
+		return p.errorAt(start, "%s is read differently by different programs; write %s", p.text[start:p.at], advice)
+	}
+	if spelling == "P" {
+		prefix = "f"
+	}
+
+	limit := int64(1)
+	if atom.rides || doubled {
+		limit = chess.Unlimited
+	}
+	if p.at < len(p.text) && strings.IndexByte(digits, p.text[p.at]) >= 0 {
+		if limit, err = p.number(); err != nil {
+			return err
+		}
+		if limit == 0 {
+			limit = chess.Unlimited
+		}
+	}
+
+	for _, leap := range atom.leaps {
+		leaps, err := directions(prefix, leap)
+		if err != nil {
+			return p.errorAt(start+err.at, "%s", err.message)
+		}
+		for _, d := range leaps {
+			p.moves = append(p.moves, chess.Move{Leap: d, Range: limit, Name: p.text[start:p.at]})
+		}
+	}
+	return nil
+}
+
+// unclear returns what to write instead of a term that has no agreed meaning, or "".
+func unclear(prefix, atom string, doubled bool) string {
+	switch {
+	case prefix != "" && atom == "K":
+		return fmt.Sprintf("a prefix on each of W and F, as in %sW%[1]sF", prefix[:1])
+	case prefix != "" && atom == "Q":
+		return fmt.Sprintf("a prefix on each of R and B, as in %sR%[1]sB", prefix[:1])
+	case prefix != "" && atom == "P":
+		return "the prefix on W: P is fW"
+	case doubled && prefix != "" && (atom == "R" || atom == "B"):
+		return prefix + atom + " or " + atom
+	case doubled && atom == "K":
+		return "K or Q"
+	case doubled && atom == "P":
+		return "fW or fR"
+	}
+	return ""
+}
+
+func (p *parser) atom() (atom, *fault.Error) {
+	start := p.at
+	if p.accept("(") {
+		return p.leap(start)
+	}
+	letter, size := utf8.DecodeRuneInString(p.text[start:])
+	if known, ok := atoms[string(letter)]; ok {
+		p.at += size
+		return known, nil
+	}
+	switch {
+	case size == 0:
+		return atom{}, p.errorAt(start, "an atom, such as N or (4,1), must come here")
+	case letter == 'L' || letter == 'J':
+		return atom{}, p.errorAt(start, "programs swap L and J; write C for the (3,1) camel or Z for the (3,2) zebra")
+	}
+	return atom{}, p.errorAt(start, "%s is not an atom (WFDNAHCZG, KQRBP or (m,n)) or a direction (fblrvsh)", fault.Quote(string(letter)))
+}
+
+// leap reads the rest of "(m,n)".
+func (p *parser) leap(start int) (atom, *fault.Error) {
+	var sides [2]int64
+	for i, closer := range []string{",", ")"} {
+		var err *fault.Error
+		p.accept(" ")
+		if sides[i], err = p.number(); err != nil {
+			return atom{}, err
+		}
+		if !p.accept(closer) {
+			return atom{}, p.errorAt(p.at, "%q must come here, as in (4,1)", closer)
+		}
+	}
+	if sides == [2]int64{} {
+		return atom{}, p.errorAt(start, "the leap (0,0) goes nowhere")
+	}
+	return leaper(max(sides[0], sides[1]), min(sides[0], sides[1])), nil
+}
+
+const digits = "0123456789"
+
+func (p *parser) number() (int64, *fault.Error) {
+	start := p.at
+	switch text := p.take(digits); {
+	case len(text) == 1:
+		return int64(text[0] - '0'), nil
+	case len(text) == 2 && text[0] != '0':
+		return int64(text[0]-'0')*10 + int64(text[1]-'0'), nil
+	}
+	return 0, p.errorAt(start, "a number from 0 to 99 must come here")
+}
+
+// take consumes as many of the given characters as come next.
+func (p *parser) take(characters string) string {
+	start := p.at
+	p.at = len(p.text) - len(strings.TrimLeft(p.text[start:], characters))
+	return p.text[start:p.at]
+}
+
+func (p *parser) accept(text string) bool {
+	found := strings.HasPrefix(p.text[p.at:], text)
+	if found {
+		p.at += len(text)
+	}
+	return found
+}
+
+// errorAt points at a character. All before it are ASCII, so bytes count characters.
+func (p *parser) errorAt(at int, format string, args ...any) *fault.Error {
+	return fault.New(fault.InvalidBetza, "betza", "%s, character %d: %s", fault.Quote(p.text), at+1, fmt.Sprintf(format, args...))
+}

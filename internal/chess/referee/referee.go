@@ -1,0 +1,184 @@
+// Package referee checks a route against its question, in time that does not
+// grow with the number of times that its legs repeat. It uses no solver.
+package referee
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chess/fault"
+)
+
+// Check returns nil if route is legal, has exactly answer.Moves moves and ends
+// in answer.Outcome, and no sooner. That shows that the answer can be had, not
+// that there is no better one.
+func Check(q *chess.Question, answer chess.Answer, route chess.Route) error {
+	if !answer.Outcome.HasRoute() || (q.Kind == chess.Query) != (answer.Outcome == chess.Reachable) {
+		return fmt.Errorf("no route can show the outcome %v of a %v", answer.Outcome, q.Kind)
+	}
+	r := replay{q: q, moves: answer.Moves, at: q.From}
+	goal := q.To
+	if q.Kind == chess.Game {
+		if answer.Moves < 0 || answer.Moves >= q.Board.Rows()-q.To.Row {
+			return fmt.Errorf("the pawn does not leave time for %d moves", answer.Moves)
+		}
+		if answer.Moves > 0 && q.To.To(q.From) == above {
+			return errors.New("the game starts in stalemate")
+		}
+		if goal.Row += answer.Moves; answer.Outcome == chess.Stalemate {
+			goal.Row++
+		}
+	}
+	for i, leg := range route {
+		if err := r.leg(leg); err != nil {
+			return fmt.Errorf("leg %d: %w", i+1, err)
+		}
+	}
+	switch {
+	case r.played != answer.Moves:
+		return fmt.Errorf("the route has %d moves, not %d", r.played, answer.Moves)
+	case r.at != goal:
+		return fmt.Errorf("the route ends at %v, not %v", r.at, goal)
+	}
+	return nil
+}
+
+var above = chess.Offset{Rows: 1}
+
+type replay struct {
+	q      *chess.Question
+	moves  int64 // that the answer claims
+	played int64
+	at     chess.Square
+}
+
+// A track is the squares on which one step of a leg lands: first, and then shift further each time.
+type track struct {
+	first chess.Square
+	shift chess.Offset
+	times int64
+}
+
+var errOverflow = errors.New("it leaves the range of int64")
+
+func (r *replay) leg(leg chess.Leg) error {
+	length := int64(len(leg.Steps))
+	switch {
+	case leg.Start != r.at:
+		return fmt.Errorf("it starts at %v, but the piece is at %v", leg.Start, r.at)
+	case length == 0 || leg.Times < 1:
+		return errors.New("it has no moves")
+	case leg.Times > (r.moves-r.played)/length:
+		return fmt.Errorf("it goes past %d moves", r.moves)
+	}
+	shift, err := shiftOf(leg)
+	if err != nil {
+		return err
+	}
+
+	at := leg.Start
+	for i, step := range leg.Steps {
+		landing := track{shift: shift, times: leg.Times}
+		var firstFits, lastFits bool
+		landing.first, firstFits = at.Advance(step.Offset, 1)
+		if r.at, lastFits = landing.first.Advance(shift, leg.Times-1); !firstFits || !lastFits {
+			return errOverflow
+		}
+		// Boards are convex, so the landings between these two are on the board as well.
+		if !r.q.Board.Contains(landing.first) || !r.q.Board.Contains(r.at) {
+			return fmt.Errorf("step %d leaves the board", i+1)
+		}
+		turn := r.played + int64(i) + 1
+		if !r.allows(step.Offset, landing, turn, length) {
+			return fmt.Errorf("step %d, from %v to %v, is not a legal move each time", i+1, at, landing.first)
+		}
+		if !r.isNamedRightly(step) {
+			return fmt.Errorf("step %d, from %v to %v, is not a move of %s", i+1, at, landing.first, fault.Quote(step.Piece))
+		}
+		if r.q.Kind == chess.Game && (r.meetsPawn(landing, chess.Offset{}, turn, length, r.moves) || r.meetsPawn(landing, above, turn, length, r.moves)) {
+			return fmt.Errorf("step %d ends the game before move %d", i+1, r.moves)
+		}
+		at = landing.first
+	}
+	r.played += length * leg.Times
+	return nil
+}
+
+// shiftOf returns how far one playing of a leg's steps goes. It matters only if they repeat.
+func shiftOf(leg chess.Leg) (chess.Offset, error) {
+	var sum chess.Square
+	for i := 0; i < len(leg.Steps) && leg.Times > 1; i++ {
+		var fits bool
+		if sum, fits = sum.Advance(leg.Steps[i].Offset, 1); !fits {
+			return chess.Offset{}, errOverflow
+		}
+	}
+	return chess.Square{}.To(sum), nil
+}
+
+// isNamedRightly reports whether a step has no name, or that of a term of the piece
+// which covers its offset. It looks at no blocked squares, because older servers
+// may name a leap over one after a slide that goes as far.
+func (r *replay) isNamedRightly(step chess.Step) bool {
+	return step.Piece == "" || slices.ContainsFunc(r.q.Piece.Terms(), func(m chess.Move) bool {
+		return m.Name == step.Piece && m.Leaps(step.Offset) > 0
+	})
+}
+
+// allows reports whether the piece can make a step onto each square of landing,
+// the first time at the given turn and then every period turns.
+func (r *replay) allows(step chess.Offset, landing track, turn, period int64) bool {
+	moves := r.q.Piece.Moves()
+	if step == (chess.Offset{}) {
+		// A piece that cannot move never will, so one look is enough.
+		canMove := slices.ContainsFunc(moves, func(m chess.Move) bool { return r.q.Board.Contains(landing.first.Plus(m.Leap)) })
+		return r.q.Kind == chess.Game && !canMove
+	}
+	return slices.ContainsFunc(moves, func(m chess.Move) bool {
+		leaps := m.Leaps(step)
+		if leaps == 0 || r.q.Kind == chess.Query && r.q.Board.Empty() {
+			return leaps > 0
+		}
+		// Only small boards have both slides and something in their way.
+		passed := landing
+		for back := range leaps {
+			if r.meetsBlock(passed) || back > 0 && r.q.Kind == chess.Game && r.meetsPawn(passed, chess.Offset{}, turn, period, r.moves+1) {
+				return false
+			}
+			passed.first = passed.first.Plus(m.Leap.Times(-1))
+		}
+		return true
+	})
+}
+
+// meetsBlock walks t, which a board with blocked squares keeps short.
+func (r *replay) meetsBlock(t track) bool {
+	if r.q.Board.Empty() || t.shift == (chess.Offset{}) {
+		return r.q.Board.Blocks(t.first)
+	}
+	for n := range t.times {
+		if r.q.Board.Blocks(t.first.Plus(t.shift.Times(n))) {
+			return true
+		}
+	}
+	return false
+}
+
+// meetsPawn reports whether t is ever at the given offset from the pawn before
+// turn limit. The gap changes by the same drift each time, so one division finds when.
+func (r *replay) meetsPawn(t track, offset chess.Offset, turn, period, limit int64) bool {
+	gap := t.first.To(r.q.To.Plus(offset).Plus(above.Times(turn)))
+	var n int64
+	if gap != (chess.Offset{}) {
+		drift := chess.Move{Leap: t.shift.Minus(above.Times(period)), Range: t.times - 1}
+		if drift.Leap == (chess.Offset{}) {
+			return false
+		}
+		if n = drift.Leaps(gap); n == 0 {
+			return false
+		}
+	}
+	return turn+n*period < limit
+}

@@ -1,0 +1,131 @@
+package records
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/cli/notation"
+)
+
+// cells are the texts of an item's fields. One that is absent is nil.
+type cells [fieldCount][]byte
+
+// question gives cells their meaning.
+func (f *File) question(c *cells) (Question, *fault.Error) {
+	q, err := f.squaresAndPiece(c)
+	if err == nil {
+		err = f.board(&q, c)
+	}
+	return q, err
+}
+
+func (f *File) squaresAndPiece(c *cells) (q Question, err *fault.Error) {
+	for id := fromRow; id <= toColumn; id++ {
+		if *q.number(id), err = integer(f.schema.fields[id].path, c[id]); err != nil {
+			return q, err
+		}
+	}
+	q.Piece, err = f.piece(trimmed(c[piecesField]), trimmed(c[betzaField]))
+	return q, err
+}
+
+func trimmed(cell []byte) []byte { return notation.Trim(notation.UTF8(cell)) }
+
+func integer(path string, text []byte) (int64, *fault.Error) {
+	switch n, err := notation.Integer(text); {
+	case err == nil:
+		return n, nil
+	case text == nil:
+		return 0, fault.Missing(path)
+	case errors.Is(err, notation.ErrEmpty):
+		return 0, fault.New(fault.MissingField, path, "%v", err)
+	default:
+		return 0, fault.New(invalidNumber, path, "%v", err)
+	}
+}
+
+func (f *File) piece(letters, betza []byte) (client.Piece, *fault.Error) {
+	switch {
+	case len(letters) > 0 && len(betza) > 0:
+		return client.Piece{}, fault.New(fault.ConflictingFields, "betza", "%s cannot be given together with pieces, %s",
+			fault.Quote(string(betza)), fault.Quote(string(letters)))
+	case len(letters) > 0:
+		piece, _ := notation.Piece(letters)
+		return piece, nil
+	case len(betza) > 0:
+		return client.Betza(string(betza)), nil
+	}
+	return f.defaults.Piece, nil
+}
+
+func (f *File) board(q *Question, c *cells) *fault.Error {
+	size, blocked := trimmed(c[boardField]), trimmed(c[blockedField])
+	hasSides := len(trimmed(c[boardRows]))+len(trimmed(c[boardColumns])) > 0
+	key, alsoBlocked := blocked, func() []client.Square { return nil }
+	switch {
+	case hasSides && len(size) > 0:
+		return fault.New(fault.ConflictingFields, "board", "%s cannot be given together with rows and columns", fault.Quote(string(size)))
+	case len(size) > 0:
+		var err error
+		if q.Rows, q.Columns, err = notation.Size(string(size)); err != nil {
+			return fault.New(fault.InvalidBoard, "board", "%v", err)
+		}
+	case !hasSides && len(blocked) == 0 && (f.defaults.Board != nil || f.schema.Kind == chess.Query):
+		f.useDefaultBoard(q)
+		return nil
+	case !hasSides && f.defaults.Board != nil:
+		q.Rows, q.Columns = f.defaults.Board.Size()
+		alsoBlocked = f.defaults.Board.Blocked
+		key = append([]byte("+"), blocked...)
+	default:
+		if err := f.sides(q, c[boardRows], c[boardColumns]); err != nil {
+			return err
+		}
+	}
+	return f.block(q, key, func() ([]client.Square, *fault.Error) {
+		squares, err := notation.Squares(string(blocked))
+		if err != nil {
+			return nil, fault.New(fault.InvalidBoard, "board.blocked", "%v", err)
+		}
+		return append(squares, alsoBlocked()...), nil
+	})
+}
+
+func (f *File) sides(q *Question, rows, columns []byte) (err *fault.Error) {
+	if q.Rows, err = integer(f.schema.fields[boardRows].path, rows); err == nil {
+		q.Columns, err = integer(f.schema.fields[boardColumns].path, columns)
+	}
+	return err
+}
+
+func (f *File) useDefaultBoard(q *Question) {
+	if q.Board = f.defaults.Board; q.Board != nil {
+		q.Rows, q.Columns = q.Board.Size()
+	}
+}
+
+// block gives q, whose size is set, the blocked squares that read finds in text.
+func (f *File) block(q *Question, text []byte, read func() ([]client.Square, *fault.Error)) *fault.Error {
+	if f.schema.Kind == chess.Game && len(text) == 0 {
+		return nil
+	}
+	if f.lastBoard != nil && bytes.Equal(text, f.lastBoardText) {
+		if rows, columns := f.lastBoard.Size(); rows == q.Rows && columns == q.Columns {
+			q.Board = f.lastBoard
+			return nil
+		}
+	}
+	blocked, err := read()
+	if err != nil {
+		return err
+	}
+	if f.schema.Kind == chess.Game && len(blocked) > 0 {
+		return fault.New(fault.InvalidBoard, "board.blocked", "a game's board cannot have blocked squares")
+	}
+	q.Board = client.NewBoard(q.Rows, q.Columns, blocked...)
+	f.lastBoard, f.lastBoardText, f.newBlocked = q.Board, append(f.lastBoardText[:0], text...), len(blocked)
+	return nil
+}

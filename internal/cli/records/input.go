@@ -1,0 +1,182 @@
+package records
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/cli/notation"
+)
+
+// An input is a window on a text that never reads further than it is asked to
+// look, so that a caller on a pipe is answered line by line.
+//
+// A CR ends a line without waiting to see whether an LF follows. One that comes
+// late makes a blank line, which readers skip, and which is not counted.
+type input struct {
+	source  io.Reader
+	marked  bool // it began with a byte-order mark
+	buffer  []byte
+	pending []byte // read, but not yet consumed
+	err     error  // why there is no more to read
+
+	line    int64 // of pending[0]
+	afterCR bool
+}
+
+func newInput(r io.Reader) (*input, error) {
+	in := &input{buffer: make([]byte, 64<<10), line: 1}
+	head := bufio.NewReaderSize(r, 16)
+	if startsWith(head, "\x1f\x8b") {
+		unzipped, err := gzip.NewReader(bufio.NewReader(head))
+		if err != nil {
+			return nil, fmt.Errorf("it is not a whole gzip file: %w", err)
+		}
+		head = bufio.NewReaderSize(unzipped, 16)
+	}
+	if startsWith(head, "PK\x03\x04") || startsWith(head, "\xd0\xcf\x11\xe0") {
+		return nil, errors.New("it is a workbook or an archive, not text; save it as CSV")
+	}
+	in.source = head
+	if wide := wideEncoding(head); wide != nil {
+		head = bufio.NewReaderSize(wide.NewDecoder().Reader(head), 16)
+		in.source = head
+	}
+	if in.marked = startsWith(head, "\ufeff"); in.marked {
+		_, _ = head.Discard(len("\ufeff")) // it has just been seen
+	}
+	return in, nil
+}
+
+// startsWith waits for a byte only while those before it match.
+func startsWith(r *bufio.Reader, prefix string) bool {
+	for n := 1; n <= len(prefix); n++ {
+		if head, _ := r.Peek(n); string(head) != prefix[:n] {
+			return false
+		}
+	}
+	return true
+}
+
+// wideEncoding knows UTF-16 and UTF-32 by a byte-order mark, and UTF-16 also by
+// the zero byte in a first character that is ASCII.
+func wideEncoding(r *bufio.Reader) encoding.Encoding {
+	switch {
+	case startsWith(r, "\xff\xfe\x00\x00"):
+		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
+	case startsWith(r, "\x00\x00\xfe\xff"):
+		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
+	}
+	switch head, _ := r.Peek(2); {
+	case len(head) < 2:
+		return nil
+	case string(head) == "\xff\xfe", head[0] != 0 && head[1] == 0:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case string(head) == "\xfe\xff", head[0] == 0 && head[1] != 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	}
+	return nil
+}
+
+// has reports whether pending[i] exists, reading as needed. It may move pending.
+func (in *input) has(i int) bool { return i < len(in.pending) || in.readTo(i) }
+
+func (in *input) readTo(i int) bool {
+	for i >= len(in.pending) && in.err == nil {
+		kept := len(in.pending)
+		if cap(in.pending)-kept < len(in.buffer)/2 {
+			if kept > len(in.buffer)/2 {
+				in.buffer = make([]byte, 2*len(in.buffer))
+			}
+			in.pending = in.buffer[:copy(in.buffer, in.pending)]
+		}
+		var n int
+		n, in.err = in.source.Read(in.pending[kept:cap(in.pending)])
+		in.pending = in.pending[:kept+n]
+	}
+	return i < len(in.pending)
+}
+
+// failure returns the error, other than the end, that reading met.
+func (in *input) failure() error {
+	if in.err == nil || in.err == io.EOF { //nolint:errorlint // io.Reader promises this very value.
+		return nil
+	}
+	return broken(in.line, "cannot read on: %v", in.err)
+}
+
+// consume drops the first n pending bytes, and counts their lines.
+func (in *input) consume(n int) {
+	for _, b := range in.pending[:n] {
+		if b == '\r' || b == '\n' && !in.afterCR {
+			in.line++
+		}
+		in.afterCR = b == '\r'
+	}
+	in.pending = in.pending[n:]
+}
+
+func isLineEnd(b byte) bool { return b == '\n' || b == '\r' }
+
+// lineAt returns the line that starts at pending[start], cut short just past
+// MaxLineBytes, and where the next starts. A line that a failed read cuts off is
+// no line: its last number may lack digits.
+func (in *input) lineAt(start int) (line []byte, next int, ok bool) {
+	for end := start; end-start <= MaxLineBytes; end++ {
+		if !in.has(end) {
+			return in.pending[start:end], end, end > start && in.failure() == nil
+		}
+		if isLineEnd(in.pending[end]) {
+			if bytes.HasPrefix(in.pending[end:], []byte("\r\n")) {
+				return in.pending[start:end], end + 2, true
+			}
+			return in.pending[start:end], end + 1, true
+		}
+	}
+	return in.pending[start : start+MaxLineBytes+1], start + MaxLineBytes + 1, true
+}
+
+// nextLine consumes a line, which is valid until the next read, and returns its
+// number. Of a line past the limit it returns an error instead.
+func (in *input) nextLine() (line []byte, number int64, tooLong *fault.Error, ok bool) {
+	line, next, ok := in.lineAt(0)
+	number = in.line
+	if in.consume(next); len(line) <= MaxLineBytes {
+		return line, number, nil, ok
+	}
+	for in.has(0) && !isLineEnd(in.pending[0]) {
+		in.pending = in.pending[1:]
+	}
+	return nil, number, errTooLong, true
+}
+
+var errTooLong = fault.New(fault.LimitExceeded, "", "the line or item is longer than the limit, %d MiB", MaxLineBytes>>20)
+
+// isFence reports whether a line opens or closes a Markdown code block.
+func isFence(line []byte) bool { return bytes.HasPrefix(line, []byte("```")) }
+
+// isRemark reports whether a line is blank, a comment or a fence.
+func isRemark(line []byte) bool {
+	line = notation.Trim(line)
+	return len(line) == 0 || line[0] == '#' || bytes.HasPrefix(line, []byte("//")) || isFence(line)
+}
+
+// ReadText reads a whole text of up to MaxLineBytes, in any encoding that a file of records may have.
+func ReadText(r io.Reader) (string, error) {
+	in, err := newInput(r)
+	if err != nil {
+		return "", err
+	}
+	if in.has(MaxLineBytes) {
+		return "", fmt.Errorf("it is longer than the limit, %d MiB", MaxLineBytes>>20)
+	}
+	return string(notation.UTF8(in.pending)), in.failure()
+}

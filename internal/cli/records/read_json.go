@@ -1,0 +1,159 @@
+package records
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/cli/notation"
+)
+
+// readJSON reads objects, one a line or spread over several, in an array or not.
+// It finds their ends itself, because a decoder cannot go on after a bad one.
+func (f *File) readJSON(yield func(*Record) bool) error {
+	objects := newObjectReader(f)
+	var between gap
+	for between.skip(f.in) {
+		line := f.in.line
+		var text []byte
+		var q Question
+		var bad *fault.Error
+		if f.in.pending[0] == '{' {
+			text, bad = f.in.nextObject(between.indent)
+		} else if text = f.in.nextJunk(between.arrayLine != 0); isRemark(text) {
+			continue
+		} else {
+			bad = fault.New(fault.Malformed, "", "%s is not a JSON object", fault.Quote(string(notation.UTF8(text))))
+		}
+		if text = notation.UTF8(text); bad == nil {
+			text, q, bad = objects.read(text)
+		}
+		if objects.otherProblem {
+			return f.wrongCommand(line)
+		}
+		if !yield(f.newRecord(line, text, q, bad)) {
+			return errStopped
+		}
+	}
+	if between.arrayLine != 0 {
+		return broken(between.arrayLine, "the file is cut short: the array that opens here is never closed")
+	}
+	return nil
+}
+
+// A gap is what stands between objects.
+type gap struct {
+	arrayLine int64 // where the open array began, or 0
+	indent    int   // of the present line
+	midLine   bool
+}
+
+// skip reports whether anything follows the gap.
+func (g *gap) skip(in *input) bool {
+	for ; in.has(0); in.consume(1) {
+		switch b := in.pending[0]; {
+		case isLineEnd(b):
+			g.indent, g.midLine = 0, false
+			continue
+		case b == ' ' || b == '\t':
+			if !g.midLine {
+				g.indent++
+			}
+			continue
+		case b == '[' && g.arrayLine == 0:
+			g.arrayLine = in.line
+		case b == ']' && g.arrayLine != 0:
+			g.arrayLine = 0
+		case b == "\ufeff"[0] && in.has(2) && bytes.HasPrefix(in.pending, []byte("\ufeff")):
+			in.consume(2) // files that each had a byte-order mark, joined
+		case b != ',':
+			g.midLine = true
+			return true
+		}
+		g.midLine = true
+	}
+	return false
+}
+
+// nextObject consumes up to the brace that closes the pending one. An object
+// that is left open ends where a line starts another that is indented no deeper.
+func (in *input) nextObject(indent int) (text []byte, bad *fault.Error) {
+	var s objectScanner
+	at, tooLong := 0, false
+	for ; (at == 0 && !tooLong || s.depth > 0) && in.has(at); at++ {
+		if in.pending[at] == '{' && s.startsLine && s.column <= indent && (!s.wantsValue() || in.isItemLine(at)) {
+			at -= min(at, s.column+1) // leave the next object its line end and indent
+			break
+		}
+		if s.scan(in.pending[at]); at == MaxLineBytes {
+			in.consume(at)
+			at, tooLong = 0, true
+		}
+	}
+	text = notation.Trim(in.pending[:at])
+	if in.consume(at); tooLong {
+		return nil, errTooLong
+	}
+	return text, nil
+}
+
+// isItemLine tells a new item from a square or a board, where either could come next.
+func (in *input) isItemLine(at int) bool {
+	line, _, _ := in.lineAt(at)
+	return slices.ContainsFunc([]string{`"pieces`, `"betza`, `"start`, `"pawn`}, func(key string) bool { return bytes.Contains(line, []byte(key)) })
+}
+
+// An objectScanner follows just enough of JSON to find where an object ends.
+type objectScanner struct {
+	depth, arrays     int
+	inString, escaped bool
+	last              byte // outside strings, and not white space
+	startsLine        bool // only white space has come since a line end,
+	column            int  // and this much
+}
+
+func (s *objectScanner) wantsValue() bool {
+	return s.last == ':' || s.last == '[' || s.last == ',' && s.arrays > 0
+}
+
+func (s *objectScanner) scan(b byte) {
+	switch {
+	case isLineEnd(b):
+		s.inString, s.escaped, s.startsLine, s.column = false, false, true, 0
+	case s.escaped:
+		s.escaped = false
+	case s.inString:
+		s.inString, s.escaped = b != '"', b == '\\'
+	case b == ' ' || b == '\t':
+		s.column++
+	default:
+		s.last, s.startsLine, s.inString = b, false, b == '"'
+		switch b {
+		case '{':
+			s.depth++
+		case '}':
+			s.depth--
+		case '[':
+			s.arrays++
+		case ']':
+			s.arrays--
+		}
+	}
+}
+
+// nextJunk consumes the rest of the line, or in an array the rest of the element.
+func (in *input) nextJunk(inArray bool) []byte {
+	const mostKept = 1024
+	inArray = inArray && !bytes.ContainsAny(in.pending[:1], "#/`")
+	var kept []byte
+	for in.has(0) && !isLineEnd(in.pending[0]) {
+		b := in.pending[0]
+		if inArray && len(kept) > 0 && (b == ',' || b == ']' || b == '{') {
+			break
+		}
+		if in.consume(1); len(kept) < mostKept {
+			kept = append(kept, b)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,209 @@
+// Package records reads games and queries from files as people really save
+// them, and writes them back with their answers.
+//
+// A format only splits and joins fields, and each problem gives one Schema that
+// says what the fields mean. Whatever is ambiguous is an error, never a guess.
+package records
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/chess/fault"
+)
+
+// A Format is a way of laying out records.
+type Format string
+
+// The formats. TSV is CSV with tabs; JSONL also reads a JSON array.
+const (
+	Contest Format = "contest"
+	CSV     Format = "csv"
+	TSV     Format = "tsv"
+	JSONL   Format = "jsonl"
+)
+
+// Formats lists the formats by name.
+var Formats = []string{string(Contest), string(CSV), string(TSV), string(JSONL)}
+
+// The limits on what is read.
+const (
+	MaxLineBytes  = 16 << 20 // a line, a CSV row or a JSON object
+	MaxFieldBytes = 1 << 20  // a CSV cell
+	MaxColumns    = 16384    // as many as a spreadsheet has
+)
+
+// Reasons for which a record fails before it gets to a server.
+const (
+	invalidNumber fault.Reason = "INVALID_NUMBER"
+	unknownName   fault.Reason = "MISSPELT_NAME"
+)
+
+// A Question is a game or a query.
+type Question struct {
+	Piece    client.Piece
+	From, To client.Square // the pursuer and the pawn, or the start and the target
+
+	Rows, Columns int64         // a game's board
+	Board         *client.Board // a query's
+}
+
+// Game returns q as a game.
+func (q *Question) Game() client.Game {
+	return client.Game{Rows: q.Rows, Columns: q.Columns, Pawn: q.To, Pursuer: q.From, Piece: q.Piece}
+}
+
+// Query returns q as a query.
+func (q *Question) Query() client.Query {
+	return client.Query{Piece: q.Piece, Start: q.From, Target: q.To, Board: q.Board}
+}
+
+// A Record is one item of a file.
+type Record struct {
+	Question // zero if the item cannot be read
+	Line     int64
+	Extra    *Extra // nil for a readable item in the contest format
+}
+
+// Extra is the part of a record that most items of a large batch do without.
+type Extra struct {
+	Err *fault.Error // why the item cannot be read
+	// Bytes is about how much memory the record holds.
+	Bytes int
+
+	raw string // the CSV row or the JSON object
+}
+
+// Err returns why r cannot be read, or nil.
+func (r *Record) Err() *fault.Error {
+	if r.Extra == nil {
+		return nil
+	}
+	return r.Extra.Err
+}
+
+func (r *Record) raw() string {
+	if r.Extra == nil {
+		return ""
+	}
+	return r.Extra.raw
+}
+
+// Defaults serve the items that name no piece, or no board, of their own.
+type Defaults struct {
+	Piece client.Piece
+	Board *client.Board
+}
+
+// A File is a source of records.
+type File struct {
+	Format Format
+
+	schema   *Schema
+	defaults Defaults
+	in       *input
+	only     *Question // in place of input
+	table    *table    // the header, if Format is CSV or TSV
+
+	lastBoard     *client.Board // reused while items repeat it, so that a chunk can share it
+	lastBoardText []byte
+	newBlocked    int     // the blocked squares that no record has been charged for
+	extras        []Extra // allocated in blocks
+	arena         arena
+	latest        Record
+}
+
+// Open reads as far as it needs to tell r's format, if that is not given, and its header.
+func Open(r io.Reader, schema *Schema, format Format, defaults Defaults) (*File, error) {
+	in, err := newInput(r)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{Format: format, schema: schema, defaults: defaults, in: in}
+	if err := f.detect(); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// Single returns a File that holds one question, as the command line gives it.
+func Single(schema *Schema, q Question) *File {
+	return &File{Format: Contest, schema: schema, only: &q}
+}
+
+// Each calls yield with each record until that returns false. A record is valid
+// only during the call, but may be copied. The error says where the file as a
+// whole breaks off.
+func (f *File) Each(yield func(*Record) bool) error {
+	if f.only != nil {
+		yield(&Record{Question: *f.only})
+		return nil
+	}
+	var err error
+	switch f.Format {
+	case Contest:
+		err = (&contestReader{File: f, yield: yield}).read()
+	case JSONL:
+		err = f.readJSON(yield)
+	default:
+		err = f.readTable(yield)
+	}
+	switch {
+	case errors.Is(err, errStopped):
+		return nil
+	case f.in.failure() != nil:
+		return f.in.failure()
+	}
+	return err
+}
+
+var errStopped = errors.New("the caller wants no more")
+
+// FieldName returns the file's own name for one of the API's fields.
+func (f *File) FieldName(path string) string {
+	for _, field := range f.schema.fields {
+		if field.path != path || f.Format == JSONL {
+			continue
+		}
+		if f.table != nil && f.table.columns[field.id] >= 0 {
+			return Printable(f.table.name(f.table.columns[field.id]))
+		}
+		return field.names[0]
+	}
+	return path
+}
+
+// newRecord returns a record that is valid until the next.
+func (f *File) newRecord(line int64, raw []byte, q Question, err *fault.Error) *Record {
+	const squareBytes = 16
+	if len(f.extras) == 0 {
+		f.extras = make([]Extra, 256)
+	}
+	extra := &f.extras[0]
+	f.extras = f.extras[1:]
+	*extra = Extra{Err: err, Bytes: len(raw) + squareBytes*f.newBlocked, raw: f.arena.keep(raw)}
+	f.newBlocked = 0
+	if err != nil {
+		q = Question{}
+	}
+	f.latest = Record{q, line, extra}
+	return &f.latest
+}
+
+// A BrokenError says where a file stops making sense as a whole.
+type BrokenError struct {
+	Line    int64
+	Message string
+}
+
+func (e *BrokenError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
+
+func broken(line int64, format string, args ...any) error {
+	return &BrokenError{line, fmt.Sprintf(format, args...)}
+}
+
+func (f *File) wrongCommand(line int64) error {
+	return broken(line, "this looks like input for \"knightly %s\", not \"knightly %s\"", f.schema.other().Command, f.schema.Command)
+}

@@ -1,0 +1,319 @@
+package records
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/cli/generate"
+	"github.com/knightly/knightly/internal/cli/notation"
+)
+
+// read returns a line for each item, and one for an error that ends the file.
+func read(r io.Reader, schema *Schema, format Format) (items []string) {
+	f, err := Open(r, schema, format, Defaults{})
+	if err == nil {
+		err = f.Each(func(record *Record) bool {
+			item := schema.Describe(&record.Question)
+			if bad := record.Err(); bad != nil {
+				item = f.Explain(&client.Error{Field: bad.Field, Message: bad.Message})
+			} else if record.Board != nil && len(record.Board.Blocked()) > 0 {
+				item += fmt.Sprint(record.Board.Blocked())
+			}
+			items = append(items, fmt.Sprintf("%d: %s", record.Line, item))
+			return true
+		})
+	}
+	if err != nil {
+		items = append(items, err.Error())
+	}
+	return items
+}
+
+const (
+	header = "pieces,start_row,start_column,target_row,target_column\n"
+	query  = `{"pieces": "N", "start": {"row": 1, "column": 2}, "target": {"row": 3, "column": 4}}`
+)
+
+// with returns query with more keys.
+func with(keys string) string { return query[:len(query)-1] + ", " + keys + "}" }
+
+// Each wanted line is the start of the one that read gives.
+var readings = []struct {
+	schema *Schema
+	text   string
+	want   []string
+}{
+	{Superpiece, "", nil},
+	{Superpiece, "2\nNK\n1 2 3 4\nb\n-1 -2 -3 -4", []string{"2: NK 1 2 3 4", "4: B -1 -2 -3 -4"}},
+	{Superpiece, "2 N 1 2 3 4 K 5 6 7 8\x1a", []string{"1: N 1 2 3 4", "1: K 5 6 7 8"}},
+	{Superpiece, "```\r# mine\rcamel\u00a01 2 −3 4,0\r\rbetza=NN 1 2 3 4\r```", []string{"3: camel 1 2 -3 4", "5: betza=NN 1 2 3 4"}},
+	{Superpiece, "3\nN\n1 2 3\nK\n1 2 3 4 5\nB\n1 2 3 4\n", []string{"2: the item has 3 numbers", "4: the item has 5 numbers", "6: B 1 2 3 4"}},
+	{Superpiece, "2\nN\n1 b 3 4\nNX\n1 2 3 4\n", []string{`2: start_column: "b"`, "4: NX 1 2 3 4"}},
+	{Superpiece, "1\nN 1 2 3 4\nK 1 2 3 4", []string{"2: N", "line 3: there are more items than the count, 1"}},
+	{Superpiece, "3\nN 1 2 3 4\n", []string{"2: N", "line 3: the file is cut short: it has 1 items"}},
+	{Superpiece, "N 1 2 3 4\nK 1 2", []string{"1: N", "line 2: the file is cut short: item 2"}},
+	{Superpiece, "-1\n", []string{"line 1: the count of items, -1"}},
+	{Superpiece, "1\n9\n9\n1\n1\n2\n2\n", []string{`line 2: this looks like input for "knightly pursuit"`}},
+	{Pursuit, "1\nN\n1 2 3 4\n", []string{`line 2: this looks like input for "knightly superpiece"`}},
+	{Pursuit, "2 9 8 1 2 3 4 7 6 4 3 2 1", []string{"1: 9 8 1 2 3 4", "1: 7 6 4 3 2 1"}},
+	{Pursuit, "9 8\n1 2\n3 4\nking 7 6 4 3 2 1", []string{"1: 9 8 1 2 3 4", "4: king 7 6 4 3 2 1"}},
+	{Pursuit, "3\n9 8 1 2 3\n9 8 1 2 3 4 5\n9 8 1 2 3 4", []string{"2: the item has 5", "3: the item has 7", "4: 9 8 1 2 3 4"}},
+	{Pursuit, "2\nx\n8\n1\n2\n3\n4\n7\n6\n4\n3\n2\n1\n", []string{`2: rows: "x"`, "8: 7 6 4 3 2 1"}},
+
+	{Superpiece, "sep=;\nMy tests\n\nD ; C;B;A;Pieces;note\n4;3,0;2;1; n ;\"a\r\n\"\"b\"\n;;;\n8;7;6;5;K", []string{"5: N 1 2 3 4", "8: K 5 6 7 8"}},
+	{Pursuit, "Knight Row\tknightColumn\tPAWN_ROW\tpawn col\trows\tcolumns\tc\n3\t4\t1\t2\t9\t8\tmine", []string{"2: 9 8 1 2 3 4"}},
+	{Superpiece, "betza,a,b,c,d,board,blocked\nNN,1,2,3,4,8x9,\"2,2 c3\"\nW,1,2,3,4,,", []string{"2: betza=NN 1 2 3 4 on 8x9[2,2 3,3]", "3: betza=W 1 2 3 4"}},
+	{Superpiece, header + "N,1,,3,4\nN,1,2,3\nN,1,0,2,3,4\n" + header + "N,1,2,3,4,,", []string{"2: start_column: is empty", "3: target_column: is required", "4: the row has 6 cells", "6: N 1 2 3 4"}},
+	{Superpiece, header + "\"N,1,2,3,4\nK,1,2,3,4\n\"B\",1,2,3,4\n\"R", []string{"2: a cell's opening quote", "3: K", "4: B", "5: a cell's opening quote"}},
+	{Superpiece, "pieces,a,b,c,d,note\nK,1,3,0,5,6,\nK,1,2,3,4,mine,\n# mine\npieces,c,d,a,b\nK,1,2,3,4", []string{"2: the row has 7 cells", "3: K 1 2 3 4", "line 5: a second header"}},
+	{Superpiece, "pieces\ta\tb\tc\td\tColumn1\nK\t1\t2\t3\t4\t\"\nN\t1\t2\t3\t4\t\"\nB\t1\t2\t3\t4\t\"best\" move", []string{"2: K", "3: N", "4: B"}},
+	{Superpiece, "Round 3 of 5, 25 12 2026\nnote,pieces,a,b,c,d\n\"two\nlines\",N,1,2,3,4", []string{"3: N 1 2 3 4"}},
+	{Superpiece, "pieces,start,target\nN,a1,h8", []string{"line 1: no header line"}},
+	{Superpiece, "PAWN 1 2 3 4 # mine", []string{"1: PAWN 1 2 3 4"}},
+	{Superpiece, "peices,a,b,c,d\nN,1,2,3,4", []string{`2: "peices" is not a known name`}},
+	{Superpiece, "pieces,piece,a,b,c,d\nN,mine,1,2,3,4", []string{"2: N 1 2 3 4"}},
+	{Superpiece, "pieces,a,b,c,d,D\nN,1,2,3,4,5", []string{`2: "d" is given twice`}},
+	{Superpiece, "pieces,a,b,c\nN,1,2,3", []string{"line 1: the header has no column target_column"}},
+	{Superpiece, "N,1,2,3,4\n", []string{"line 1: no header line"}},
+	{Pursuit, header, []string{`line 1: this looks like input for "knightly superpiece"`}},
+
+	{Superpiece, "// mine\n" + query + "\r\n\n" + with(`"note": "}{\""`), []string{"2: N 1 2 3 4", "4: N 1 2 3 4"}},
+	{Superpiece, "[\n  " + strings.ReplaceAll(query, ", ", ",\n    ") + ",\n  null, " + query + ",\n]", []string{"2: N", `7: "null" is not`, "7: N"}},
+	{Superpiece, query[:30] + "\n" + query + "\n" + query[:13] + "\n" + query, []string{"1: the object is not valid", "2: N", "3: the object is not valid", "4: N"}},
+	{Superpiece, with("\"a\": 7, \"board\":\n{\"rows\": 3, \"columns\": 4, \"blocked\": [\n{\"row\": 1, \"column\": 1},\n{\"row\": 2, \"column\": 1}]}"), []string{"1: N 1 2 3 4 on 3x4[1,1 2,1]"}},
+	{Superpiece, "[" + query, []string{"1: N", "line 1: the file is cut short"}},
+	{Superpiece, with(`"board": {"rows": "3", "columns": 4.0, "blocked": [{"row": 1, "column": 1}], "blockedBitmap": "IAA="}`), []string{"1: N 1 2 3 4 on 3x4[1,1 2,2]"}},
+	{Superpiece, with(`"bord": {}`) + with(`"board": {}`) + with(`"pieces": "K"`), []string{`1: "bord" is not`, "1: board.rows: is required", `1: "pieces" is given twice`}},
+	{Superpiece, strings.Replace(query, "column", "colum", 1), []string{`1: start: has the key "colum"`}},
+	{Superpiece, strings.Replace(query, "1", "1.23457e+17", 1), []string{`1: start.row: "1.23457e+17" may have lost`}},
+	{Pursuit, `{"board": {"rows": 9, "columns": 8}, "pawn": {"row": 1, "column": 2}, "knight_row": 3, "kc": 4}`, []string{"1: 9 8 1 2 3 4"}},
+	{Pursuit, query, []string{`line 1: this looks like input for "knightly superpiece"`}},
+}
+
+func TestReadings(t *testing.T) {
+	for _, test := range readings {
+		if got := read(strings.NewReader(test.text), test.schema, ""); !slices.EqualFunc(got, test.want, strings.HasPrefix) {
+			t.Errorf("%q:\ngot  %q\nwant %q", test.text, got, test.want)
+		}
+	}
+}
+
+func gzipped(data []byte) []byte {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, _ = w.Write(data) // a Buffer never fails
+	_ = w.Close()
+	return packed.Bytes()
+}
+
+func TestEncodings(t *testing.T) {
+	const text = "März\r\n" + header + "N,–4,2,3,4\r\n"
+	for _, e := range []encoding.Encoding{
+		unicode.UTF8BOM, charmap.Windows1252, utf32.UTF32(utf32.LittleEndian, utf32.UseBOM),
+		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM), unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+	} {
+		encoded, err := e.NewEncoder().Bytes([]byte(text))
+		for _, data := range [][]byte{encoded, gzipped(encoded)} {
+			if got := read(bytes.NewReader(data), Superpiece, ""); err != nil || !slices.Equal(got, []string{"3: N -4 2 3 4"}) {
+				t.Errorf("%v: got %q, %v", e, got, err)
+			}
+		}
+	}
+}
+
+func TestFailedReadNeverGivesPartOfANumber(t *testing.T) {
+	for _, text := range []string{"N 1 2 3 4\nN 1 2 3 45", header + "N,1,2,3,4\nN,1,2,3,45"} {
+		got := read(io.MultiReader(strings.NewReader(text), iotest.ErrReader(io.ErrUnexpectedEOF)), Superpiece, "")
+		if len(got) != 2 || !strings.Contains(got[1], "cannot read on") {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	long := strings.Repeat("x", MaxLineBytes+10)
+	for _, text := range []string{
+		header + long + "\nN,1,2,3,4",
+		header + long[:MaxFieldBytes+1] + "\nN,1,2,3,4",
+		header + strings.Repeat(",", MaxColumns) + "\nN,1,2,3,4",
+		with(`"note": "`+long+`"`) + "\n" + query,
+	} {
+		got := read(strings.NewReader(text), Superpiece, "")
+		if len(got) != 2 || !strings.Contains(got[0], " MiB") || !strings.HasSuffix(got[1], "N 1 2 3 4") {
+			t.Errorf("%.70q: got %.200q", text, got)
+		}
+	}
+}
+
+func generated(schema *Schema, size int64, items int) []byte {
+	g, text := generate.New(1, size), fmt.Appendln(nil, items)
+	for range items {
+		if schema == Pursuit {
+			text = g.AppendGame(text)
+		} else {
+			text = g.AppendQuery(text)
+		}
+	}
+	return text
+}
+
+// convert writes a file in another format, with the same result for every readable item.
+func convert(text []byte, schema *Schema, format Format) (converted []byte, items int) {
+	f, err := Open(bytes.NewReader(text), schema, "", Defaults{})
+	if err != nil {
+		return nil, 0
+	}
+	w := Writer{Format: format}
+	_ = f.Each(func(record *Record) bool { // the items before an error are all that is wanted
+		if items++; items == 1 {
+			w.Start(f, record)
+		}
+		result := client.Result{Outcome: client.Loss}
+		if bad := record.Err(); bad != nil {
+			result = client.Result{Err: &client.Error{Field: bad.Field, Message: bad.Message}}
+		}
+		converted = w.Append(converted, record, &result)
+		return true
+	})
+	return converted, items
+}
+
+func TestConversionsKeepTheQuestions(t *testing.T) {
+	sameQuestion := func(a, b string) bool { return strings.TrimLeft(a, "0123456789") == strings.TrimLeft(b, "0123456789") }
+	for _, schema := range []*Schema{Superpiece, Pursuit} {
+		text := generated(schema, 1e18, 300)
+		want := read(bytes.NewReader(text), schema, "")
+		for _, format := range []Format{CSV, JSONL, JSONL, TSV, CSV} {
+			text, _ = convert(text, schema, format)
+			if got := read(bytes.NewReader(text), schema, ""); len(got) != 300 || !slices.EqualFunc(got, want, sameQuestion) {
+				t.Fatalf("as %s: %.300s", format, text)
+			}
+		}
+	}
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	got, _ := convert([]byte("=h,Moves,pieces,a,b,c,d\n=1+1, @x,N,-1,+2,\"-3,0\",4\n-2+3,\"a\"\"\nb\",N,1,2,3,4\n"), Superpiece, CSV)
+	want := "'=h,Moves,pieces,a,b,c,d,outcome,moves_2,error\n'=1+1,' @x,N,-1,+2,\"-3,0\",4,loss,0,\n'-2+3,\"a\"\"\nb\",N,1,2,3,4,loss,0,\n"
+	if string(got) != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestNoAllocationPerItem(t *testing.T) {
+	const items = 20_000
+	contest := generated(Superpiece, 1e8, items)
+	table, _ := convert(contest, Superpiece, CSV)
+	for _, text := range [][]byte{contest, table} {
+		if allocations := testing.AllocsPerRun(1, func() { convert(text, Superpiece, "") }); allocations > items/10 {
+			t.Errorf("%.20q: %v allocations", text, allocations)
+		}
+	}
+}
+
+func addSeeds(f *testing.F) {
+	for _, test := range readings {
+		f.Add([]byte(test.text), test.schema == Pursuit)
+	}
+	f.Add(generated(Superpiece, 1e8, 12), false)
+	f.Add(bytes.ReplaceAll(generated(Pursuit, 1e18, 6), []byte("\n"), []byte("\r\n")), true)
+}
+
+func schemaOf(isGame bool) *Schema {
+	if isGame {
+		return Pursuit
+	}
+	return Superpiece
+}
+
+// Read a byte at a time, nothing is ever in the buffer for readClean, so this also holds that to readLine.
+func FuzzReadingIsTheSameHoweverItArrives(f *testing.F) {
+	addSeeds(f)
+	f.Fuzz(func(t *testing.T, text []byte, isGame bool) {
+		for _, format := range []Format{"", Contest, JSONL} {
+			whole, dripped := read(bytes.NewReader(text), schemaOf(isGame), format), read(iotest.OneByteReader(bytes.NewReader(text)), schemaOf(isGame), format)
+			if !slices.Equal(whole, dripped) {
+				t.Fatalf("at once: %q\ndripped: %q", whole, dripped)
+			}
+		}
+	})
+}
+
+func FuzzOutputIsWellFormed(f *testing.F) {
+	addSeeds(f)
+	f.Fuzz(func(t *testing.T, text []byte, isGame bool) {
+		lines, items := convert(text, schemaOf(isGame), JSONL)
+		for line := range bytes.Lines(lines) {
+			if items--; !json.Valid(line) {
+				t.Fatalf("not JSON: %s", line)
+			}
+		}
+		if items != 0 {
+			t.Fatalf("%d lines are missing from %s", items, lines)
+		}
+
+		table, items := convert(text, schemaOf(isGame), TSV)
+		reader := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(table, []byte("\ufeff"))))
+		reader.Comma, reader.FieldsPerRecord = '\t', -1
+		rows, err := reader.ReadAll()
+		if err != nil || items > 0 && len(rows) != items+1 {
+			t.Fatalf("%d rows for %d items, %v: %q", len(rows), items, err, table)
+		}
+		for _, cell := range slices.Concat(rows...) {
+			if strings.HasPrefix(cell, "=") || strings.HasPrefix(cell, "@") {
+				t.Fatalf("a formula: %q", cell)
+			}
+		}
+	})
+}
+
+func FuzzSplitterAgainstEncodingCSV(f *testing.F) {
+	f.Add(`a,"b,""c""", d,`)
+	f.Fuzz(func(t *testing.T, line string) {
+		want, err := csv.NewReader(strings.NewReader(line)).Read()
+		if err != nil || strings.ContainsAny(line, "\r\n") {
+			return
+		}
+		s := splitter{separator: ','}
+		if s.split([]byte(line)) != rowComplete || s.len() != len(want) {
+			t.Fatalf("got %d cells, want %q", s.len(), want)
+		}
+		for i := range want {
+			if string(s.cell(i)) != want[i] {
+				t.Fatalf("cell %d is %q, want %q", i, s.cell(i), want[i])
+			}
+		}
+	})
+}
+
+func FuzzExpectedLosesNothing(f *testing.F) {
+	f.Add("2 -1\r\n\nWin in 1 knight move(s). Loss in 2 knight move(s).\nno way")
+	f.Fuzz(func(t *testing.T, text string) {
+		all, err := ReadText(strings.NewReader(text))
+		if err != nil || all != text {
+			return
+		}
+		expected, _ := NewExpected(strings.NewReader(text))
+		var answers []string
+		for answer, _, err := expected.Next(); err == nil; answer, _, err = expected.Next() {
+			answers = append(answers, string(answer))
+		}
+		if strings.Join(answers, " ") != strings.Join(strings.FieldsFunc(text, notation.IsSpace), " ") {
+			t.Fatalf("the answers are %q", answers)
+		}
+	})
+}

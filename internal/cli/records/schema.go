@@ -1,0 +1,124 @@
+package records
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/cli/notation"
+)
+
+type fieldID int
+
+const (
+	fromRow fieldID = iota
+	fromColumn
+	toRow
+	toColumn
+	boardRows
+	boardColumns
+	piecesField
+	betzaField
+	boardField   // the size, as 8x8
+	blockedField // squares, as 3,5 e4
+
+	fieldCount
+)
+
+type field struct {
+	id    fieldID
+	path  string   // in the API
+	names []string // in a header: the one that we write, then others in order of preference
+}
+
+// A Schema says which fields a problem's records have.
+type Schema struct {
+	Kind    chess.Kind
+	Command string
+
+	fields  []field
+	numbers []fieldID // the ones that every item has, in the contest's order
+}
+
+var (
+	optionalFields = []field{
+		{piecesField, "pieces", []string{"pieces"}},
+		{betzaField, "betza", []string{"betza"}},
+		{boardField, "board", []string{"board"}},
+		{blockedField, "board.blocked", []string{"blocked"}},
+	}
+
+	// Pursuit is the schema of games.
+	Pursuit = &Schema{
+		Kind: chess.Game, Command: "pursuit",
+		numbers: []fieldID{boardRows, boardColumns, toRow, toColumn, fromRow, fromColumn},
+		fields: append([]field{
+			{fromRow, "pursuer.row", []string{"pursuer_row", "knight_row", "kr"}},
+			{fromColumn, "pursuer.column", []string{"pursuer_column", "pursuer_col", "knight_column", "knight_col", "kc"}},
+			{toRow, "pawn.row", []string{"pawn_row", "pr"}},
+			{toColumn, "pawn.column", []string{"pawn_column", "pawn_col", "pc"}},
+			{boardRows, "board.rows", []string{"rows", "board_rows", "r"}},
+			{boardColumns, "board.columns", []string{"columns", "board_columns", "cols", "c"}},
+		}, optionalFields...),
+	}
+
+	// Superpiece is the schema of queries.
+	Superpiece = &Schema{
+		Kind: chess.Query, Command: "superpiece",
+		numbers: []fieldID{fromRow, fromColumn, toRow, toColumn},
+		fields: append([]field{
+			{fromRow, "start.row", []string{"start_row", "a"}},
+			{fromColumn, "start.column", []string{"start_column", "start_col", "b"}},
+			{toRow, "target.row", []string{"target_row", "c"}},
+			{toColumn, "target.column", []string{"target_column", "target_col", "d"}},
+			{boardRows, "board.rows", []string{"rows", "board_rows"}},
+			{boardColumns, "board.columns", []string{"columns", "board_columns", "cols"}},
+		}, optionalFields...),
+	}
+)
+
+func (s *Schema) other() *Schema {
+	if s == Pursuit {
+		return Superpiece
+	}
+	return Pursuit
+}
+
+// number returns the part of q that a field of numbers holds.
+func (q *Question) number(id fieldID) *int64 {
+	return [...]*int64{&q.From.Row, &q.From.Column, &q.To.Row, &q.To.Column, &q.Rows, &q.Columns}[id]
+}
+
+// Describe writes q as one line of the contest format, and then its board if that format has no place for it.
+func (s *Schema) Describe(q *Question) string {
+	var b []byte
+	if q.Piece != (client.Piece{}) {
+		b = append(append(b, Printable(notation.PieceWord(q.Piece))...), ' ')
+	}
+	for _, id := range s.numbers {
+		b = append(strconv.AppendInt(b, *q.number(id), 10), ' ')
+	}
+	if q.Board != nil && !slices.Contains(s.numbers, boardRows) {
+		b = fmt.Appendf(b, "on %dx%d ", q.Rows, q.Columns)
+	}
+	return string(b[:len(b)-1])
+}
+
+func (s *Schema) numberNames() string {
+	var names []string
+	for _, id := range s.numbers {
+		names = append(names, s.fields[id].names[0])
+	}
+	return strings.Join(names, ",")
+}
+
+// header returns the columns that a file needs.
+func (s *Schema) header() string {
+	if s.Kind == chess.Query {
+		return "pieces," + s.numberNames()
+	}
+	return s.numberNames()
+}

@@ -1,0 +1,69 @@
+package records
+
+import (
+	"errors"
+
+	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/cli/notation"
+)
+
+// A Writer turns records and their results into output, in any format from any.
+type Writer struct {
+	Format    Format // if empty, that of the first file
+	WithRoute bool
+	Style     notation.Style
+
+	file   *File
+	fields fieldSource
+	sheet  sheet
+	keys   []string // of a table's columns, in JSON
+}
+
+// Start begins a file. first is its first record, or nil if it has none.
+func (w *Writer) Start(file *File, first *Record) {
+	w.file, w.fields = file, newFieldSource(file, first)
+	if w.Format == "" {
+		w.Format = file.Format
+	}
+	if w.Format == CSV || w.Format == TSV {
+		w.startSheet()
+	} else if file.table != nil {
+		w.keys = keysOf(file)
+	}
+}
+
+// AppendHeader appends whatever must come before the file's records, the first
+// time that it is called. Append calls it.
+func (w *Writer) AppendHeader(b []byte) []byte {
+	b, w.sheet.pending = append(b, w.sheet.pending...), nil
+	return b
+}
+
+// Append appends a record with its result.
+func (w *Writer) Append(b []byte, record *Record, result *client.Result) []byte {
+	switch w.Format {
+	case Contest:
+		b = append(notation.AppendAnswer(b, result.Outcome, result.Moves), '\n')
+		if w.WithRoute && len(result.Route) > 0 {
+			b = w.AppendRoute(b, result.Route)
+		}
+		return b
+	case JSONL:
+		return w.appendObject(b, record, result)
+	default:
+		return w.appendRow(w.AppendHeader(b), record, result)
+	}
+}
+
+// AppendRoute appends a route as the contest format shows it, on a line of its own.
+func (w *Writer) AppendRoute(b []byte, route client.Route) []byte {
+	return append(append(append(b, "  "...), w.Style.Route(route)...), '\n')
+}
+
+// Explain says what is wrong with an item, in the file's own terms.
+func (f *File) Explain(err error) string {
+	if failure, ok := errors.AsType[*client.Error](err); ok && failure.Field != "" {
+		return f.FieldName(failure.Field) + ": " + failure.Message
+	}
+	return err.Error()
+}

@@ -1,0 +1,159 @@
+package records
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/cli/notation"
+)
+
+// A fieldSource gives the records of any file as the columns of a table.
+type fieldSource struct {
+	*File
+	names []string
+
+	ours []fieldID // the columns that are written from the question, if the file is no table
+	own  []string  // then the first object's own keys, and a column for any others
+
+	row    splitter
+	object object
+	binder binder
+	cell   []byte
+}
+
+const otherKeysColumn = "other_keys"
+
+func newFieldSource(f *File, first *Record) fieldSource {
+	s := fieldSource{File: f}
+	if f.table != nil {
+		s.names, s.row.separator = f.table.header, f.table.separator
+		return s
+	}
+
+	s.ours = slices.Clone(f.schema.numbers)
+	isQuery, isJSON := f.schema.Kind == chess.Query, f.Format == JSONL
+	if isJSON {
+		s.ours = slices.Insert(s.ours, 0, piecesField, betzaField)
+	} else if isQuery || first != nil && first.Piece != (client.Piece{}) {
+		// Games in the contest format seldom name a piece, so the first decides.
+		s.ours = slices.Insert(s.ours, 0, piecesField)
+	}
+	if isQuery && (isJSON || f.only != nil && f.only.Board != nil) {
+		s.ours = append(s.ours, boardRows, boardColumns, blockedField)
+	}
+	for _, id := range s.ours {
+		s.names = append(s.names, f.schema.fields[id].names[0])
+	}
+	if isJSON {
+		s.binder.vocabulary = f.schema.objectKeys()
+		s.eachOwnKey(first, func(key string, _ gjson.Result) {
+			if !slices.Contains(s.own, key) {
+				s.own = append(s.own, key)
+			}
+		})
+		s.names = append(s.names, s.own...)
+		s.names = append(s.names, unusedName(otherKeysColumn, func(name string) bool { return slices.Contains(s.own, name) }))
+	}
+	return s
+}
+
+// eachCell calls use with each of a record's cells, of which there may be more or fewer than names.
+func (s *fieldSource) eachCell(record *Record, use func(cell []byte)) {
+	if s.table != nil {
+		s.cell = append(s.cell[:0], record.raw()...)
+		if s.row.split(s.cell) != rowComplete && (record.Err() != nil || s.row.splitLiterally(s.cell) != rowComplete) {
+			use(s.cell)
+			return
+		}
+		for i := range s.row.len() {
+			use(s.row.cell(i))
+		}
+		return
+	}
+
+	for _, id := range s.ours {
+		if s.cell = s.cell[:0]; record.Err() == nil {
+			s.cell = s.appendField(s.cell, &record.Question, id)
+		}
+		use(s.cell)
+	}
+	if s.Format == JSONL {
+		s.eachOwnCell(record, use)
+	} else if s.ours[0] != piecesField {
+		use([]byte(notation.PieceWord(record.Piece))) // past the header's end, but not lost
+	}
+}
+
+func (s *fieldSource) appendField(b []byte, q *Question, id fieldID) []byte {
+	letters, betza := q.Piece.Fields()
+	switch {
+	case id == piecesField && s.Format == JSONL:
+		return append(b, letters...)
+	case id == piecesField:
+		return append(b, notation.PieceWord(q.Piece)...)
+	case id == betzaField:
+		return append(b, betza...)
+	case id >= boardRows && s.schema.Kind == chess.Query && !s.hasOwnBoard(q):
+		return b
+	case id == blockedField:
+		for i, square := range q.Board.Blocked() {
+			if i > 0 {
+				b = append(b, ' ')
+			}
+			b = append(b, square.String()...)
+		}
+		return b
+	}
+	return strconv.AppendInt(b, *q.number(id), 10)
+}
+
+// hasOwnBoard is false for a board from the command line, which is not part of the input.
+func (f *File) hasOwnBoard(q *Question) bool { return q.Board != nil && q.Board != f.defaults.Board }
+
+// eachOwnCell gives an object's own keys. Those that have no column go in the
+// last, as JSON, and so does the whole of an object that could not be read.
+func (s *fieldSource) eachOwnCell(record *Record, use func(cell []byte)) {
+	cells := make([][]byte, len(s.own))
+	var others []byte
+	s.eachOwnKey(record, func(key string, value gjson.Result) {
+		if i := slices.Index(s.own, key); i >= 0 && cells[i] == nil {
+			cells[i] = scalar(value)
+		} else {
+			others = append(appendKey(append(others, ','), key), value.Raw...)
+		}
+	})
+	for _, cell := range cells {
+		use(cell)
+	}
+	if record.Err() != nil {
+		others = []byte(record.raw())
+	} else if others != nil {
+		others[0] = '{'
+		others = append(others, '}')
+	}
+	use(others)
+}
+
+func (s *fieldSource) eachOwnKey(record *Record, use func(key string, value gjson.Result)) {
+	if record == nil || !isObject(record) {
+		return
+	}
+	s.object.parse(gjson.Parse(record.raw()))
+	bound := s.binder.bind(s.object.keys)
+	for place, key := range s.object.keys {
+		if !slices.Contains(bound.places, place) {
+			use(key, s.object.values[place])
+		}
+	}
+}
+
+// isObject reports whether a record of a JSON file is a valid object, be it a valid question or not.
+func isObject(record *Record) bool {
+	raw := record.raw()
+	return record.Err() == nil || raw != "" && raw[0] == '{' && json.Valid([]byte(raw))
+}

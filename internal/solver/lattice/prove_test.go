@@ -1,0 +1,248 @@
+package lattice
+
+import (
+	"context"
+	"iter"
+	"maps"
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chess/betza"
+	"github.com/knightly/knightly/internal/test/chesstest"
+)
+
+var ampleBudget = Budget{Probes: 1e8, Bytes: 32 << 20}
+
+// fataler is what testing.T and rapid.T have in common.
+type fataler interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+func parse(t fataler, notation string) *chess.Piece {
+	t.Helper()
+	piece, err := betza.Parse(notation)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	return piece
+}
+
+func ampleMeter() *meter { return &meter{ctx: context.Background(), left: ampleBudget} }
+
+func compile(t fataler, piece *chess.Piece) *Table {
+	t.Helper()
+	table, err := Compile(context.Background(), piece, ampleBudget)
+	if err != nil {
+		t.Fatalf("%v: %v", piece.Moves(), err)
+	}
+	return table
+}
+
+// slackOf counts the cones outside the octant too, which a built symmetric layer has dropped.
+func slackOf(l *layer) map[chess.Offset]int64 {
+	whole := layer{leaps: l.leaps, cones: conesOf(l.leaps, l.span)}
+	return whole.slack()
+}
+
+// isProved reports whether the prover accepts every cone of l.
+func isProved(t fataler, l *layer, slack map[chess.Offset]int64) bool {
+	t.Helper()
+	for _, c := range l.cones {
+		_, holds, err := l.prove(c, slack, ampleMeter())
+		if err != nil {
+			t.Fatalf("%v", err)
+		}
+		if !holds {
+			return false
+		}
+	}
+	return true
+}
+
+func offsetsWithin(radius int64) iter.Seq[chess.Offset] {
+	return func(yield func(chess.Offset) bool) {
+		side := 2*radius + 1
+		for i := range side * side {
+			if !yield(chess.Offset{Rows: i/side - radius, Columns: i%side - radius}) {
+				return
+			}
+		}
+	}
+}
+
+// hasShortcut reports whether some leap from within radius beats l's rule. It
+// is the prover's check, made on a plain square with no cones and no slack.
+func hasShortcut(l *layer, radius int64) bool {
+	for x := range offsetsWithin(radius) {
+		here := l.cost(x)
+		for _, leap := range l.leaps {
+			if here != never && l.cost(x.Plus(leap)) > here+1 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// samplePieces have symmetric and lopsided leaps, and layers with no, one and two free lines.
+var samplePieces = []string{"N", "C", "K", "fN", "ffNbW", "frNblWlD", "NvR", "fNDD"}
+
+func TestProverRejectsEveryMarkThatIsTooHigh(t *testing.T) {
+	for _, notation := range samplePieces {
+		rejected := 0
+		for _, l := range compile(t, parse(t, notation)).layers {
+			rejected += corruptEachMark(t, notation, l)
+		}
+		if rejected == 0 {
+			t.Errorf("%s: no corrupt table was rejected", notation)
+		}
+	}
+}
+
+// corruptEachMark raises and then erases each mark of l in turn, and returns how often
+// the prover objects. It must object just when the rule reads that mark.
+func corruptEachMark(t *testing.T, notation string, l *layer) (rejected int) {
+	t.Helper()
+	isRead := map[*uint16]bool{}
+	for x := range offsetsWithin(20) {
+		if c, s := l.split(x); c != nil {
+			isRead[l.grid.mark(l.cell(s.rest))] = true
+		}
+	}
+	slack := slackOf(l)
+	for i, mark := range l.grid.marks {
+		if mark <= 1 {
+			continue // unreached, or the origin, whose cost of 0 the proof assumes
+		}
+		for _, corrupt := range []uint16{mark + 1, 0} {
+			l.grid.marks[i] = corrupt
+			proved := isProved(t, l, slack)
+			if proved == isRead[&l.grid.marks[i]] {
+				t.Fatalf("%s, span %v: with mark %d changed from %d to %d, proved is %v", notation, l.span, i, mark, corrupt, proved)
+			}
+			if !proved {
+				rejected++
+			}
+		}
+		l.grid.marks[i] = mark
+	}
+	return rejected
+}
+
+// withKeep returns an unproved layer of a leaper, whose axes all keep the same.
+func withKeep(t fataler, piece *chess.Piece, keep uint64) *layer {
+	t.Helper()
+	leaps, _, err := leapsAndLines(piece)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	l := &layer{leaps: leaps, symmetric: symmetric(leaps), cones: conesOf(leaps, span{})}
+	if l.symmetric {
+		l.cones = meetingOctant(l.cones)
+	}
+	for k := range l.cones {
+		l.cones[k].keepU, l.cones[k].keepV = keep, keep
+	}
+	if err := l.fillGrid(ampleMeter()); err != nil {
+		t.Fatalf("%v", err)
+	}
+	return l
+}
+
+func TestProverRejectsAKeepThatIsTooSmall(t *testing.T) {
+	verdicts := map[bool]int{}
+	for _, notation := range []string{"N", "C", "Z", "(4,1)", "(5,2)", "NZ", "GW", "fN", "ffNbW", "frNblWlD"} {
+		for keep := uint64(1); keep <= 4; keep++ {
+			l := withKeep(t, parse(t, notation), keep)
+			proved := isProved(t, l, slackOf(l))
+			if proved == hasShortcut(l, 60) {
+				t.Errorf("%s, keeping %d: proved is %v, but a plain check disagrees", notation, keep, proved)
+			}
+			verdicts[proved]++
+		}
+	}
+	if verdicts[true] == 0 || verdicts[false] == 0 {
+		t.Errorf("the cases do not cover both verdicts: %v", verdicts)
+	}
+}
+
+func TestEveryCompiledLayerHoldsInEveryCone(t *testing.T) {
+	chesstest.Check(t, func(t *rapid.T) {
+		for _, l := range compile(t, chesstest.Piece(3, false).Draw(t, "piece")).layers {
+			if !isProved(t, l, slackOf(l)) || hasShortcut(l, 8) {
+				t.Fatalf("the layer with span %v is wrong", l.span)
+			}
+		}
+	})
+}
+
+// The slack of an axis is M(u) of docs/correctness.md: the most by which a
+// leap's coefficient falls below 0 in either cone at u, rounded up.
+func TestSlackIsWhatTheProofNeeds(t *testing.T) {
+	chesstest.Check(t, func(t *rapid.T) {
+		for _, l := range compile(t, chesstest.Piece(3, false).Draw(t, "piece")).layers {
+			want := map[chess.Offset]int64{}
+			for _, c := range conesOf(l.leaps, l.span) {
+				for _, leap := range l.leaps {
+					coefficients := []float64{float64(cross(leap, c.v)) / float64(c.area), float64(cross(c.u, leap)) / float64(c.area)}
+					for i, axis := range []chess.Offset{c.u, c.v}[:c.paid] {
+						want[axis] = max(want[axis], int64(math.Ceil(-coefficients[i])))
+					}
+				}
+			}
+			if got := slackOf(l); !maps.Equal(got, want) {
+				t.Fatalf("span %v: got %v, want %v", l.span, got, want)
+			}
+		}
+	})
+}
+
+// probesToProve counts the work that docs/correctness.md asks for in a layer
+// that is not symmetric: a probe for each x with a < K(u)+1+M(u) and
+// b < K(v)+1+M(v), and one for each leap from such an x that can be reached.
+func probesToProve(l *layer) (probes int64) {
+	slack := slackOf(l)
+	for _, c := range l.cones {
+		endU := (int64(c.keepU) + 1 + slack[c.u]) * int64(c.area)
+		endV := (int64(c.keepV) + 1 + slack[c.v]) * int64(c.area)
+		for x := range offsetsWithin(60) {
+			a, b := cross(x, c.v), cross(c.u, x)
+			if a < 0 || a >= endU || b < 0 || b >= endV {
+				continue
+			}
+			probes++
+			if l.cost(x) != never {
+				probes += int64(len(l.leaps))
+			}
+		}
+	}
+	return probes
+}
+
+// A proof with too little slack is unsound, yet its tables are nearly always
+// right. So this test counts what is checked instead of comparing distances.
+func TestBuildChecksAsFarAsTheSlackRequires(t *testing.T) {
+	// These are proved at the first attempt, so no probe goes to one that fails.
+	for _, notation := range []string{"FfW", "fFbW", "ffNbW", "vWsD"} {
+		leaps, _, err := leapsAndLines(parse(t, notation))
+		if err != nil {
+			t.Fatal(err)
+		}
+		filling, building := ampleMeter(), ampleMeter()
+		unproved := &layer{leaps: leaps, cones: conesOf(leaps, span{})}
+		if err := unproved.fillGrid(filling); err != nil {
+			t.Fatal(err)
+		}
+		built := &layer{leaps: leaps}
+		if err := built.build(building); err != nil {
+			t.Fatal(err)
+		}
+		if got, want := filling.left.Probes-building.left.Probes, probesToProve(built); got != want {
+			t.Errorf("%s: the proof took %d probes, want %d", notation, got, want)
+		}
+	}
+}

@@ -1,0 +1,128 @@
+// Package chesstest has what tests of several packages need: seeded random
+// values, and the way from the solvers' types to the oracle's.
+package chesstest
+
+import (
+	"flag"
+	"math/rand/v2"
+	"strconv"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/test/oracle"
+)
+
+// Check runs a property. Its seed is fixed unless -rapid.seed gives another.
+func Check(t *testing.T, property func(*rapid.T)) {
+	t.Helper()
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		if err := seed.Set("1999"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	rapid.Check(t, property)
+}
+
+// Rand returns a generator with a fixed seed.
+func Rand() *rand.Rand { return rand.New(rand.NewPCG(1999, 2022)) }
+
+// Board returns an empty board, whose size must be valid.
+func Board(rows, columns int64) chess.Board {
+	board, err := chess.NewBoard(rows, columns)
+	if err != nil {
+		panic(err)
+	}
+	return board
+}
+
+// SquareIn draws a square of a bounded board, often near an edge.
+func SquareIn(board chess.Board) *rapid.Generator[chess.Square] {
+	return rapid.Custom(func(t *rapid.T) chess.Square {
+		along := func(side int64) int64 {
+			n := rapid.Int64Range(1, side).Draw(t, "from the edge")
+			if rapid.Bool().Draw(t, "far edge") {
+				return side + 1 - n
+			}
+			return n
+		}
+		return chess.Square{Row: along(board.Rows()), Column: along(board.Columns())}
+	})
+}
+
+// Anywhere draws a square of the infinite board.
+func Anywhere() *rapid.Generator[chess.Square] {
+	return rapid.Custom(func(t *rapid.T) chess.Square {
+		along := rapid.OneOf(
+			rapid.Int64Range(-chess.MaxCoordinate, chess.MaxCoordinate),
+			rapid.Int64Range(chess.MaxCoordinate-50, chess.MaxCoordinate),
+			rapid.Int64Range(-chess.MaxCoordinate, 50-chess.MaxCoordinate))
+		return chess.Square{Row: along.Draw(t, "row"), Column: along.Draw(t, "column")}
+	})
+}
+
+// Piece draws a piece whose leaps reach at most the given number of squares:
+// lopsided or not, with limited riders and ones that go both ways, and with
+// oneWayRiders also those that do not.
+func Piece(reach int64, oneWayRiders bool) *rapid.Generator[*chess.Piece] {
+	part := rapid.Int64Range(-reach, reach)
+	leap := rapid.Custom(func(t *rapid.T) chess.Offset {
+		return chess.Offset{Rows: part.Draw(t, "rows"), Columns: part.Draw(t, "columns")}
+	}).Filter(func(d chess.Offset) bool { return d.Reach() > 0 })
+
+	return rapid.Custom(func(t *rapid.T) *chess.Piece {
+		var moves []chess.Move
+		for _, d := range rapid.SliceOfN(leap, 1, 4).Draw(t, "leaps") {
+			switch rapid.SampledFrom([]string{"leap", "leap", "leap", "symmetric", "limited", "line", "ray"}).Draw(t, "form") {
+			case "symmetric":
+				for _, e := range d.Reflections() {
+					moves = append(moves, chess.Move{Leap: e, Range: 1})
+				}
+			case "limited":
+				moves = append(moves, chess.Move{Leap: d, Range: max(1, min(3, 8/d.Reach()))})
+			case "line":
+				moves = append(moves, chess.Move{Leap: d, Range: chess.Unlimited}, chess.Move{Leap: d.Times(-1), Range: chess.Unlimited})
+			case "ray":
+				if oneWayRiders {
+					moves = append(moves, chess.Move{Leap: d, Range: chess.Unlimited})
+				}
+				fallthrough
+			default:
+				moves = append(moves, chess.Move{Leap: d, Range: 1})
+			}
+		}
+		for i := range moves {
+			moves[i].Name = strconv.Itoa(i) // so that the referee checks which move a step names
+		}
+		return chess.NewPiece(moves)
+	})
+}
+
+// Moves returns a piece's moves for the oracle.
+func Moves(piece *chess.Piece) []oracle.Move {
+	var moves []oracle.Move
+	for _, m := range piece.Moves() {
+		moves = append(moves, oracle.Move{Row: int(m.Leap.Rows), Column: int(m.Leap.Columns), Range: int(m.Range % chess.Unlimited)})
+	}
+	return moves
+}
+
+// Square returns a square for the oracle.
+func Square(s chess.Square) oracle.Square {
+	return oracle.Square{Row: int(s.Row), Column: int(s.Column)}
+}
+
+// Path spells out a route for the oracle.
+func Path(start chess.Square, route chess.Route) []oracle.Square {
+	path := []oracle.Square{Square(start)}
+	for _, leg := range route {
+		for range leg.Times {
+			for _, step := range leg.Steps {
+				start = start.Plus(step.Offset)
+				path = append(path, Square(start))
+			}
+		}
+	}
+	return path
+}
