@@ -3,32 +3,48 @@ package client
 import (
 	"context"
 	"iter"
-
-	"github.com/knightly/knightly/internal/chess"
+	"slices"
 )
 
 // SolveQueries answers any number of queries, in order and in bounded memory.
 //
 // It reads queries on another goroutine, where a panic is the producer's to
-// recover, and sends them in chunks, over several
-// streams at once. A slow producer is answered without waiting for a chunk to
-// fill. A chunk whose stream fails is sent again, to any replica, and each
-// result is still yielded exactly once. A bad query has its error in Result.Err;
-// a yielded error is a *BatchError, and ends the batch.
+// recover, and sends them in chunks, over several streams at once. A slow
+// producer is answered without waiting for a chunk to fill. What a failed stream
+// leaves unanswered is sent again, to any replica, and each result is still
+// yielded exactly once. A bad query has its error in Result.Err; a yielded error
+// is a *BatchError, and ends the batch.
 //
 // After a break or a cancel, the producer's next yield returns false, and no
 // goroutine outlives that. A cancel may be followed by up to 64 more results.
 func (c *Client) SolveQueries(ctx context.Context, queries iter.Seq[Query], options ...CallOption) iter.Seq2[Result, error] {
-	return untagged(ctx, c, chess.Query, options, func(b *batch[struct{}]) {
-		queries(func(q Query) bool { b.item.setQuery(&q); return b.add(struct{}{}) })
-	})
+	return solveUntagged(ctx, c, queries, options)
 }
 
 // SolveGames is SolveQueries for games.
 func (c *Client) SolveGames(ctx context.Context, games iter.Seq[Game], options ...CallOption) iter.Seq2[Result, error] {
-	return untagged(ctx, c, chess.Game, options, func(b *batch[struct{}]) {
-		games(func(g Game) bool { b.item.setGame(&g); return b.add(struct{}{}) })
-	})
+	return solveUntagged(ctx, c, games, options)
+}
+
+func solveUntagged[Q Game | Query](ctx context.Context, c *Client, questions iter.Seq[Q], options []CallOption) iter.Seq2[Result, error] {
+	produce := func(b *batch[[]struct{}, Q]) {
+		collector := newCollector(b)
+		defer collector.flush()
+		questions(func(q Q) bool { return collector.add(struct{}{}, q) })
+	}
+	return func(yield func(Result, error) bool) {
+		err := runBatch(ctx, c, options, produce, func(part Part[[]struct{}]) bool {
+			for _, result := range part.Results {
+				if !yield(result, nil) {
+					return false
+				}
+			}
+			return true
+		})
+		if err != nil {
+			yield(Result{}, err)
+		}
+	}
 }
 
 // Tagged is a result together with the tag that its question was given.
@@ -41,27 +57,19 @@ type Tagged[T any] struct {
 // question a result answers. A tag can be anything, such as the question itself
 // or the record that it came from, and never leaves the process.
 func SolveTagged[T any, Q Game | Query](ctx context.Context, c *Client, questions iter.Seq2[T, Q], options ...CallOption) iter.Seq2[Tagged[T], error] {
-	var kind chess.Kind
-	var produce func(*batch[T])
-	switch questions := any(questions).(type) {
-	case iter.Seq2[T, Game]:
-		kind, produce = chess.Game, func(b *batch[T]) {
-			questions(func(tag T, g Game) bool { b.item.setGame(&g); return b.add(tag) })
-		}
-	case iter.Seq2[T, Query]:
-		kind, produce = chess.Query, func(b *batch[T]) {
-			questions(func(tag T, q Query) bool { b.item.setQuery(&q); return b.add(tag) })
-		}
+	produce := func(b *batch[[]T, Q]) {
+		collector := newCollector(b)
+		defer collector.flush()
+		questions(collector.add)
 	}
 	return func(yield func(Tagged[T], error) bool) {
-		err := run(ctx, c, kind, options, produce, func(ch *chunk[T], first, end int, detailed *Result) bool {
-			for i := first; i < end; i++ {
-				answer := ch.answers.At(i)
-				if !yield(Tagged[T]{ch.tags[i], Result{Outcome: Outcome(answer.Outcome), Moves: answer.Moves}}, nil) {
+		err := runBatch(ctx, c, options, produce, func(part Part[[]T]) bool {
+			for i, result := range part.Results {
+				if !yield(Tagged[T]{part.Tag[part.First+i], result}, nil) {
 					return false
 				}
 			}
-			return detailed == nil || yield(Tagged[T]{ch.tags[end], *detailed}, nil)
+			return true
 		})
 		if err != nil {
 			yield(Tagged[T]{}, err)
@@ -69,19 +77,36 @@ func SolveTagged[T any, Q Game | Query](ctx context.Context, c *Client, question
 	}
 }
 
-func untagged(ctx context.Context, c *Client, kind chess.Kind, options []CallOption, produce func(*batch[struct{}])) iter.Seq2[Result, error] {
-	return func(yield func(Result, error) bool) {
-		err := run(ctx, c, kind, options, produce, func(ch *chunk[struct{}], first, end int, detailed *Result) bool {
-			for i := first; i < end; i++ {
-				answer := ch.answers.At(i)
-				if !yield(Result{Outcome: Outcome(answer.Outcome), Moves: answer.Moves}, nil) {
-					return false
+// A Part is some consecutive results for one slice of questions.
+type Part[T any] struct {
+	Tag     T        // that the slice was given
+	First   int      // the index in the slice of the question that Results[0] answers
+	Results []Result // valid only until the next part
+}
+
+// SolveSlices is SolveTagged for a caller who has questions a slice at a time,
+// with one tag for each slice. That is faster, and a slice is sent without
+// waiting for the next. It may be reused as soon as its yield has returned.
+// Each slice's results come in order, in as many parts as it takes.
+func SolveSlices[T any, Q Game | Query](ctx context.Context, c *Client, questions iter.Seq2[T, []Q], options ...CallOption) iter.Seq2[Part[T], error] {
+	produce := func(b *batch[T, Q]) {
+		for tag, slice := range questions {
+			first := 0
+			for block := range slices.Chunk(slice, blockItems) {
+				if !b.reserve() {
+					return
 				}
+				b.submit(tag, first, block)
+				first += len(block)
 			}
-			return detailed == nil || yield(*detailed, nil)
-		})
-		if err != nil {
-			yield(Result{}, err)
+			if b.ctx.Err() != nil {
+				return
+			}
+		}
+	}
+	return func(yield func(Part[T], error) bool) {
+		if err := runBatch(ctx, c, options, produce, func(part Part[T]) bool { return yield(part, nil) }); err != nil {
+			yield(Part[T]{}, err)
 		}
 	}
 }

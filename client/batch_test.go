@@ -31,6 +31,7 @@ import (
 
 func TestMain(m *testing.M) {
 	wiretest.PoisonFreedBuffers()
+	countGRPCErrors()
 	goleak.VerifyTestMain(m)
 }
 
@@ -57,7 +58,7 @@ func dial(t *testing.T, host *grpc.Server) *client.Client {
 	t.Helper()
 	listener := bufconn.Listen(1 << 16)
 	go host.Serve(listener) //nolint:errcheck // Calls would fail if it did.
-	c, err := client.Dial("passthrough:///test", client.WithGRPC(grpc.WithDisableHealthCheck(),
+	c, err := client.Dial("passthrough:///test", client.WithGRPC(
 		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return listener.DialContext(ctx) })))
 	if err != nil {
 		t.Fatal(err)
@@ -399,4 +400,34 @@ func TestPatienceStartsAfreshWithEachAnswer(t *testing.T) {
 		}
 		time.Sleep(time.Second)
 	})
+}
+
+func TestSlicesKeepTheirTagsAndPlaces(t *testing.T) {
+	sizes := []int{3, 0, 20_000, 1, 64}
+	questions := func(yield func(int, []client.Query) bool) {
+		reused := slices.Collect(counting(20_000))
+		for tag, size := range sizes {
+			if !yield(tag, reused[:size]) {
+				return
+			}
+			for i := range reused {
+				reused[i].Start.Row--
+			}
+		}
+	}
+	answered := make([]int, len(sizes))
+	for part, err := range client.SolveSlices(t.Context(), connect(t, server.Limits{}, nil), questions) {
+		if err != nil || part.First != answered[part.Tag] {
+			t.Fatalf("slice %d goes on at %d, %v", part.Tag, part.First, err)
+		}
+		for i, result := range part.Results {
+			if result.Moves != int64(part.Tag+part.First+i) {
+				t.Fatalf("slice %d, question %d: got %+v", part.Tag, part.First+i, result)
+			}
+		}
+		answered[part.Tag] += len(part.Results)
+	}
+	if !slices.Equal(answered, sizes) {
+		t.Errorf("got %v results", answered)
+	}
 }

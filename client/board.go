@@ -9,7 +9,6 @@ import (
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chess/fault"
 )
 
 // A Board is a bounded board for queries. It never changes. Give many queries
@@ -41,6 +40,14 @@ func (b *Board) Size() (rows, columns int64) { return b.rows, b.columns }
 
 // Blocked returns the blocked squares, row by row from the bottom left.
 func (b *Board) Blocked() []Square { return slices.Clone(b.blocked) }
+
+func (b *Board) hasBlocked() bool { return len(b.blocked) > 0 }
+
+// longestRoute bounds the steps of a route on b.
+func (b *Board) longestRoute() int64 {
+	side := func(n int64) int64 { return min(max(n, 0), chess.MaxRouteSteps) }
+	return min(side(b.rows)*side(b.columns), chess.MaxRouteSteps)
+}
 
 func (b *Board) message() *pb.Board {
 	if b == nil {
@@ -90,20 +97,4 @@ func (b *Board) bitmap(board chess.Board) []byte {
 		bitmap[index/8] |= 1 << (index % 8)
 	}
 	return bitmap
-}
-
-// core returns the board as the server would see it.
-func (b *Board) core() (chess.Board, *fault.Error) {
-	if b == nil {
-		return chess.Board{}, nil
-	}
-	board, err := chess.NewBoard(b.rows, b.columns)
-	if err != nil {
-		return chess.Board{}, err
-	}
-	var listed []chess.Square
-	for _, square := range b.message().GetBlocked() {
-		listed = append(listed, chess.Square(squareOf(square)))
-	}
-	return board.Block(listed, b.message().GetBlockedBitmap())
 }

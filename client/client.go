@@ -2,20 +2,23 @@
 // any length that outlives the servers it talks to.
 //
 // Every answer is exact. An item that has none gets an *Error, and costs no
-// other item its answer. The generated stub, for callers who want the messages
+// other item its answer. When a context ends a call, both errors.Is and
+// status.Code say so.
+//
+// The generated stub, for callers who want the messages
 // themselves, is in package gen/knightly/v1.
 package client
 
 import (
 	"context"
-	"errors"
 	"io"
-	"iter"
+	"sync/atomic"
 	"time"
 
 	"google.golang.org/grpc"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/chess"
 )
 
 // A Client calls a Knightly service. It is safe for concurrent use.
@@ -23,11 +26,13 @@ type Client struct {
 	conn  grpc.ClientConnInterface
 	stub  pb.SolverServiceClient
 	owned io.Closer
+
+	hasAnswered *atomic.Bool
 }
 
 // New returns a client that uses a connection of the caller's.
 func New(conn grpc.ClientConnInterface) *Client {
-	return &Client{conn: conn, stub: pb.NewSolverServiceClient(conn)}
+	return &Client{conn: conn, stub: pb.NewSolverServiceClient(conn), hasAnswered: new(atomic.Bool)}
 }
 
 // Close closes the connection that Dial made. It leaves one given to New open.
@@ -42,17 +47,16 @@ func (c *Client) Close() error {
 type CallOption func(*callConfig)
 
 type callConfig struct {
-	withRoute               bool
-	patience, firstPatience time.Duration
-	flush                   func()
+	options chess.Options
+	retry   retryPolicy
+	flush   func()
 }
 
 // DefaultPatience is how long a batch keeps trying when nothing gets answered.
 const DefaultPatience = 30 * time.Second
 
 func newCallConfig(options []CallOption) callConfig {
-	// A server that has never answered is more likely a wrong address than an outage.
-	config := callConfig{patience: DefaultPatience, firstPatience: 2 * time.Second, flush: func() {}}
+	config := callConfig{retry: defaultRetryPolicy, flush: func() {}}
 	for _, option := range options {
 		option(&config)
 	}
@@ -60,13 +64,13 @@ func newCallConfig(options []CallOption) callConfig {
 }
 
 // WithRoute asks for the moves behind each win, stalemate and reachable target.
-func WithRoute() CallOption { return func(c *callConfig) { c.withRoute = true } }
+func WithRoute() CallOption { return func(c *callConfig) { c.options.Route = true } }
 
 // WithPatience sets how long a batch keeps trying while nothing gets answered.
 // Each answered chunk starts the time afresh. Without this option it is
 // DefaultPatience, but only a few seconds for a server that has yet to answer.
 func WithPatience(patience time.Duration) CallOption {
-	return func(c *callConfig) { c.patience, c.firstPatience = patience, patience }
+	return func(c *callConfig) { c.retry.patience, c.retry.firstPatience = patience, patience }
 }
 
 // WithFlush has a batch call flush, on the goroutine that reads its results,
@@ -76,79 +80,18 @@ func WithFlush(flush func()) CallOption { return func(c *callConfig) { c.flush =
 
 // SolveGame solves one game. If the game is at fault, the error is an *Error.
 func (c *Client) SolveGame(ctx context.Context, game Game, options ...CallOption) (Result, error) {
-	name := game.Piece.name()
-	response, err := c.stub.SolveGame(ctx, &pb.SolveGameRequest{
-		WithRoute: newCallConfig(options).withRoute,
-		Game: &pb.Game{
-			Pieces: name.Pieces, Betza: name.Betza, Board: &pb.Board{Rows: game.Rows, Columns: game.Columns},
-			Pawn: game.Pawn.message(), Pursuer: game.Pursuer.message(),
-		},
-	})
-	return resultOf(response.GetResult(), err)
+	response, err := c.stub.SolveGame(ctx, &pb.SolveGameRequest{Game: game.message(), WithRoute: newCallConfig(options).options.Route})
+	if err != nil {
+		return Result{}, callError(ctx, err)
+	}
+	return unaryResultOf(response.GetResult())
 }
 
 // SolveQuery answers one query. If the query is at fault, the error is an *Error.
 func (c *Client) SolveQuery(ctx context.Context, query Query, options ...CallOption) (Result, error) {
-	name := query.Piece.name()
-	response, err := c.stub.SolveQuery(ctx, &pb.SolveQueryRequest{
-		WithRoute: newCallConfig(options).withRoute,
-		Query: &pb.Query{
-			Pieces: name.Pieces, Betza: name.Betza, Board: query.Board.message(),
-			Start: query.Start.message(), Target: query.Target.message(),
-		},
-	})
-	return resultOf(response.GetResult(), err)
-}
-
-// A Window is a rectangle of squares.
-type Window struct {
-	Corner        Square // the bottom left
-	Rows, Columns int64
-}
-
-// A MapQuery asks for the distance from Start to every square of Window.
-type MapQuery struct {
-	Piece  Piece
-	Start  Square
-	Board  *Board // nil for the infinite board
-	Window Window // zero for the whole of a bounded board
-}
-
-// A Band is part of a map. Moves runs through its window row by row from the bottom left.
-type Band struct {
-	Window Window
-	Moves  []int64
-}
-
-// What a Band holds in place of a distance.
-const (
-	MapUnreachable = -1
-	MapBlocked     = -2
-)
-
-// MapDistances yields a map in bands, whose Moves, joined, run through the
-// window row by row from its bottom left. An error ends it.
-func (c *Client) MapDistances(ctx context.Context, query MapQuery) iter.Seq2[Band, error] {
-	name := query.Piece.name()
-	request := &pb.MapDistancesRequest{Pieces: name.Pieces, Betza: name.Betza, Start: query.Start.message(), Board: query.Board.message()}
-	if w := query.Window; w != (Window{}) {
-		request.Window = &pb.Window{Corner: w.Corner.message(), Rows: w.Rows, Columns: w.Columns}
+	response, err := c.stub.SolveQuery(ctx, &pb.SolveQueryRequest{Query: query.message(), WithRoute: newCallConfig(options).options.Route})
+	if err != nil {
+		return Result{}, callError(ctx, err)
 	}
-	return func(yield func(Band, error) bool) {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		stream, err := c.stub.MapDistances(ctx, request)
-		for err == nil {
-			var response *pb.MapDistancesResponse
-			if response, err = stream.Recv(); err == nil {
-				band := response.GetBand()
-				if !yield(Band{Window{squareOf(band.GetCorner()), band.GetRows(), band.GetColumns()}, response.GetMoves()}, nil) {
-					return
-				}
-			}
-		}
-		if !errors.Is(err, io.EOF) {
-			yield(Band{}, callError(err))
-		}
-	}
+	return unaryResultOf(response.GetResult())
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,12 +14,10 @@ import (
 	"google.golang.org/grpc/backoff"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
-	_ "google.golang.org/grpc/health" // let round_robin skip replicas that are not serving
 	"google.golang.org/grpc/keepalive"
-	"google.golang.org/grpc/resolver"
-	"google.golang.org/grpc/resolver/manual"
 
 	"github.com/knightly/knightly/internal/rpc"
+	"github.com/knightly/knightly/internal/rpc/clientside/replicas"
 	"github.com/knightly/knightly/internal/rpc/loopback"
 	"github.com/knightly/knightly/internal/rpc/secrets"
 )
@@ -47,7 +46,8 @@ func WithToken(token string) DialOption { return func(c *dialConfig) { c.token =
 // WithInsecureToken lets the token go in clear text beyond loopback.
 func WithInsecureToken() DialOption { return func(c *dialConfig) { c.insecureToken = true } }
 
-// WithGRPC passes options on to grpc.NewClient, after those of Dial itself.
+// WithGRPC passes options on to grpc.NewClient, after those of Dial itself. Each
+// replica has a connection of its own, so a service config does not affect how calls spread.
 func WithGRPC(options ...grpc.DialOption) DialOption {
 	return func(c *dialConfig) { c.grpcOptions = append(c.grpcOptions, options...) }
 }
@@ -56,8 +56,8 @@ func WithGRPC(options ...grpc.DialOption) DialOption {
 var ErrInsecureToken = errors.New("the token would go in clear text beyond loopback")
 
 // Dial returns a client for the service at address: a host and port, any other
-// gRPC target, or several hosts and ports with commas between. Calls spread over
-// all the healthy replicas that those names resolve to. It connects on first use.
+// gRPC target, or several with commas between. Calls spread over all the healthy
+// replicas that those names resolve to. It connects on first use.
 func Dial(address string, options ...DialOption) (*Client, error) {
 	var config dialConfig
 	for _, option := range options {
@@ -66,75 +66,58 @@ func Dial(address string, options ...DialOption) (*Client, error) {
 	if !secrets.IsToken(config.token) {
 		return nil, errors.New("a token must be printable ASCII with no spaces")
 	}
-	transport := insecure.NewCredentials()
-	if config.tls != nil {
-		transport = credentials.NewTLS(config.tls)
-	}
-	grpcOptions := []grpc.DialOption{
-		grpc.WithTransportCredentials(transport),
-		grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}], "healthCheckConfig": {"serviceName": ""}}`),
-		grpc.WithDisableServiceConfig(),
-		grpc.WithWriteBufferSize(rpc.SocketBufferBytes), grpc.WithReadBufferSize(rpc.SocketBufferBytes),
-		// gRPC would wait up to two minutes before trying a replica again.
-		grpc.WithConnectParams(grpc.ConnectParams{
-			Backoff:           backoff.Config{BaseDelay: 50 * time.Millisecond, Multiplier: 1.6, Jitter: 0.2, MaxDelay: 2 * time.Second},
-			MinConnectTimeout: 10 * time.Second,
-		}),
-		// Pings take a frozen replica out of the rotation. gRPC allows none more often.
-		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 10 * time.Second, Timeout: 5 * time.Second}),
-	}
-
-	addresses := strings.Split(address, ",")
-	allLoopback := true
-	for i := range addresses {
-		if addresses[i] = strings.TrimSpace(addresses[i]); addresses[i] == "" {
+	targets := strings.Split(address, ",")
+	for i := range targets {
+		targets[i] = strings.TrimSpace(targets[i])
+		if targets[i] == "" {
 			return nil, fmt.Errorf("%q has an empty address", address)
 		}
-		allLoopback = allLoopback && loopback.Target(addresses[i])
-		if config.token != "" && config.tls == nil && !config.insecureToken && !loopback.Target(addresses[i]) {
-			return nil, fmt.Errorf("%s: %w", addresses[i], ErrInsecureToken)
+		if config.token != "" && config.tls == nil && !config.insecureToken && !loopback.Target(targets[i]) {
+			return nil, fmt.Errorf("%s: %w", targets[i], ErrInsecureToken)
 		}
-	}
-	if allLoopback {
-		// Go spares only some spellings of loopback from HTTPS_PROXY, and a proxy would see the token.
-		grpcOptions = append(grpcOptions, grpc.WithNoProxy())
-	}
-	if config.token != "" {
-		grpcOptions = append(grpcOptions, grpc.WithPerRPCCredentials(bearer(config.token)))
-	}
-	target := addresses[0]
-	if len(addresses) > 1 {
-		list, err := listResolver(addresses, config.tls)
-		if err != nil {
-			return nil, err
+		if _, _, err := net.SplitHostPort(targets[i]); err != nil && len(targets) > 1 && !strings.Contains(targets[i], "://") {
+			return nil, fmt.Errorf("each of several addresses must be a host and a port: %w", err)
 		}
-		target, grpcOptions = list.Scheme()+":///"+target, append(grpcOptions, grpc.WithResolvers(list))
 	}
 
-	conn, err := grpc.NewClient(target, append(grpcOptions, config.grpcOptions...)...)
+	set, err := replicas.New(targets, config.optionsFor(targets))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", address, err)
+		return nil, err
 	}
-	c := New(conn)
-	c.owned = conn
+	c := New(set)
+	c.owned = set
 	return c, nil
 }
 
-func listResolver(addresses []string, security *tls.Config) (*manual.Resolver, error) {
-	var state resolver.State
-	for _, address := range addresses {
-		if _, _, err := net.SplitHostPort(address); err != nil {
-			return nil, fmt.Errorf("each of several addresses must be a host and a port: %w", err)
-		}
-		name := address
-		if security != nil && security.ServerName != "" {
-			name = security.ServerName
-		}
-		state.Addresses = append(state.Addresses, resolver.Address{Addr: address, ServerName: name})
+func (c *dialConfig) optionsFor(targets []string) []grpc.DialOption {
+	transport := insecure.NewCredentials()
+	if c.tls != nil {
+		transport = credentials.NewTLS(c.tls)
 	}
-	list := manual.NewBuilderWithScheme("knightly")
-	list.InitialState(state)
-	return list, nil
+	options := []grpc.DialOption{
+		grpc.WithTransportCredentials(transport),
+		// This matters only for a target whose own resolver gives several addresses.
+		grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}]}`),
+		grpc.WithDisableServiceConfig(),
+		grpc.WithWriteBufferSize(rpc.SocketBufferBytes),
+		grpc.WithReadBufferSize(rpc.SocketBufferBytes),
+		// gRPC would wait up to two minutes before trying a replica again.
+		grpc.WithConnectParams(grpc.ConnectParams{
+			Backoff:           backoff.Config{BaseDelay: 50 * time.Millisecond, Multiplier: 1.6, Jitter: 0.2, MaxDelay: time.Second},
+			MinConnectTimeout: 10 * time.Second,
+		}),
+		// A stock server drops a client that pings within five minutes. The timeout
+		// also ends a connection whose data has gone unacknowledged for that long.
+		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 6 * time.Minute, Timeout: 5 * time.Second}),
+	}
+	if !slices.ContainsFunc(targets, func(target string) bool { return !loopback.Target(target) }) {
+		// Go spares only some spellings of loopback from HTTPS_PROXY, and a proxy would see the token.
+		options = append(options, grpc.WithNoProxy())
+	}
+	if c.token != "" {
+		options = append(options, grpc.WithPerRPCCredentials(bearer(c.token)))
+	}
+	return append(options, c.grpcOptions...)
 }
 
 type bearer string

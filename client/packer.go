@@ -1,14 +1,15 @@
 package client
 
 import (
-	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"sync"
+
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/rpc"
+	"github.com/knightly/knightly/internal/rpc/clientside"
 )
 
 const (
-	// blockedChunkItems is fewer than a chunk can hold, because each item may need
-	// a search, and a chunk that fails loses all its work.
+	// blockedChunkItems is fewer than a chunk can hold, so that queries which each
+	// need a search are spread over processors and replicas.
 	blockedChunkItems = 1024
 
 	// Routes make results large, so a chunk with them is bounded in items and in
@@ -17,98 +18,147 @@ const (
 	routeChunkSteps = 2 * chess.MaxRouteSteps
 )
 
-// A packer fills one request after another, each within the server's limits.
+// A packer divides a batch's blocks into chunks, each within the server's limits.
 type packer struct {
-	maxItems, maxBytes int
+	options chess.Options
+	limits  Limits
+	packed  int64 // chunks so far
 
-	// The request being filled.
+	// Of the block being packed.
+	filling *fillingChunk
+	chunks  []*chunk
+	runs    []run
+}
+
+// A setting is what all the items of a chunk have in common.
+type setting struct {
+	kind  chess.Kind
+	sized bool   // each item gives the size of an empty board
+	board *Board // or else all are on this one, which may be nil
+}
+
+// A fillingChunk is a chunk that may have room for more items.
+type fillingChunk struct {
+	*chunk
 	setting             setting
-	capacity, maxPieces int
+	maxItems, maxPieces int
 	stepsLeft           int64
 
-	// The dictionary's indexes, plus one. The usual pieces have an array, because
-	// a map would be most of an item's cost.
-	slotIndexes  [noSlot]byte
+	// Each piece's index in the dictionary, plus one. Sets of orthodox pieces have
+	// an array, because a map would be most of an item's cost.
+	setIndexes   [chess.SetCount]byte
 	otherIndexes map[Piece]byte
-
-	draft rpc.Draft
 }
 
-// A parcel is a request that is ready to send.
-type parcel struct {
-	request *rpc.Frame
-	kind    chess.Kind
-	items   int
+var requestPool = sync.Pool{New: func() any { return new(clientside.RequestBuilder) }}
+
+func newPacker(options chess.Options, limits Limits) *packer {
+	return &packer{options: options, limits: limits}
 }
 
-func newPacker(kind chess.Kind, withRoute bool, limits *pb.GetLimitsResponse) *packer {
-	p := &packer{
-		maxItems: int(min(limits.GetMaxChunkItems(), rpc.MaxDraftItems)), maxBytes: int(limits.GetMaxMessageBytes()),
-		otherIndexes: map[Piece]byte{},
+// pack returns the chunks that hold a block of questions, and the order in which their results belong.
+func pack[Q Game | Query](p *packer, questions []Q) ([]*chunk, []run) {
+	switch questions := any(questions).(type) {
+	case []Game:
+		for i := range questions {
+			p.addGame(&questions[i])
+		}
+	case []Query:
+		for i := range questions {
+			p.addQuery(&questions[i])
+		}
 	}
-	p.draft.Kind, p.draft.WithRoute = kind, withRoute
-	return p
+	chunks, runs := p.chunks, p.runs
+	p.filling, p.chunks, p.runs = nil, nil, nil
+	return chunks, runs
 }
 
-// start begins a request for items in the given setting. It has room for at least one.
-func (p *packer) start(s setting) {
-	p.setting, p.draft.Sized, p.draft.Board = s, s.sized, s.board.encoding()
-	p.draft.Dictionary = p.draft.Dictionary[:0]
-	clear(p.slotIndexes[:])
-	clear(p.otherIndexes)
-
-	// A quarter of the bytes are for the dictionary, which rows repeat in each item instead.
-	bytes := p.maxBytes - len(p.draft.Board)
-	p.maxPieces = max(1, min(rpc.MaxDraftPieces, bytes/4/rpc.MaxDraftNameBytes))
-	p.capacity, p.stepsLeft = min(p.maxItems, bytes*3/4/rpc.MaxDraftItemBytes), routeChunkSteps
-	if p.draft.WithRoute {
-		p.capacity = min(p.capacity, routeChunkItems, bytes/(rpc.MaxDraftItemBytes+rpc.MaxDraftNameBytes+1))
-	}
-	if s.board != nil {
-		p.capacity = min(p.capacity, blockedChunkItems)
-	}
-	p.capacity = max(p.capacity, 1)
+func (p *packer) addGame(game *Game) {
+	request := p.add(setting{kind: chess.Game, sized: true}, game.Piece, game.Pursuer, game.Pawn, 0)
+	request.AddSize(game.Rows, game.Columns)
 }
 
-// claimRoute reports whether the results have room for the item's route, and takes it.
-func (p *packer) claimRoute(it *item) bool {
-	rows, columns := it.rows, it.columns
-	switch {
-	case it.setting.board != nil:
-		rows, columns = it.setting.board.Size()
-	case !it.setting.sized, p.draft.Kind == chess.Game, it.piece.slot == uint8(chess.Knight):
-		return true // its route is short
+func (p *packer) addQuery(query *Query) {
+	board := query.Board
+	var steps int64
+	if p.options.Route && board != nil {
+		steps = board.longestRoute()
 	}
-	side := func(n int64) int64 { return min(max(n, 0), chess.MaxRouteSteps) }
-	steps := min(side(rows)*side(columns), chess.MaxRouteSteps)
-	if steps > p.stepsLeft {
-		return false
-	}
-	p.stepsLeft -= steps
-	return true
-}
-
-// index returns a piece's place in the dictionary plus one, or 0 if it has none.
-func (p *packer) index(piece Piece) byte {
-	if piece.slot < noSlot {
-		return p.slotIndexes[piece.slot]
-	}
-	return p.otherIndexes[piece]
-}
-
-// define adds a piece to the dictionary, if it is new and there is room.
-func (p *packer) define(piece Piece) {
-	if p.index(piece) != 0 || len(p.draft.Dictionary) == p.maxPieces {
+	if board == nil || board.hasBlocked() {
+		p.add(setting{kind: chess.Query, board: board}, query.Piece, query.Start, query.Target, steps)
 		return
 	}
-	p.draft.Dictionary = append(p.draft.Dictionary, piece.name())
-	if index := byte(len(p.draft.Dictionary)); piece.slot == noSlot {
-		p.otherIndexes[piece] = index
-	} else {
-		p.slotIndexes[piece.slot] = index
-	}
+	request := p.add(setting{kind: chess.Query, sized: true}, query.Piece, query.Start, query.Target, steps)
+	request.AddSize(board.Size())
 }
 
-func (p *packer) parcel(items int, buffer *rpc.Buffer) parcel {
-	return parcel{p.draft.Frame(items, buffer), p.draft.Kind, items}
+// add puts an item, whose route may have so many steps, in a chunk that has room. It returns that chunk's request.
+func (p *packer) add(s setting, piece Piece, from, to Square, steps int64) *clientside.RequestBuilder {
+	ch := p.filling
+	if ch == nil || ch.setting != s || !ch.hasRoomFor(piece, steps) {
+		ch = p.startChunk(s)
+	}
+	index := ch.indexOf(piece)
+	if index == 0 {
+		index = ch.define(piece)
+	}
+	ch.request.Add(index-1, chess.Square(from), chess.Square(to))
+	ch.stepsLeft -= steps
+	p.runs[len(p.runs)-1].items++
+	return ch.request
+}
+
+// startChunk starts a chunk that has room for at least one item.
+func (p *packer) startChunk(s setting) *fillingChunk {
+	request := requestPool.Get().(*clientside.RequestBuilder)
+	request.Kind, request.Options, request.Board = s.kind, p.options, s.board.encoding()
+	p.packed++
+	ch := &fillingChunk{
+		chunk:   &chunk{order: p.packed, request: request, changed: make(chan struct{}, 1)},
+		setting: s, stepsLeft: routeChunkSteps,
+	}
+
+	// A quarter of the bytes are for the dictionary, which rows repeat in each item instead.
+	bytes := p.limits.MessageBytes - len(request.Board)
+	ch.maxPieces = max(1, min(clientside.MaxPieces, bytes/4/clientside.MaxNameBytes))
+	ch.maxItems = min(p.limits.ChunkItems, bytes*3/4/clientside.MaxItemBytes)
+	if p.options.Route {
+		ch.maxItems = min(ch.maxItems, routeChunkItems, bytes/(clientside.MaxItemBytes+clientside.MaxNameBytes+1))
+	}
+	if s.board != nil {
+		ch.maxItems = min(ch.maxItems, blockedChunkItems)
+	}
+
+	p.filling = ch
+	p.chunks = append(p.chunks, ch.chunk)
+	p.runs = append(p.runs, run{chunk: ch.chunk})
+	return ch
+}
+
+func (ch *fillingChunk) hasRoomFor(piece Piece, steps int64) bool {
+	return ch.request.Len() < ch.maxItems && steps <= ch.stepsLeft &&
+		(len(ch.request.Dictionary) < ch.maxPieces || ch.indexOf(piece) != 0)
+}
+
+// indexOf returns a piece's index in the dictionary plus one, or 0 if it is not there.
+func (ch *fillingChunk) indexOf(piece Piece) byte {
+	if piece.set < notASet {
+		return ch.setIndexes[piece.set]
+	}
+	return ch.otherIndexes[piece]
+}
+
+// define adds a piece to the dictionary, and returns what indexOf now will.
+func (ch *fillingChunk) define(piece Piece) byte {
+	ch.request.Dictionary = append(ch.request.Dictionary, piece.name())
+	index := byte(len(ch.request.Dictionary))
+	if piece.set < notASet {
+		ch.setIndexes[piece.set] = index
+		return index
+	}
+	if ch.otherIndexes == nil {
+		ch.otherIndexes = map[Piece]byte{}
+	}
+	ch.otherIndexes[piece] = index
+	return index
 }

@@ -6,7 +6,7 @@ import (
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/rpc"
+	"github.com/knightly/knightly/internal/chess/piecename"
 )
 
 // A Square is a place on a board. Rows grow in the pawn's direction, and a
@@ -26,6 +26,11 @@ type Query struct {
 	Board         *Board // nil for the infinite board
 }
 
+func (q Query) message() *pb.Query {
+	name := q.Piece.name()
+	return &pb.Query{Pieces: name.Pieces, Betza: name.Betza, Board: q.Board.message(), Start: q.Start.message(), Target: q.Target.message()}
+}
+
 // A Game asks whether a pursuer catches a running pawn.
 type Game struct {
 	Rows, Columns int64
@@ -33,22 +38,27 @@ type Game struct {
 	Piece         Piece // how the pursuer moves; the zero Piece is a knight
 }
 
+func (g Game) message() *pb.Game {
+	name, board := g.Piece.name(), &pb.Board{Rows: g.Rows, Columns: g.Columns}
+	return &pb.Game{Pieces: name.Pieces, Betza: name.Betza, Board: board, Pawn: g.Pawn.message(), Pursuer: g.Pursuer.message()}
+}
+
 // A Piece names a way of moving. The server judges the name, so a bad one is the
 // error of each item that uses it. Pieces are comparable.
 type Piece struct {
-	slot   uint8                        // a valid set, or noSlot; 0 in the zero Piece
-	handle unique.Handle[rpc.PieceName] // if noSlot
+	set    chess.Set                     // a valid set, or notASet; 0 in the zero Piece
+	handle unique.Handle[piecename.Name] // if notASet
 }
 
-const noSlot = chess.SetCount
+const notASet = chess.Set(chess.SetCount)
 
 // Pieces returns the piece that may move as any of the given letters of
 // "QRBNKP", in any order and case. P moves only to (row + 1, column).
 func Pieces(letters string) Piece {
 	if set := chess.SetOf(letters); set != 0 || letters == "" {
-		return Piece{slot: uint8(set)}
+		return Piece{set: set}
 	}
-	return Piece{noSlot, unique.Make(rpc.PieceName{Pieces: sendable(letters)})}
+	return Piece{notASet, unique.Make(piecename.Name{Pieces: sendable(letters)})}
 }
 
 // Betza returns the piece that is written in Betza notation, such as "NN" for a
@@ -57,7 +67,7 @@ func Betza(notation string) Piece {
 	if notation == "" {
 		return Piece{}
 	}
-	return Piece{noSlot, unique.Make(rpc.PieceName{Betza: sendable(notation)})}
+	return Piece{notASet, unique.Make(piecename.Name{Betza: sendable(notation)})}
 }
 
 // sendable keeps a name that is too long, or not UTF-8, from failing its whole
@@ -77,38 +87,9 @@ func (p Piece) String() string {
 	return pieces + betza
 }
 
-func (p Piece) name() rpc.PieceName {
-	if p.slot == noSlot {
+func (p Piece) name() piecename.Name {
+	if p.set == notASet {
 		return p.handle.Value()
 	}
-	return rpc.PieceName{Pieces: chess.Set(p.slot).String()}
-}
-
-// An item is a game or a query, in the one shape that the batch engine handles.
-type item struct {
-	piece         Piece
-	from, to      Square
-	rows, columns int64
-	setting       setting
-}
-
-// A setting is the kind of board that an item is on. A chunk has only one.
-type setting struct {
-	sized bool   // each item gives the size of an empty board
-	board *Board // or all are on this one, which has blocked squares
-}
-
-// setGame and setQuery write field by field: copying whole structs would be most of an item's cost.
-func (it *item) setGame(g *Game) {
-	it.piece, it.from, it.to = g.Piece, g.Pursuer, g.Pawn
-	it.rows, it.columns, it.setting = g.Rows, g.Columns, setting{sized: true}
-}
-
-func (it *item) setQuery(q *Query) {
-	it.piece, it.from, it.to = q.Piece, q.Start, q.Target
-	if b := q.Board; b == nil || len(b.blocked) > 0 {
-		it.setting = setting{board: b}
-	} else {
-		it.rows, it.columns, it.setting = b.rows, b.columns, setting{sized: true}
-	}
+	return piecename.Name{Pieces: p.set.String()}
 }

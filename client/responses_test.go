@@ -88,7 +88,7 @@ func TestUnknownOutcomeFailsOnlyItsItem(t *testing.T) {
 
 	isUnknown := func(err error) bool {
 		failure, ok := errors.AsType[*client.Error](err)
-		return ok && failure.Reason == "UNKNOWN_OUTCOME"
+		return ok && failure.Reason == client.ReasonUnknownOutcome
 	}
 	for _, options := range [][]client.CallOption{nil, {client.WithRoute()}} {
 		var got []int64
@@ -131,7 +131,7 @@ func TestInvalidResponseEndsTheBatch(t *testing.T) {
 	}
 }
 
-func TestRetryDropsThePartOfAnAnswerBeforeIt(t *testing.T) {
+func TestRetryAsksOnlyForWhatIsMissing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		failures := make(chan error, 1)
 		failures <- status.Error(codes.Unavailable, "gone")
@@ -139,12 +139,15 @@ func TestRetryDropsThePartOfAnAnswerBeforeIt(t *testing.T) {
 			response := &pb.SolveBatchResponse{Tag: request.GetTag(), QueryColumns: reachable(targetRows(request))}
 			select {
 			case failure := <-failures:
-				response.More = true
+				response.QueryColumns, response.More = reachable(targetRows(request)[:1]), true
 				if err := stream.Send(response); err != nil {
 					return err
 				}
 				return failure
 			default:
+				if slices.Contains(targetRows(request), 0) {
+					t.Error("the query that was answered is sent again")
+				}
 				return stream.Send(response)
 			}
 		}}.connect(t)

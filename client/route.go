@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"iter"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
@@ -49,36 +48,26 @@ func (r Route) Walk() iter.Seq2[Step, Square] {
 // q.Piece. Check takes nothing on trust and does not walk the route.
 // It shows that so few moves are enough, not that fewer are impossible.
 func (q Query) Check(result Result) error {
-	var it item
-	it.setQuery(&q)
-	return check(chess.Query, &it, result)
+	question, invalid := new(rpc.Converter).Query(q.message())
+	if invalid != nil {
+		return errorOf(invalid)
+	}
+	return result.check(question)
 }
 
 // Check returns nil if result's route is legal in g and ends it as result says,
 // and no sooner. It takes nothing on trust and does not walk the route. It
 // shows that the outcome can be had, not that there is no better one.
 func (g Game) Check(result Result) error {
-	var it item
-	it.setGame(&g)
-	return check(chess.Game, &it, result)
+	question, invalid := new(rpc.Converter).Game(g.message())
+	if invalid != nil {
+		return errorOf(invalid)
+	}
+	return result.check(question)
 }
 
-func check(kind chess.Kind, it *item, result Result) error {
-	name := it.piece.name()
-	piece, badPiece := rpc.Piece(kind, name.Pieces, name.Betza)
-	board, badBoard := it.setting.board.core()
-	if it.setting.sized {
-		board, badBoard = chess.NewBoard(it.rows, it.columns)
-	}
-	if err := cmp.Or(badPiece, badBoard); err != nil {
-		return errorOf(err)
-	}
-	setup := chess.Setup{Kind: kind, Piece: piece, Board: board, From: chess.Square(it.from), To: chess.Square(it.to)}
-	question, err := setup.Check()
-	if err != nil {
-		return errorOf(err)
-	}
-	return referee.Check(question, chess.Answer{Outcome: chess.Outcome(result.Outcome), Moves: result.Moves}, result.Route.core())
+func (r Result) check(question *chess.Question) error {
+	return referee.Check(question, chess.Answer{Outcome: chess.Outcome(r.Outcome), Moves: r.Moves}, r.Route.core())
 }
 
 func (r Route) core() chess.Route {

@@ -32,7 +32,13 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// hostings are the ways of serving, each as the options of its gRPC server.
+// registrations are the ways of adding the service to a gRPC server.
+var registrations = map[string]func(*server.Server, grpc.ServiceRegistrar){
+	"Register":  (*server.Server).Register,
+	"generated": func(s *server.Server, host grpc.ServiceRegistrar) { pb.RegisterSolverServiceServer(host, s) },
+}
+
+// hostings are the kinds of gRPC server, each as its options.
 var hostings = map[string]func(*server.Server) []grpc.ServerOption{
 	"plain":        func(*server.Server) []grpc.ServerOption { return nil },
 	"with Options": (*server.Server).Options,
@@ -191,15 +197,18 @@ func (h hostingCase) check(ctx context.Context, c caller, own int64) error {
 }
 
 func TestEachCallerGetsItsOwnAnswers(t *testing.T) {
-	for hosting, options := range hostings {
-		for dialling, newCaller := range diallings {
-			t.Run(hosting+"/"+dialling, func(t *testing.T) {
-				service, err := server.New(server.Config{})
-				must(t, err)
-				host := grpc.NewServer(options(service)...)
-				service.Register(host)
-				callAtOnce(t, newCaller(t, serve(t, host)))
-			})
+	for registration, register := range registrations {
+		for hosting, options := range hostings {
+			for dialling, newCaller := range diallings {
+				t.Run(registration+"/"+hosting+"/"+dialling, func(t *testing.T) {
+					t.Parallel()
+					service, err := server.New(server.Config{})
+					must(t, err)
+					host := grpc.NewServer(options(service)...)
+					register(service, host)
+					callAtOnce(t, newCaller(t, serve(t, host)))
+				})
+			}
 		}
 	}
 	t.Run("Connect", func(t *testing.T) {

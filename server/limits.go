@@ -6,12 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-	"google.golang.org/protobuf/protoadapt"
-
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/solver"
 )
@@ -68,50 +64,9 @@ func (l Limits) share() int64 { return l.MemoryBytes / shares }
 // charge returns what a request counts for: itself, and what it decodes to and its response.
 func charge(messageBytes int) int64 { return 4 * int64(messageBytes) }
 
-// A lease is a request's charge against the budget.
-type lease struct {
-	requests *semaphore.Weighted
-	bytes    int64
-}
-
-// admit takes a request's charge, or refuses it at once. Small requests are
-// free, so that bulk callers never crowd out quick ones.
-func (s *Server) admit(messageBytes int) (lease, error) {
-	const freeBytes = 1 << 10
-	limits := &s.config.Limits
-	switch {
-	case messageBytes <= freeBytes:
-		return lease{}, nil
-	case messageBytes > limits.MessageBytes:
-		return lease{}, rpc.Refusal("", fault.New(fault.LimitExceeded, "",
-			"the request has %d bytes, more than max_message_bytes, %d", messageBytes, limits.MessageBytes))
-	case !s.requests.TryAcquire(charge(messageBytes)):
-		return lease{}, rpc.Busy(fmt.Sprintf("other requests are using up memory_budget_bytes, %d; try again", limits.MemoryBytes))
-	}
-	return lease{s.requests, charge(messageBytes)}, nil
-}
-
-// release gives the charge back. A request does that before any long wait, for
-// its caller or for costly work, so that it holds up nobody else: the limit on
-// streams then bounds its memory.
-func (l *lease) release() {
-	if l.bytes > 0 {
-		l.requests.Release(l.bytes)
-		l.bytes = 0
-	}
-}
-
-// openStream counts a stream, or refuses it. The caller must take it off the count.
-func (s *Server) openStream() error {
-	if limit := s.config.Limits.Streams; s.streams.Add(1) > int64(limit) {
-		s.streams.Add(-1)
-		return rpc.Busy(fmt.Sprintf("the server has max_streams, %d, open already; try again", limit))
-	}
-	return nil
-}
-
-func (s *Server) getLimits(_ context.Context, _ *solver.Session, request []byte) (protoadapt.MessageV1, error) {
-	if err := rpc.DecodeEmpty(request); err != nil {
+// GetLimits gives the limits in force.
+func (s *Server) GetLimits(_ context.Context, request *pb.GetLimitsRequest) (*pb.GetLimitsResponse, error) {
+	if err := rpc.CheckKnown("", request); err != nil {
 		return nil, rpc.Refusal("", err)
 	}
 	limits := &s.config.Limits

@@ -1,30 +1,48 @@
 package server
 
 import (
-	"context"
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/proto"
 
+	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/rpc"
 )
 
 // bandSquares keeps a band well under a stock client's 4 MiB, at ten bytes a square.
 const bandSquares = 1 << 16
 
-func (s *Server) mapDistances(ctx context.Context, st *stream) error {
-	request, err := st.receive()
-	if err != nil {
+// MapDistances gives the distance from one square to every square of a window.
+func (s *Server) MapDistances(request *pb.MapDistancesRequest, call grpc.ServerStreamingServer[pb.MapDistancesResponse]) error {
+	return s.runStream(call.Context(), func(st *stream) error { return st.sendMap(request, call.Send) })
+}
+
+// handleMap is the generated handler, except that the wait for the request is within the limits on streams.
+func (s *Server) handleMap(_ any, call grpc.ServerStream) error {
+	return s.runStream(call.Context(), func(st *stream) error {
+		request := new(pb.MapDistancesRequest)
+		if err := st.receive(func() error { return call.RecvMsg(request) }); err != nil {
+			return err
+		}
+		return st.sendMap(request, func(band *pb.MapDistancesResponse) error { return call.SendMsg(band) })
+	})
+}
+
+func (st *stream) sendMap(request *pb.MapDistancesRequest, send func(*pb.MapDistancesResponse) error) error {
+	if err := st.admit(proto.Size(request)); err != nil {
 		return err
 	}
-	q, window, invalid := rpc.DecodeMapRequest(request)
+	q, window, invalid := new(rpc.Converter).Map(request)
 	if invalid != nil {
 		return rpc.Refusal("", invalid)
 	}
-	session := st.session()
-	var moves []int64
 	for band := range window.Bands(bandSquares) {
-		if moves, err = session.Map(ctx, q, band, moves[:0]); err != nil {
-			return callError("", err)
+		// Each band has a slice of its own, because an interceptor may keep the response.
+		moves, err := st.session.Map(st.ctx, q, band, make([]int64, 0, band.Rows*band.Columns))
+		if err != nil {
+			return statusOf("", err)
 		}
-		if err := st.send(rpc.EncodeBand(band, moves)); err != nil {
+		response := &pb.MapDistancesResponse{Band: rpc.WindowMessage(band), Moves: moves}
+		if err := st.send(func() error { return send(response) }); err != nil {
 			return err
 		}
 	}

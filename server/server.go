@@ -1,5 +1,9 @@
-// Package server is the Knightly service. Register adds it to any gRPC server,
-// and Connect serves it in process, so that a Go program needs no daemon.
+// Package server is the Knightly service. A *Server implements the generated
+// SolverServiceServer, so it goes on any gRPC server in the usual way:
+//
+//	pb.RegisterSolverServiceServer(host, service)
+//
+// Connect serves it in process instead, so that a Go program needs no daemon.
 //
 // It keeps no state that affects an answer, so any replica can answer any chunk.
 package server
@@ -13,7 +17,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
-	"google.golang.org/grpc"
 	_ "google.golang.org/grpc/encoding/gzip" // accept compressed calls
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
@@ -42,14 +45,18 @@ type Count struct {
 
 // A Server answers the calls of knightly.v1.SolverService.
 type Server struct {
+	pb.UnimplementedSolverServiceServer
+
 	config   Config
 	solver   *solver.Solver
 	requests *semaphore.Weighted // bytes of the requests being solved
 
-	streams, unaryCalls atomic.Int64 // in progress
-	draining            chan struct{}
-	startDraining       func()
+	streams, calls atomic.Int64 // in progress
+	draining       chan struct{}
+	startDraining  func()
 }
+
+var _ pb.SolverServiceServer = (*Server)(nil)
 
 // New returns a Server. It fails only if the limits make no sense.
 func New(config Config) (*Server, error) {
@@ -70,33 +77,6 @@ func New(config Config) (*Server, error) {
 	}, nil
 }
 
-// Register adds the service to a gRPC server, with all its limits. Interceptors
-// see its requests and responses as opaque messages, not the generated types.
-func (s *Server) Register(registrar grpc.ServiceRegistrar) {
-	description := pb.SolverService_ServiceDesc
-	description.HandlerType = (*any)(nil)
-	description.Methods = []grpc.MethodDesc{
-		s.unary("SolveGame", s.solveOne(chess.Game)),
-		s.unary("SolveQuery", s.solveOne(chess.Query)),
-		s.unary("GetLimits", s.getLimits),
-	}
-	description.Streams = []grpc.StreamDesc{
-		{StreamName: "SolveBatch", Handler: s.streaming(s.solveBatch), ServerStreams: true, ClientStreams: true},
-		{StreamName: "MapDistances", Handler: s.streaming(s.mapDistances), ServerStreams: true},
-	}
-	registrar.RegisterService(&description, s)
-}
-
-// Options returns options for the gRPC server that hosts s. They save a copy of
-// each message, and have gRPC refuse one that is far too large before reading
-// it. Without them, gRPC's own limit of 4 MiB applies beside Limits.MessageBytes.
-// They apply to the server's other services too.
-func (s *Server) Options() []grpc.ServerOption {
-	// gRPC's refusal does not name our limit, so a near miss is left for the service.
-	limit := s.config.Limits.MessageBytes
-	return []grpc.ServerOption{grpc.ForceServerCodecV2(rpc.Codec), grpc.MaxRecvMsgSize(limit + limit/4 + 64<<10)}
-}
-
 // Drain refuses new streams, and ends each open one with Unavailable once it has
 // answered the chunk in hand. It returns when no call is in progress, or with
 // ctx's error. Call it before grpc.Server.GracefulStop, which an idle stream
@@ -105,7 +85,7 @@ func (s *Server) Drain(ctx context.Context) error {
 	s.startDraining()
 	tick := time.NewTicker(5 * time.Millisecond)
 	defer tick.Stop()
-	for s.streams.Load()+s.unaryCalls.Load() > 0 {
+	for s.calls.Load() > 0 {
 		select {
 		case <-tick.C:
 		case <-ctx.Done():
@@ -115,8 +95,17 @@ func (s *Server) Drain(ctx context.Context) error {
 	return nil
 }
 
-// recoverInto turns a panic into an error. The server does this itself because
-// an interceptor cannot see a stream's worker, and a host may have none.
+func (s *Server) isDraining() bool {
+	select {
+	case <-s.draining:
+		return true
+	default:
+		return false
+	}
+}
+
+// recoverInto turns a panic into an error. The server does this itself because a
+// host may have no recovery interceptor, and none can see a stream's other goroutines.
 func (s *Server) recoverInto(ctx context.Context, err *error) {
 	if cause := recover(); cause != nil {
 		s.config.Logger.ErrorContext(ctx, "panic in a call", "cause", cause, "stack", string(debug.Stack()))

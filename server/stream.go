@@ -3,191 +3,138 @@ package server
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
-	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
 	"github.com/knightly/knightly/internal/rpc"
-	"github.com/knightly/knightly/internal/solver"
 )
 
 var errDraining = status.Error(codes.Unavailable, "the server is shutting down")
 
-// A stream is a call as its worker sees it. gRPC can interrupt a receive or a
-// send only by ending the call, so the handler stands by to do that.
+// A stream is a streaming call. Its work runs on a goroutine of its own, because
+// a receive or a send can block for ever, and the handler must be free to end the call.
 type stream struct {
-	server *Server
-	call   grpc.ServerStream
-
-	request rpc.Frame
-	lease   lease
-
-	turn chan struct{} // to send: the worker's or the heartbeat's
+	*call
+	ctx context.Context
 
 	mu    sync.Mutex
 	phase phase
-	since time.Time
+	since time.Time // when the phase began
 }
 
+// A phase is what a stream's work is doing.
 type phase int
 
 const (
-	receiving phase = iota
-	working
-	sending
-	ended
+	working   phase = iota
+	receiving       // waiting for the caller to send
+	sending         // waiting for the caller to read
+	ended           // by the handler, while the work was waiting
 )
 
-// streaming returns the handler that runs work within the limits on streams.
-func (s *Server) streaming(work func(context.Context, *stream) error) grpc.StreamHandler {
-	return func(_ any, call grpc.ServerStream) error {
-		if err := s.openStream(); err != nil {
-			return err
-		}
-		defer s.streams.Add(-1)
+// runStream runs work within the limits on streams. It ends the call early if
+// work waits for its caller for too long, or for a request while the server drains.
+func (s *Server) runStream(ctx context.Context, work func(*stream) error) error {
+	st := &stream{call: s.startCall(), ctx: ctx}
+	done := make(chan error, 1)
+	go func() { done <- st.run(work) }()
 
-		st := &stream{server: s, call: call, phase: working, turn: make(chan struct{}, 1)}
-		done := make(chan error, 1)
-		go func() {
-			var err error
-			defer func() { done <- err }()
-			defer s.recoverInto(call.Context(), &err)
-			defer st.finishRequest()
-			err = work(call.Context(), st)
-		}()
-		return st.supervise(done)
-	}
-}
-
-// supervise waits for the worker, unless it is waiting for its caller when the
-// server drains or for too long.
-func (st *stream) supervise(done <-chan error) error {
-	idle := st.server.config.Limits.Idle
-	timer := time.NewTimer(idle)
-	defer timer.Stop()
-	for draining := st.server.draining; ; {
+	idle := time.NewTimer(s.config.Limits.Idle)
+	defer idle.Stop()
+	draining := s.draining
+	for {
 		select {
 		case err := <-done:
 			return err
 		case <-draining:
-			if st.endIf(func(p phase, _ time.Duration) bool { return p == receiving }) {
-				return errDraining
+			if st.endIfReceiving() {
+				return st.interrupt(errDraining, done)
 			}
-			draining = nil // the worker will see it before it receives again
-		case <-timer.C:
-			left := idle
-			if st.endIf(func(p phase, waited time.Duration) bool {
-				if p != working {
-					left -= waited
-				}
-				return left <= 0
-			}) {
-				return rpc.Idle(fmt.Sprintf("the stream sent or read nothing for max_idle_milliseconds, %d", idle.Milliseconds()))
+			draining = nil // the work will notice before it receives again
+		case <-idle.C:
+			left := st.endIfIdle()
+			if left <= 0 {
+				message := fmt.Sprintf("the stream sent or read nothing for max_idle_milliseconds, %d", s.config.Limits.Idle.Milliseconds())
+				return st.interrupt(rpc.Idle(message), done)
 			}
-			timer.Reset(left)
+			idle.Reset(left)
 		}
 	}
 }
 
-func (st *stream) endIf(should func(phase, time.Duration) bool) bool {
+func (st *stream) run(work func(*stream) error) (err error) {
+	defer st.end()
+	defer st.server.recoverInto(st.ctx, &err)
+	if err := st.countAsStream(); err != nil {
+		return err
+	}
+	return work(st)
+}
+
+// interrupt ends the call with err, and waits for the work, so that no receive or
+// send outlasts the handler. If the call cannot be ended so, returning will end it.
+func (st *stream) interrupt(err error, done <-chan error) error {
+	if rpc.EndCall(st.ctx, err) {
+		<-done
+	}
+	return err
+}
+
+func (st *stream) endIfReceiving() bool {
 	st.mu.Lock()
 	defer st.mu.Unlock()
-	if should(st.phase, time.Since(st.since)) {
+	if st.phase == receiving {
 		st.phase = ended
 	}
 	return st.phase == ended
 }
 
-// enter moves the worker on to its next phase, unless the stream is to end.
+// endIfIdle returns how much longer the work may wait, and ends it if that is no time.
+func (st *stream) endIfIdle() (left time.Duration) {
+	st.mu.Lock()
+	defer st.mu.Unlock()
+	left = st.server.config.Limits.Idle
+	if st.phase != working {
+		left -= time.Since(st.since)
+	}
+	if left <= 0 {
+		st.phase = ended
+	}
+	return left
+}
+
+// enter moves the work on to its next phase, unless the stream is to end.
 func (st *stream) enter(next phase) error {
 	st.mu.Lock()
 	defer st.mu.Unlock()
-	if st.phase == ended {
+	switch {
+	case st.phase == ended:
 		return context.Canceled
-	}
-	if next == receiving {
-		select {
-		case <-st.server.draining:
-			return errDraining
-		default:
-		}
+	case next == receiving && st.server.isDraining():
+		return errDraining
 	}
 	st.phase, st.since = next, time.Now()
 	return nil
 }
 
-// receive returns the next request, which is valid until the one after.
-func (st *stream) receive() ([]byte, error) {
-	st.finishRequest()
-	err := st.enter(receiving)
-	if err == nil {
-		err = st.call.RecvMsg(&st.request)
-	}
-	if err == nil {
-		err = st.enter(working)
-	}
-	if err == nil {
-		st.lease, err = st.server.admit(len(st.request.Bytes()))
-	}
-	return st.request.Bytes(), err
+// receive runs an operation that waits for the caller to send.
+func (st *stream) receive(operation func() error) error { return st.wait(receiving, operation) }
+
+// send runs an operation that may wait for the caller to read.
+func (st *stream) send(operation func() error) error {
+	st.releaseCharge()
+	return st.wait(sending, operation)
 }
 
-func (st *stream) finishRequest() {
-	st.request.Reset()
-	st.lease.release()
-}
-
-// session returns a session for the present request.
-func (st *stream) session() solver.Session {
-	return st.server.solver.Session(func() error {
-		st.lease.release()
-		return nil
-	})
-}
-
-func (st *stream) send(response *rpc.Frame) error {
-	defer response.Reset()
-	st.lease.release()
-	err := st.enter(sending)
-	if err == nil {
-		err = st.sendInTurn(response)
+func (st *stream) wait(p phase, operation func() error) error {
+	if err := st.enter(p); err != nil {
+		return err
 	}
-	if err == nil {
-		err = st.enter(working)
+	if err := operation(); err != nil {
+		return err
 	}
-	return err
-}
-
-// startHeartbeat sends empty responses, if the caller asked for them, until
-// stopped. By their absence a caller can tell a frozen server from a busy one,
-// even through a proxy.
-func (st *stream) startHeartbeat(ctx context.Context) (stop func()) {
-	ctx, stop = context.WithCancel(ctx)
-	if !slices.Contains(metadata.ValueFromIncomingContext(ctx, rpc.HeartbeatHeader), "true") {
-		return stop
-	}
-	go func() {
-		var err error
-		defer st.server.recoverInto(ctx, &err)
-		for tick := time.Tick(rpc.HeartbeatInterval); err == nil; {
-			select {
-			case <-tick:
-				err = st.sendInTurn(new(rpc.Reply).Take(nil, true))
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
-	return stop
-}
-
-func (st *stream) sendInTurn(response *rpc.Frame) error {
-	st.turn <- struct{}{}
-	defer func() { <-st.turn }()
-	return st.call.SendMsg(response)
+	return st.enter(working)
 }

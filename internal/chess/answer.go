@@ -41,3 +41,17 @@ func Reached(moves int64, reachable bool) Answer {
 	}
 	return Answer{Reachable, moves}
 }
+
+// Options say what is wanted beyond a question's answer.
+type Options struct {
+	Route bool
+}
+
+// WantsRouteOf reports whether a route is asked for, and answer has one.
+func (o Options) WantsRouteOf(answer Answer) bool { return o.Route && answer.Outcome.HasRoute() }
+
+// A Result is an answer, with whatever the options asked for.
+type Result struct {
+	Answer
+	Route Route
+}

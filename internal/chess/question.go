@@ -36,9 +36,6 @@ type Question Setup
 
 // Check returns s as a Question, or says which rule it breaks.
 func (s *Setup) Check() (*Question, *fault.Error) {
-	if s.Kind == Query && s.Board.rows == 0 && max(s.From.extent(), s.To.extent()) <= uint64(2*MaxCoordinate) {
-		return (*Question)(s), nil
-	}
 	if s.Kind == Game {
 		if err := s.checkGame(); err != nil {
 			return nil, err

@@ -48,19 +48,6 @@ func ExtendBy(runs []Run, d, leap Offset) []Run {
 	return append(runs, Run{Offsets: []Offset{d}, Times: 1, Leap: leap})
 }
 
-// After returns where runs lead from s, and whether the way there fits int64.
-func (s Square) After(runs []Run) (end Square, fits bool) {
-	for _, run := range runs {
-		for _, d := range run.Offsets {
-			s, fits = s.Advance(d, run.Times)
-			if !fits {
-				return Square{}, false
-			}
-		}
-	}
-	return s, true
-}
-
 // ErrRouteOverflow is the error of a route that cannot be written in int64.
 var ErrRouteOverflow = fault.New(fault.Overflow, "with_route", "the route leaves the range of int64; ask without it for the number of moves")
 

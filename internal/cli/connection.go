@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -143,7 +144,7 @@ func (c *connection) explain(err error) error {
 		err = batch.Err
 	}
 	s, fromServer := status.FromError(err)
-	if !fromServer || c.server == "" {
+	if !fromServer || c.server == "" || errors.Is(err, context.Canceled) {
 		return err
 	}
 	return fmt.Errorf("server %s: %s: %s", c.server, s.Code(), records.Printable(s.Message()))

@@ -1,58 +1,45 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"iter"
-	"maps"
 	"os"
-	"slices"
-	"strings"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/cli/records"
-	"github.com/knightly/knightly/internal/command"
 )
 
-const (
-	// queueBytes bounds the users' own text that is waiting for its answers.
-	queueBytes = 8 << 20
+// queueBytes bounds the users' own text that is waiting for its answers.
+const queueBytes = 8 << 20
 
-	// longRunItems is past any run that is better off never collecting garbage.
-	longRunItems = 100_000
-
-	// mostErrorLines is how many bad items are named. The rest are only counted.
-	mostErrorLines = 100
-)
-
-// A pipeline takes records from sources through a batch, and writes each with its result.
+// A pipeline takes blocks of records from sources through a batch, and writes
+// each record with its result. A block is the batch's tag for its questions, so
+// the two meet again in order.
 type pipeline struct {
 	flags   *solveFlags
 	service *client.Client
 	options []client.CallOption
-	queue   *semaphore.Weighted
+	queue   *semaphore.Weighted // of queueBytes
 
 	writer   records.Writer
 	out      *output
 	progress *progress
 	pictures *pictures // nil without --draw and --svg
 	expect   *expect   // nil without --expect
+	badItems badItems
 
-	skipped     uint64 // by the reader
+	skipped     uint64 // for --skip, by the goroutine that reads
 	badInput    bool
 	brokenInput bool // some items were never read
-	named       int
-	unnamed     map[string]int64 // by reason
 }
 
 func newPipeline(flags *solveFlags, service *client.Client) (*pipeline, error) {
 	p := &pipeline{
-		flags: flags, service: service, queue: semaphore.NewWeighted(queueBytes), unnamed: map[string]int64{},
+		flags: flags, service: service, queue: semaphore.NewWeighted(queueBytes),
 		writer: records.Writer{Format: records.Format(flags.output), WithRoute: flags.route, Style: flags.style()},
 		out:    &output{file: os.Stdout}, progress: newProgress(),
 	}
@@ -77,14 +64,14 @@ func (p *pipeline) run(ctx context.Context, sources []*source) error {
 	p.out.onFailure = cancel
 
 	var err error
-	for _, s := range sources {
-		if err = p.solve(ctx, s); err != nil {
-			break
-		}
+	for i := 0; i < len(sources) && err == nil; i++ {
+		err = p.solve(ctx, sources[i])
 	}
 	p.out.flush()
 	p.progress.clear()
-	p.reportUnnamed()
+	if totals := p.badItems.totals(); totals != "" {
+		p.note("knightly: more bad items, after the first %d: %s", mostErrorLines, totals)
+	}
 	if p.out.err != nil {
 		err = p.out.err
 	}
@@ -113,38 +100,23 @@ func (p *pipeline) cutOff(err error, resumable bool) error {
 // solve answers one source. Its error is the server's or the output's.
 func (p *pipeline) solve(ctx context.Context, s *source) error {
 	skippedBefore := p.skipped
-	// The reader is done with skipping, and with opening, before there is any result or an end.
-	start := func() {
-		p.writer.Start(s.file, s.first)
-		if skippedBefore < p.flags.skip && (s.first == nil || p.skipped > skippedBefore) {
-			p.writer.AppendHeader(nil) // it is in the output that is being completed
-		}
-	}
 	var items int64
-	var bare records.Record
-	for item, err := range p.results(ctx, s) {
+	for part, err := range p.results(ctx, s) {
 		if err != nil {
 			return err
 		}
-		if items++; items == 1 {
-			start()
+		if items == 0 {
+			p.startOutput(s, skippedBefore)
 		}
-		if bare.Line = item.Tag.line; item.Tag.record == nil {
-			item.Tag.record = &bare
-		}
-		if err := p.write(ctx, s, item.Tag.record, &item.Result); err != nil {
+		if err := p.writePart(ctx, s, part); err != nil {
 			return err
 		}
-		if items == longRunItems {
-			command.TightenHeap()
-		}
-		if items%1024 == 0 {
-			p.progress.reading(items, s.read.Load(), s.size.Load())
-		}
+		items += int64(len(part.Results))
+		p.progress.reading(items, s.read.Load(), s.size.Load())
 	}
 
 	if items == 0 && s.file != nil && (s.err == nil || s.first != nil) {
-		start()
+		p.startOutput(s, skippedBefore)
 		p.out.pending = p.writer.AppendHeader(p.out.pending)
 	}
 	if s.err != nil {
@@ -156,65 +128,77 @@ func (p *pipeline) solve(ctx context.Context, s *source) error {
 	return nil
 }
 
-// A ticket goes through the batch with its question. It has the whole record
-// only if the output needs more than the answer: copying it is most of an item's cost.
-type ticket struct {
-	line   int64
-	record *records.Record
-}
-
-// results sends a source through a batch. The questions are written out in
-// place, because returning one from a function costs a tenth of an item's time.
-func (p *pipeline) results(ctx context.Context, s *source) iter.Seq2[client.Tagged[ticket], error] {
-	if p.flags.kind == chess.Game {
-		return client.SolveTagged(ctx, p.service, func(yield func(ticket, client.Game) bool) {
-			p.read(ctx, s, func(t ticket, q *records.Question) bool {
-				return yield(t, client.Game{Rows: q.Rows, Columns: q.Columns, Pawn: q.To, Pursuer: q.From, Piece: q.Piece})
-			})
-		}, p.options...)
+// startOutput readies the writer for a source. It is called at the source's first
+// result or at its end, by when the goroutine that reads has opened it and finished skipping.
+func (p *pipeline) startOutput(s *source, skippedBefore uint64) {
+	p.writer.Start(s.file, s.first)
+	if skippedBefore < p.flags.skip && (s.first == nil || p.skipped > skippedBefore) {
+		p.writer.AppendHeader(nil) // the output that is being completed has the header already
 	}
-	return client.SolveTagged(ctx, p.service, func(yield func(ticket, client.Query) bool) {
-		p.read(ctx, s, func(t ticket, q *records.Question) bool {
-			return yield(t, client.Query{Piece: q.Piece, Start: q.From, Target: q.To, Board: q.Board})
-		})
-	}, p.options...)
 }
 
-// read runs on the batch's producer. An unreadable record goes along as an empty question, to keep its place.
-func (p *pipeline) read(ctx context.Context, s *source, yield func(ticket, *records.Question) bool) {
-	answersOnly := cmp.Or(p.writer.Format, records.Contest) == records.Contest && p.pictures == nil && p.expect == nil
-	var kept []records.Record // allocated in blocks
-	s.each(func(record *records.Record) bool {
-		if p.skipped < p.flags.skip {
-			p.skipped++
-			return true
-		}
-		if record.Extra != nil && p.queue.Acquire(ctx, weight(record)) != nil {
-			return false
-		}
-		t := ticket{line: record.Line}
-		if record.Extra != nil || !answersOnly {
-			if len(kept) == cap(kept) {
-				kept = make([]records.Record, 0, 128)
+// results sends a source through a batch.
+func (p *pipeline) results(ctx context.Context, s *source) iter.Seq2[client.Part[*records.Block], error] {
+	if p.flags.kind == chess.Game {
+		return client.SolveSlices(ctx, p.service, questionsOf(p.blocks(ctx, s), (*records.Question).Game), p.options...)
+	}
+	return client.SolveSlices(ctx, p.service, questionsOf(p.blocks(ctx, s), (*records.Question).Query), p.options...)
+}
+
+// questionsOf pairs each block with its questions. An unreadable record has an empty one, which keeps its place.
+func questionsOf[Q client.Game | client.Query](blocks iter.Seq[*records.Block], convert func(*records.Question) Q) iter.Seq2[*records.Block, []Q] {
+	return func(yield func(*records.Block, []Q) bool) {
+		var questions []Q
+		for block := range blocks {
+			questions = questions[:0]
+			for i := range block.Records {
+				questions = append(questions, convert(&block.Records[i].Question))
 			}
-			kept = append(kept, *record)
-			t.record = &kept[len(kept)-1]
+			if !yield(block, questions) {
+				return
+			}
 		}
-		return yield(t, &record.Question)
-	})
+	}
 }
 
-func weight(record *records.Record) int64 { return int64(min(record.Extra.Bytes, queueBytes)) }
+// blocks reads a source, less the records that --skip passes over, and waits while the queue is full.
+func (p *pipeline) blocks(ctx context.Context, s *source) iter.Seq[*records.Block] {
+	return func(yield func(*records.Block) bool) {
+		s.eachBlock(func(block *records.Block) bool {
+			if p.skipped < p.flags.skip {
+				skip := min(p.flags.skip-p.skipped, uint64(len(block.Records)))
+				p.skipped += skip
+				block.Records = block.Records[skip:]
+			}
+			if len(block.Records) == 0 {
+				return ctx.Err() == nil
+			}
+			return p.queue.Acquire(ctx, queueWeight(block)) == nil && yield(block)
+		})
+	}
+}
+
+func queueWeight(block *records.Block) int64 { return int64(min(block.Bytes, queueBytes)) }
+
+func (p *pipeline) writePart(ctx context.Context, s *source, part client.Part[*records.Block]) error {
+	block := part.Tag
+	for i := range part.Results {
+		if err := p.write(ctx, s, &block.Records[part.First+i], &part.Results[i]); err != nil {
+			return err
+		}
+	}
+	if part.First+len(part.Results) == len(block.Records) {
+		p.queue.Release(queueWeight(block))
+		block.Release()
+	}
+	return nil
+}
 
 func (p *pipeline) write(ctx context.Context, s *source, record *records.Record, result *client.Result) error {
-	if record.Extra != nil {
-		p.queue.Release(weight(record))
-		if err := record.Extra.Err; err != nil {
-			*result = client.Result{Err: &client.Error{Reason: string(err.Reason), Field: err.Field, Message: err.Message}}
-		}
+	if err := record.Err(); err != nil {
+		*result = client.Result{Err: &client.Error{Reason: string(err.Reason), Field: err.Field, Message: err.Message}}
 	}
 	p.out.pending = p.writer.Append(p.out.pending, record, result)
-	var err error
 	if p.pictures != nil && result.Err == nil {
 		p.pictures.drawOnTerminal(record, result)
 	}
@@ -224,32 +208,14 @@ func (p *pipeline) write(ctx context.Context, s *source, record *records.Record,
 		p.reportBadItem(s, record, result.Err)
 	}
 	if p.pictures != nil {
-		err = p.pictures.writeSVG(s, record, result)
+		if err := p.pictures.writeSVG(s, record, result); err != nil {
+			return err
+		}
 	}
 	if p.expect != nil {
 		p.expect.compare(ctx, s, record, result)
 	}
-	return err
-}
-
-func (p *pipeline) reportBadItem(s *source, record *records.Record, err error) {
-	bad, _ := errors.AsType[*client.Error](err)
-	if p.badInput = true; p.named == mostErrorLines {
-		p.unnamed[bad.Reason]++
-		return
-	}
-	p.named++
-	p.note("%s: %s", s.place(record.Line), s.explain(bad))
-}
-
-func (p *pipeline) reportUnnamed() {
-	var totals []string
-	for _, reason := range slices.Sorted(maps.Keys(p.unnamed)) {
-		totals = append(totals, fmt.Sprintf("%d %s", p.unnamed[reason], reason))
-	}
-	if len(totals) > 0 {
-		p.note("knightly: more bad items, after the first %d: %s", mostErrorLines, strings.Join(totals, ", "))
-	}
+	return nil
 }
 
 // note writes a line to standard error, after the answers that came before it.

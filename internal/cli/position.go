@@ -13,9 +13,9 @@ import (
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/betza"
+	"github.com/knightly/knightly/internal/chess/piecename"
 	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/records"
-	"github.com/knightly/knightly/internal/rpc"
 )
 
 // A position is the flags that give a piece, a board and squares on it.
@@ -91,7 +91,8 @@ func (p *position) read() (given records.Defaults, err error) {
 		given.Piece = cmp.Or(word, client.Betza(p.betza))
 		// Checked here, so that a slip is reported once and not for every item of a file.
 		letters, betza := given.Piece.Fields()
-		if _, bad := rpc.Piece(p.kind, letters, betza); bad != nil {
+		name := piecename.Name{Pieces: letters, Betza: betza}
+		if _, bad := name.Piece(p.kind); bad != nil {
 			return given, badInput(fmt.Errorf("--%w", bad))
 		}
 	}

@@ -166,7 +166,7 @@ func (s *solveFlags) sources(paths []string) ([]*source, error) {
 	}
 	sources := make([]*source, len(paths))
 	for i, path := range paths {
-		sources[i] = &source{path: path, schema: s.schema, format: records.Format(s.input), defaults: defaults}
+		sources[i] = &source{path: path, schema: s.schema, options: records.Options{Format: records.Format(s.input), Defaults: defaults}}
 	}
 	return sources, nil
 }

@@ -14,10 +14,9 @@ import (
 
 // A source is one input: a file, standard input, or the flags.
 type source struct {
-	path     string // empty for the flags
-	schema   *records.Schema
-	format   records.Format
-	defaults records.Defaults
+	path    string // empty for the flags
+	schema  *records.Schema
+	options records.Options
 
 	file  *records.File
 	first *records.Record
@@ -26,27 +25,35 @@ type source struct {
 	size, read atomic.Int64 // bytes, for the progress bar; size is 0 if unknown
 }
 
-// each opens the source and calls yield with each record.
-func (s *source) each(yield func(*records.Record) bool) {
+// eachBlock opens the source and calls yield with each block of its records.
+func (s *source) eachBlock(yield func(*records.Block) bool) {
 	if s.file == nil {
 		input, err := openInput(s.path)
-		if s.err = err; err != nil {
+		if err != nil {
+			s.err = err
 			return
 		}
 		defer input.Close()
-		if info, err := input.Stat(); err == nil && info.Mode().IsRegular() {
-			s.size.Store(info.Size())
-		}
-		if s.file, s.err = records.Open(countingReader{input, &s.read}, s.schema, s.format, s.defaults); s.err != nil {
+		s.file, s.err = s.open(input)
+		if s.err != nil {
 			return
 		}
 	}
-	s.err = s.file.Each(func(record *records.Record) bool {
+	s.err = s.file.EachBlock(func(block *records.Block) bool {
 		if s.first == nil {
-			s.first = new(*record)
+			s.first = new(block.Records[0])
 		}
-		return yield(record)
+		return yield(block)
 	})
+}
+
+func (s *source) open(input *os.File) (*records.File, error) {
+	options := s.options
+	if info, err := input.Stat(); err == nil && info.Mode().IsRegular() {
+		s.size.Store(info.Size())
+		options.NeverWaits = true
+	}
+	return records.Open(countingReader{input, &s.read}, s.schema, options)
 }
 
 func openInput(path string) (*os.File, error) {

@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 	"time"
 
@@ -65,10 +64,6 @@ Tracing is set up by the standard OTEL_* variables. SIGINT and SIGTERM drain the
 				return err
 			}
 			status = 1
-			// The ballast is never touched, so it takes no memory. It keeps some room
-			// between collections, without which unary calls would be slower.
-			command.TightenHeap()
-			defer runtime.KeepAlive(make([]byte, 2<<20))
 
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()

@@ -3,7 +3,6 @@ package rpc
 import (
 	"math/bits"
 	"sync"
-	"sync/atomic"
 )
 
 // OnFree sees each buffer as it returns to a pool. Tests set it, before any
@@ -39,24 +38,4 @@ func (p *bufferPool) Put(bytes *[]byte) {
 	if class, size := classOf(cap(*bytes)); size == cap(*bytes) {
 		p[class].Put(bytes)
 	}
-}
-
-// A Buffer is a pool of one, for an owner who makes one frame at a time. Unlike
-// a shared pool's, its memory does not creep up with each rare burst.
-type Buffer struct{ spare atomic.Pointer[[]byte] }
-
-// Get returns the buffer, or a new one if that is too small or gRPC still has it.
-func (b *Buffer) Get(length int) *[]byte {
-	bytes := b.spare.Swap(nil)
-	if bytes == nil || cap(*bytes) < length {
-		return new(make([]byte, length, length+length/16))
-	}
-	*bytes = (*bytes)[:length]
-	return bytes
-}
-
-// Put takes the buffer back.
-func (b *Buffer) Put(bytes *[]byte) {
-	OnFree(*bytes)
-	b.spare.Store(bytes)
 }

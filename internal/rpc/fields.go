@@ -2,123 +2,148 @@ package rpc
 
 import (
 	"encoding/binary"
-	"strings"
-	"unicode/utf8"
+	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
-
-	"github.com/knightly/knightly/internal/chess/fault"
 )
 
-// A tag is a field's number and wire type. A known number with another type is
-// an unknown field, as it is to the stock decoder.
-type tag uint64
+// A Tag is a field's number and wire type. A known number with another type is
+// an unknown field, as it is to the generated code.
+type Tag uint64
 
+// The wire types that the API uses.
 const (
-	varint    = tag(protowire.VarintType)
-	fixed64   = tag(protowire.Fixed64Type)
-	delimited = tag(protowire.BytesType)
-	typeMask  = 7
+	Varint    = Tag(protowire.VarintType)
+	Fixed64   = Tag(protowire.Fixed64Type)
+	Delimited = Tag(protowire.BytesType)
 )
 
-// fields walks the fields of a message.
-type fields struct {
-	rest []byte
+// Unreadable is the tag of bytes that are not protobuf. No field has it.
+const Unreadable Tag = 0
 
-	tag    tag
-	number uint64 // the value of a varint
-	bytes  []byte // the content of a delimited field, or the encoded value of any other
+// Number returns the field's number.
+func (t Tag) Number() protowire.Number { return protowire.Number(t >> 3) }
+
+// As returns the tag of the same field with another wire type. A repeated
+// number may come packed, or as a field for each element.
+func (t Tag) As(wireType Tag) Tag { return t&^7 | wireType }
+
+// Fields walks the fields of an encoded message.
+type Fields struct {
+	Tag    Tag
+	Number uint64 // the value of a varint
+	Bytes  []byte // the content of a delimited field, or the encoded value of any other
+
+	rest []byte
 }
 
-// next moves to the next field. At one that it cannot read it stops with the
-// tag 0, which no message knows.
-func (f *fields) next() bool {
+// FieldsOf starts a walk before the first field of message.
+func FieldsOf(message []byte) Fields { return Fields{rest: message} }
+
+// Next moves to the next field, and reports whether there is one. Bytes that
+// cannot be read make one last field, whose tag is Unreadable.
+func (f *Fields) Next() bool {
 	b := f.rest
-	if len(b) >= 2 && b[0]&0x87 == byte(delimited) && b[1] < 0x80 && int(b[1]) <= len(b)-2 {
-		end := 2 + int(b[1])
-		f.tag, f.bytes, f.rest = tag(b[0]), b[2:end], b[end:]
-		return true
-	}
 	if len(b) == 0 {
 		return false
 	}
-	key, n := protowire.ConsumeVarint(b)
-	if n > 0 {
-		switch f.tag, b = tag(key), b[n:]; f.tag & typeMask {
-		case varint:
-			f.number, n = protowire.ConsumeVarint(b)
-			f.bytes = b[:max(n, 0)]
-		case delimited:
-			f.bytes, n = protowire.ConsumeBytes(b)
-		default:
-			number, kind := protowire.DecodeTag(key)
-			n = protowire.ConsumeFieldValue(number, kind, b)
-			f.bytes = b[:max(n, 0)]
-		}
+	// Most fields have a one-byte tag and a one-byte length.
+	if len(b) >= 2 && b[0]&0x87 == byte(Delimited) && b[1] < 0x80 && int(b[1]) <= len(b)-2 {
+		end := 2 + int(b[1])
+		f.Tag, f.Bytes, f.rest = Tag(b[0]), b[2:end], b[end:]
+		return true
 	}
-	if n < 0 {
-		f.tag, f.rest = 0, nil
-	} else {
-		f.rest = b[n:]
+	if !f.read(b) {
+		f.Tag, f.rest = Unreadable, nil
 	}
 	return true
 }
 
-// unknown returns the error for the present field of the message at path.
-func (f *fields) unknown(path string) *fault.Error {
-	if f.tag>>3 == 0 {
-		return malformed(path)
+func (f *Fields) read(b []byte) (ok bool) {
+	number, wireType, size := protowire.ConsumeTag(b)
+	if size < 0 {
+		return false
 	}
-	return fault.New(fault.UnsupportedField, path, "field number %d is not one that this server knows; it may be older than the caller", f.tag>>3)
-}
-
-func malformed(path string) *fault.Error {
-	return fault.New(fault.Malformed, path, "the bytes are not valid protobuf")
-}
-
-// maxLabelBytes bounds ids and tags, so that echoing one never fills a response.
-const maxLabelBytes = 1024
-
-func checkLabel(field string, label []byte) *fault.Error {
-	switch {
-	case len(label) > maxLabelBytes:
-		return fault.New(fault.LimitExceeded, field, "has %d bytes, more than %d", len(label), maxLabelBytes)
-	case !utf8.Valid(label):
-		return fault.New(fault.Malformed, field, "%s is not UTF-8", fault.Quote(string(label)))
+	b = b[size:]
+	f.Tag = Tag(protowire.EncodeTag(number, wireType))
+	switch wireType {
+	case protowire.BytesType:
+		f.Bytes, size = protowire.ConsumeBytes(b)
+	case protowire.VarintType:
+		f.Number, size = protowire.ConsumeVarint(b)
+		f.Bytes = b[:max(size, 0)]
+	default:
+		size = protowire.ConsumeFieldValue(number, wireType, b)
+		f.Bytes = b[:max(size, 0)]
 	}
-	return nil
+	if size < 0 {
+		return false
+	}
+	f.rest = b[size:]
+	return true
 }
 
-// join returns the path of a field in the message at path. Either may be empty.
-func join(path, field string) string { return strings.Trim(path+"."+field, ".") }
-
-func appendVarint(b []byte, t tag, n uint64) []byte {
-	return binary.AppendUvarint(append(b, byte(t)), n)
+// Join adds a part to a field that protobuf lets come in several. It copies only
+// if there are several, and never writes to the message.
+func Join(field, part []byte) []byte {
+	if field == nil {
+		return slices.Clip(part)
+	}
+	return append(field, part...)
 }
 
-func appendSigned(b []byte, t tag, n int64) []byte {
-	return appendVarint(b, t, protowire.EncodeZigZag(n))
+// NumberAt returns element i of a packed sfixed64 field.
+func NumberAt(column []byte, i int) int64 {
+	return int64(binary.LittleEndian.Uint64(column[8*i : 8*i+8]))
 }
 
-// appendBytes leaves out an empty field, as proto3 does.
-func appendBytes[Text string | []byte](b []byte, t tag, content Text) []byte {
+// AppendNumber appends an element to a packed sfixed64 field.
+func AppendNumber(column []byte, n int64) []byte {
+	return binary.LittleEndian.AppendUint64(column, uint64(n))
+}
+
+// AppendVarint appends a varint field, or the tag and length of a delimited one.
+func AppendVarint(b []byte, t Tag, n uint64) []byte {
+	b = binary.AppendUvarint(b, uint64(t))
+	return binary.AppendUvarint(b, n)
+}
+
+// AppendSigned appends a sint64 field.
+func AppendSigned(b []byte, t Tag, n int64) []byte {
+	return AppendVarint(b, t, protowire.EncodeZigZag(n))
+}
+
+// AppendBytes appends a delimited field, unless it is empty, as proto3 does.
+func AppendBytes[Text string | []byte](b []byte, t Tag, content Text) []byte {
 	if len(content) == 0 {
 		return b
 	}
-	return append(appendVarint(b, t, uint64(len(content))), content...)
+	b = AppendVarint(b, t, uint64(len(content)))
+	return append(b, content...)
 }
 
-// begin opens a nested message, whose length end fills in.
-func begin(b []byte, t tag) (_ []byte, start int) {
-	return append(b, byte(t), 0), len(b) + 2
+// SizeOfBytes returns how much AppendBytes writes.
+func SizeOfBytes(t Tag, content []byte) int {
+	if len(content) == 0 {
+		return 0
+	}
+	return protowire.SizeVarint(uint64(t)) + protowire.SizeBytes(len(content))
 }
 
-func end(b []byte, start int) []byte {
+// BeginMessage opens a nested message, and returns where its content starts.
+func BeginMessage(b []byte, t Tag) (_ []byte, start int) {
+	b = AppendVarint(b, t, 0)
+	return b, len(b)
+}
+
+// EndMessage fills in the length of the message whose content is b[start:].
+func EndMessage(b []byte, start int) []byte {
 	length := len(b) - start
 	if length < 0x80 {
 		b[start-1] = byte(length)
 		return b
 	}
+	// BeginMessage left one byte for the length, so the content must move up.
 	extra := protowire.SizeVarint(uint64(length)) - 1
 	b = append(b, make([]byte, extra)...)
 	copy(b[start+extra:], b[start:])
@@ -126,10 +151,10 @@ func end(b []byte, start int) []byte {
 	return b
 }
 
-// sizeOfBytes returns how much appendBytes writes.
-func sizeOfBytes(content []byte) int {
-	if len(content) == 0 {
-		return 0
-	}
-	return 1 + protowire.SizeBytes(len(content))
+// AppendSquare appends a Square field.
+func AppendSquare(b []byte, t Tag, row, column int64) []byte {
+	b, start := BeginMessage(b, t)
+	b = AppendSigned(b, SquareRow, row)
+	b = AppendSigned(b, SquareColumn, column)
+	return EndMessage(b, start)
 }

@@ -1,7 +1,3 @@
-// Package rpc is the one place where the API's messages become core values
-// and back. It reads and writes protobuf by hand, so that items are counted
-// before they are allocated and a chunk costs no allocation per item. Its tests
-// hold it to the stock decoder and encoder.
 package rpc
 
 import (
@@ -12,20 +8,23 @@ import (
 	"google.golang.org/grpc/mem"
 )
 
-// A Frame is a message that is still, or already, bytes. It passes through
-// gRPC's stock codec by protobuf's legacy Marshal and Unmarshal hooks, so it
-// works on any server, and through Codec with fewer copies.
+// A Frame is an encoded message that gRPC passes on as it is. It gets through
+// the stock codec by protobuf's legacy Marshal and Unmarshal hooks, so it works
+// on any server and connection, and through Codec with one copy fewer.
 type Frame struct{ buffer mem.Buffer }
 
-// newFrame returns the frame that fill writes, which should need about size bytes.
-func newFrame(pool mem.BufferPool, size int, fill func([]byte) []byte) *Frame {
+// NewFrame returns the frame that appendMessage writes, which should need about size bytes.
+func NewFrame(size int, appendMessage func([]byte) []byte) *Frame {
 	if mem.IsBelowBufferPoolingThreshold(size) {
-		return &Frame{mem.SliceBuffer(fill(make([]byte, 0, size)))}
+		return &Frame{mem.SliceBuffer(appendMessage(make([]byte, 0, size)))}
 	}
-	bytes := pool.Get(size)
-	*bytes = fill((*bytes)[:0])
-	return &Frame{mem.NewBuffer(bytes, pool)}
+	bytes := sharedPool.Get(size)
+	*bytes = appendMessage((*bytes)[:0])
+	return &Frame{mem.NewBuffer(bytes, &sharedPool)}
 }
+
+// FrameOf returns a frame that holds message, which must not change.
+func FrameOf(message []byte) *Frame { return &Frame{mem.SliceBuffer(message)} }
 
 // Bytes returns the message, which is valid until Reset.
 func (f *Frame) Bytes() []byte {
@@ -63,7 +62,7 @@ func (f *Frame) Unmarshal(message []byte) error {
 // SocketBufferBytes lets a chunk through in a system call or two. gRPC's default takes nine.
 const SocketBufferBytes = 256 << 10
 
-// Codec is the stock protobuf codec, but for a short cut for frames.
+// Codec is the stock protobuf codec, except that it shares a frame's buffer with gRPC instead of copying it.
 var Codec encoding.CodecV2 = codec{encoding.GetCodecV2(proto.Name)}
 
 type codec struct{ encoding.CodecV2 }

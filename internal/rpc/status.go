@@ -1,6 +1,7 @@
 package rpc
 
 import (
+	"strings"
 	"time"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
@@ -12,12 +13,6 @@ import (
 	"github.com/knightly/knightly/internal/chess/fault"
 )
 
-// HeartbeatHeader, set to "true", asks for a response on SolveBatch every HeartbeatInterval.
-const (
-	HeartbeatHeader   = "knightly-heartbeat"
-	HeartbeatInterval = time.Second
-)
-
 const (
 	domain   = "knightly"
 	fieldKey = "field"
@@ -25,9 +20,9 @@ const (
 
 // Reasons that belong to a call, never to an item.
 const (
-	reasonBusy     = "SERVER_BUSY"
-	reasonIdle     = "STREAM_IDLE"
-	reasonInternal = "INTERNAL"
+	ReasonBusy     = "SERVER_BUSY"
+	ReasonIdle     = "STREAM_IDLE"
+	ReasonInternal = "INTERNAL"
 )
 
 // Refusal returns the status of a request that err makes unanswerable. Its
@@ -46,25 +41,25 @@ func Refusal(path string, err *fault.Error) error {
 	return withDetails(code, err.Error(),
 		&errdetails.ErrorInfo{Domain: domain, Reason: string(err.Reason), Metadata: map[string]string{fieldKey: err.Field}},
 		&errdetails.BadRequest{FieldViolations: []*errdetails.BadRequest_FieldViolation{
-			{Field: join(path, err.Field), Description: err.Message, Reason: string(err.Reason)},
+			{Field: strings.Trim(path+"."+err.Field, "."), Description: err.Message, Reason: string(err.Reason)},
 		}})
 }
 
 // Busy returns the status of a call that met a limit which it may be under next time.
 func Busy(message string) error {
 	return withDetails(codes.ResourceExhausted, message,
-		&errdetails.ErrorInfo{Domain: domain, Reason: reasonBusy},
+		&errdetails.ErrorInfo{Domain: domain, Reason: ReasonBusy},
 		&errdetails.RetryInfo{RetryDelay: durationpb.New(100 * time.Millisecond)})
 }
 
 // Idle returns the status of a stream that has been idle for too long.
 func Idle(message string) error {
-	return withDetails(codes.ResourceExhausted, message, &errdetails.ErrorInfo{Domain: domain, Reason: reasonIdle})
+	return withDetails(codes.ResourceExhausted, message, &errdetails.ErrorInfo{Domain: domain, Reason: ReasonIdle})
 }
 
 // Internal returns the status of a call that panicked. It says nothing of the cause.
 func Internal() error {
-	return withDetails(codes.Internal, "internal error; the server's log has the details", &errdetails.ErrorInfo{Domain: domain, Reason: reasonInternal})
+	return withDetails(codes.Internal, "internal error; the server's log has the details", &errdetails.ErrorInfo{Domain: domain, Reason: ReasonInternal})
 }
 
 func withDetails(code codes.Code, message string, details ...protoadapt.MessageV1) error {
@@ -75,32 +70,31 @@ func withDetails(code codes.Code, message string, details ...protoadapt.MessageV
 	return plain.Err()
 }
 
-// A Verdict is what a Knightly server said about a failed call.
-type Verdict struct {
-	Refusal *fault.Error // from Refusal
-	Bug     bool         // from Internal
-}
+// ReasonOf returns the reason that a Knightly server gave for a failed call, or
+// "" if the error comes from gRPC, a proxy or the server's host.
+func ReasonOf(err error) string { return infoOf(err).GetReason() }
 
-// VerdictOf reads a call's error. It is zero if the server blamed neither the request nor itself.
-func VerdictOf(err error) Verdict {
-	var info *errdetails.ErrorInfo
-	var description string
+// RefusalOf returns the fault of the request for which a call failed, or nil if the request is not to blame.
+func RefusalOf(err error) *fault.Error {
+	info := infoOf(err)
+	switch info.GetReason() {
+	case "", ReasonBusy, ReasonIdle, ReasonInternal:
+		return nil
+	}
+	refusal := &fault.Error{Reason: fault.Reason(info.GetReason()), Field: info.GetMetadata()[fieldKey]}
 	for _, detail := range status.Convert(err).Details() {
-		switch detail := detail.(type) {
-		case *errdetails.ErrorInfo:
-			info = detail
-		case *errdetails.BadRequest:
-			for _, violation := range detail.GetFieldViolations() {
-				description = violation.GetDescription()
-			}
+		if bad, ok := detail.(*errdetails.BadRequest); ok && len(bad.GetFieldViolations()) > 0 {
+			refusal.Message = bad.GetFieldViolations()[0].GetDescription()
 		}
 	}
-	switch reason := info.GetReason(); {
-	case info.GetDomain() != domain, reason == reasonBusy, reason == reasonIdle:
-		return Verdict{}
-	case reason == reasonInternal:
-		return Verdict{Bug: true}
-	default:
-		return Verdict{Refusal: &fault.Error{Reason: fault.Reason(reason), Field: info.GetMetadata()[fieldKey], Message: description}}
+	return refusal
+}
+
+func infoOf(err error) *errdetails.ErrorInfo {
+	for _, detail := range status.Convert(err).Details() {
+		if info, ok := detail.(*errdetails.ErrorInfo); ok && info.GetDomain() == domain {
+			return info
+		}
 	}
+	return nil
 }

@@ -2,90 +2,89 @@ package rpc
 
 import "github.com/knightly/knightly/internal/chess"
 
-// The fields of proto/knightly/v1. Every number is below 16, so a tag is one byte.
+// The fields that the hand codec knows. A test holds them to the descriptors.
 const (
-	squareRow    = 1<<3 | varint
-	squareColumn = 2<<3 | varint
+	RequestTag       = 1<<3 | Delimited
+	RequestWithRoute = 4<<3 | Varint
+	RequestBoard     = 5<<3 | Delimited
 
-	boardRows    = 1<<3 | varint
-	boardColumns = 2<<3 | varint
-	boardBlocked = 3<<3 | delimited
-	boardBitmap  = 4<<3 | delimited
+	ResponseTag  = 1<<3 | Delimited
+	ResponseMore = 4<<3 | Varint
 
-	piecePieces = 1<<3 | delimited
-	pieceBetza  = 2<<3 | delimited
+	SquareRow    = 1<<3 | Varint
+	SquareColumn = 2<<3 | Varint
 
-	unaryItem      = 1<<3 | delimited // and the result
-	unaryWithRoute = 2<<3 | varint
+	BoardRows    = 1<<3 | Varint
+	BoardColumns = 2<<3 | Varint
 
-	chunkTag       = 1<<3 | delimited // in requests and responses alike, as are chunkRows and chunkColumns
-	chunkWithRoute = 4<<3 | varint
-	chunkBoard     = 5<<3 | delimited
-	replyMore      = 4<<3 | varint
+	PiecePieces = 1<<3 | Delimited
+	PieceBetza  = 2<<3 | Delimited
 
-	columnsDictionary  = 1<<3 | delimited
-	columnsPieceIndex  = 2 << 3 // packed or not
-	columnsFirstNumber = 3      // the field of the first of the numberColumns
+	// GameColumns and QueryColumns number their fields alike.
+	ColumnsDictionary = 1<<3 | Delimited
+	ColumnsPieceIndex = 2<<3 | Delimited
 
-	resultID      = 1<<3 | delimited
-	resultOutcome = 2<<3 | varint
-	resultMoves   = 3<<3 | varint
-	resultRoute   = 4<<3 | delimited
-	resultError   = 5<<3 | delimited
+	ResultID      = 1<<3 | Delimited
+	ResultOutcome = 2<<3 | Varint
+	ResultMoves   = 3<<3 | Varint
+	ResultRoute   = 4<<3 | Delimited
+	ResultError   = 5<<3 | Delimited
 
-	resultsOutcomes = 1<<3 | delimited
-	resultsMoves    = 2<<3 | delimited
-	resultsErrors   = 3<<3 | delimited
-	indexedIndex    = 1<<3 | varint
-	indexedError    = 2<<3 | delimited
+	ResultsOutcomes = 1<<3 | Delimited
+	ResultsMoves    = 2<<3 | Delimited
+	ResultsErrors   = 3<<3 | Delimited
 
-	errorReason  = 1<<3 | delimited
-	errorField   = 2<<3 | delimited
-	errorMessage = 3<<3 | delimited
+	IndexedErrorIndex = 1<<3 | Varint
+	IndexedErrorError = 2<<3 | Delimited
 
-	legStart    = 1<<3 | delimited
-	legSteps    = 2<<3 | delimited
-	legTimes    = 3<<3 | varint
-	stepPiece   = 1<<3 | delimited
-	stepRows    = 2<<3 | varint
-	stepColumns = 3<<3 | varint
+	ErrorReason  = 1<<3 | Delimited
+	ErrorField   = 2<<3 | Delimited
+	ErrorMessage = 3<<3 | Delimited
 
-	windowCorner  = 1<<3 | delimited
-	windowRows    = 2<<3 | varint
-	windowColumns = 3<<3 | varint
-	mapWindow     = 5<<3 | delimited
-	bandWindow    = 1<<3 | delimited
-	bandMoves     = 2<<3 | delimited
+	LegStart = 1<<3 | Delimited
+	LegSteps = 2<<3 | Delimited
+	LegTimes = 3<<3 | Varint
+
+	StepPiece       = 1<<3 | Delimited
+	StepRowDelta    = 2<<3 | Varint
+	StepColumnDelta = 3<<3 | Varint
 )
 
-// By kind.
-var (
-	chunkRows    = [chess.KindCount]tag{2<<3 | delimited, 3<<3 | delimited}
-	chunkColumns = [chess.KindCount]tag{6<<3 | delimited, 7<<3 | delimited}
-)
-
-// A layout gives the fields of a message that asks about a piece on a board.
-type layout struct{ id, pieces, betza, from, to, board, window tag }
-
-// absent is the tag of a field that a layout lacks: next never gives wire type 7.
-const absent tag = typeMask
-
-var (
-	itemLayouts = [chess.KindCount]layout{
-		chess.Game:  {id: 1<<3 | delimited, board: 2<<3 | delimited, to: 3<<3 | delimited, from: 4<<3 | delimited, pieces: 5<<3 | delimited, betza: 6<<3 | delimited, window: absent},
-		chess.Query: {id: 1<<3 | delimited, pieces: 2<<3 | delimited, betza: 3<<3 | delimited, from: 4<<3 | delimited, to: 5<<3 | delimited, board: 6<<3 | delimited, window: absent},
-	}
-	mapLayout = layout{pieces: 1<<3 | delimited, betza: 2<<3 | delimited, from: 3<<3 | delimited, board: 4<<3 | delimited, window: mapWindow, id: absent, to: absent}
-)
-
-// The columns of numbers, in the order of their fields.
+// The columns of numbers in GameColumns and QueryColumns.
 const (
-	fromRow = iota
-	fromColumn
-	toRow
-	toColumn
-	sizeRows
-	sizeColumns
+	FromRow = iota
+	FromColumn
+	ToRow
+	ToColumn
+	SizeRows
+	SizeColumns
 
-	numberColumns
+	NumberColumns
 )
+
+// ColumnTags has the field of each column of numbers.
+var ColumnTags = [NumberColumns]Tag{
+	FromRow: 3<<3 | Delimited, FromColumn: 4<<3 | Delimited,
+	ToRow: 5<<3 | Delimited, ToColumn: 6<<3 | Delimited,
+	SizeRows: 7<<3 | Delimited, SizeColumns: 8<<3 | Delimited,
+}
+
+// ItemTags are the fields that differ between games and queries.
+type ItemTags struct {
+	Rows, Columns                      Tag // of a request, and of a response alike
+	ID, Pieces, Betza, From, To, Board Tag // of a row
+}
+
+// TagsOf has the fields of each kind of item.
+var TagsOf = [chess.KindCount]ItemTags{
+	chess.Game: {
+		Rows: 2<<3 | Delimited, Columns: 6<<3 | Delimited,
+		ID: 1<<3 | Delimited, Board: 2<<3 | Delimited, To: 3<<3 | Delimited, From: 4<<3 | Delimited,
+		Pieces: 5<<3 | Delimited, Betza: 6<<3 | Delimited,
+	},
+	chess.Query: {
+		Rows: 3<<3 | Delimited, Columns: 7<<3 | Delimited,
+		ID: 1<<3 | Delimited, Pieces: 2<<3 | Delimited, Betza: 3<<3 | Delimited,
+		From: 4<<3 | Delimited, To: 5<<3 | Delimited, Board: 6<<3 | Delimited,
+	},
+}

@@ -38,7 +38,7 @@ func jobsAtOnce(t *testing.T, share int64, questions []*chess.Question) (running
 		for _, q := range questions {
 			callers.Go(func() {
 				session := s.Session(nil)
-				if _, err := session.Solve(ctx, q, nil); err != nil {
+				if _, err := session.Solve(ctx, q, chess.Options{}); err != nil {
 					t.Errorf("%+v: %v", q, err)
 				}
 			})

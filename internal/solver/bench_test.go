@@ -45,7 +45,7 @@ func games(side int64) []chess.Question {
 func solveAll(b *testing.B, s *Solver, questions []chess.Question) {
 	session, ctx := s.Session(nil), context.Background()
 	for i := range questions {
-		if _, err := session.Solve(ctx, &questions[i], nil); err != nil {
+		if _, err := session.Solve(ctx, &questions[i], chess.Options{}); err != nil {
 			b.Fatal(err)
 		}
 	}

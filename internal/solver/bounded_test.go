@@ -131,7 +131,7 @@ func TestRouteTooLong(t *testing.T) {
 	}
 	board, _ = board.Block(walls, nil)
 	q := query(parse(t, "W"), board, at(2, 1), at(2, board.Columns()))
-	_, err := try(q, new(chess.Route))
+	_, err := try(q, routed)
 	if failure, ok := errors.AsType[*fault.Error](err); !ok || failure.Reason != fault.RouteTooLong {
 		t.Errorf("got %v, want ROUTE_TOO_LONG", err)
 	}

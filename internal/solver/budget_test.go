@@ -43,7 +43,7 @@ func TestPieceIsBuiltOnce(t *testing.T) {
 func TestCostlyWorkQueuesAndCheapWorkDoesNot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := New(testShare)
-		leave, err := s.workshop.enter(t.Context(), s.Session(nil).queueing, unknownWork, testShare)
+		leave, err := s.admission.enter(t.Context(), s.Session(nil).queueing, unknownWork, testShare)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -55,7 +55,7 @@ func TestCostlyWorkQueuesAndCheapWorkDoesNot(t *testing.T) {
 		for _, q := range costly {
 			go func() {
 				session := s.Session(nil)
-				_, err := session.Solve(ctx, q, nil)
+				_, err := session.Solve(ctx, q, chess.Options{})
 				errs <- err
 			}()
 		}
@@ -67,7 +67,7 @@ func TestCostlyWorkQueuesAndCheapWorkDoesNot(t *testing.T) {
 			query(chess.Queen.Piece(), chesstest.Board(8, 8), at(1, 1), at(8, 7)),
 			game(chess.King.Piece(), chesstest.Board(8, 8), at(1, 1), at(3, 4)),
 		} {
-			if _, err := session.Solve(ctx, q, new(chess.Route)); err != nil {
+			if _, err := session.Solve(ctx, q, routed); err != nil {
 				t.Errorf("%+v: %v", q, err)
 			}
 		}
@@ -96,10 +96,10 @@ func (c *leavingContext) Err() error {
 func TestWorkStopsWhenItsCallerLeaves(t *testing.T) {
 	session := New(testShare).Session(nil)
 	for _, q := range costlyQuestions(t) {
-		if _, err := session.Solve(&leavingContext{Context: t.Context()}, q, nil); !errors.Is(err, context.Canceled) {
+		if _, err := session.Solve(&leavingContext{Context: t.Context()}, q, chess.Options{}); !errors.Is(err, context.Canceled) {
 			t.Errorf("%+v: got %v, want Canceled", q, err)
 		}
-		if answer, err := session.Solve(t.Context(), q, nil); err != nil || answer != solve(t, q) {
+		if answer, err := session.Solve(t.Context(), q, chess.Options{}); err != nil || answer.Answer != solve(t, q) {
 			t.Errorf("%+v: the next caller got %v, %v", q, answer, err)
 		}
 	}
@@ -108,7 +108,7 @@ func TestWorkStopsWhenItsCallerLeaves(t *testing.T) {
 func TestWorkPastALimitIsRefused(t *testing.T) {
 	session := New(1 << 20).Session(nil)
 	for _, side := range []int64{1000, 2049, 1e18} {
-		_, err := session.Solve(t.Context(), query(chess.King.Piece(), chesstest.Board(side, side), at(1, 1), at(9, 9)), nil)
+		_, err := session.Solve(t.Context(), query(chess.King.Piece(), chesstest.Board(side, side), at(1, 1), at(9, 9)), chess.Options{})
 		if failure, ok := errors.AsType[*fault.Error](err); !ok || failure.Reason != fault.LimitExceeded {
 			t.Errorf("side %d: got %v, want LIMIT_EXCEEDED", side, err)
 		}
@@ -134,7 +134,7 @@ func TestPiecesDoNotDependOnTheMemoryBudget(t *testing.T) {
 	for _, notation := range []string{"(7,6)", "N7"} {
 		q := query(parse(t, notation), infinite, at(0, 0), at(1000, 1))
 		session := New(1 << 20).Session(nil)
-		if answer, err := session.Solve(t.Context(), q, nil); err != nil || answer != solve(t, q) {
+		if answer, err := session.Solve(t.Context(), q, chess.Options{}); err != nil || answer.Answer != solve(t, q) {
 			t.Errorf("%s: got %v, %v", notation, answer, err)
 		}
 	}

@@ -41,23 +41,25 @@ func game(piece *chess.Piece, board chess.Board, pawn, pursuer chess.Square) *ch
 	return &chess.Question{Kind: chess.Game, Piece: piece, Board: board, From: pursuer, To: pawn}
 }
 
-func try(q *chess.Question, route *chess.Route) (chess.Answer, error) {
+var routed = chess.Options{Route: true}
+
+func try(q *chess.Question, options chess.Options) (chess.Result, error) {
 	session := shared.Session(nil)
-	return session.Solve(context.Background(), q, route)
+	return session.Solve(context.Background(), q, options)
 }
 
 func solve(t fataler, q *chess.Question) chess.Answer {
-	answer, err := try(q, nil)
+	result, err := try(q, chess.Options{})
 	if err != nil {
 		t.Fatalf("%+v: %v", q, err)
 	}
-	return answer
+	return result.Answer
 }
 
 // solveWithRoute also has the referee check the route, and checks its size.
 func solveWithRoute(t fataler, q *chess.Question) (chess.Answer, chess.Route) {
-	var route chess.Route
-	answer, err := try(q, &route)
+	result, err := try(q, routed)
+	answer, route := result.Answer, result.Route
 	if plain := solve(t, q); err != nil || answer != plain {
 		t.Fatalf("%+v: with a route %v, %v; without, %v", q, answer, err, plain)
 	}

@@ -63,7 +63,7 @@ func TestSetsFarAway(t *testing.T) {
 
 // atMost fails unless q costs at most extra moves more than base, if base has a way.
 func atMost(t fataler, q *chess.Question, base chess.Answer, extra int64) {
-	answer, err := try(q, nil)
+	answer, err := try(q, chess.Options{})
 	if base.Outcome == chess.Reachable && (err != nil || answer.Outcome != chess.Reachable || answer.Moves > base.Moves+extra) {
 		t.Fatalf("%+v: got %v, %v; want at most %d", q, answer, err, base.Moves+extra)
 	}
@@ -89,7 +89,7 @@ func TestRandomPiecesFarAway(t *testing.T) {
 		piece := chesstest.Piece(8, false).Draw(t, "piece")
 		for range 20 {
 			q := query(piece, infinite, chesstest.Anywhere().Draw(t, "start"), chesstest.Anywhere().Draw(t, "target"))
-			if _, err := try(q, new(chess.Route)); errors.Is(err, lattice.ErrOverflow) || errors.Is(err, chess.ErrRouteOverflow) {
+			if _, err := try(q, routed); errors.Is(err, lattice.ErrOverflow) || errors.Is(err, chess.ErrRouteOverflow) {
 				continue
 			}
 			answer, _ := solveWithRoute(t, q)
@@ -148,15 +148,15 @@ func TestRefusals(t *testing.T) {
 	for _, test := range []struct {
 		notation string
 		target   chess.Square
-		route    *chess.Route
+		route    bool
 		want     fault.Reason
 	}{
-		{"fR", at(1, 0), nil, fault.UnsupportedPiece},
-		{"(99,98)99", at(1, 0), nil, fault.UnsupportedPiece},
-		{"frNblF", at(-2e18, 2e18), nil, fault.Overflow},
-		{"fr(8,7)bl(7,6)", at(0, -3e17), new(chess.Route), fault.Overflow},
+		{"fR", at(1, 0), false, fault.UnsupportedPiece},
+		{"(99,98)99", at(1, 0), false, fault.UnsupportedPiece},
+		{"frNblF", at(-2e18, 2e18), false, fault.Overflow},
+		{"fr(8,7)bl(7,6)", at(0, -3e17), true, fault.Overflow},
 	} {
-		_, err := try(query(parse(t, test.notation), infinite, at(0, 0), test.target), test.route)
+		_, err := try(query(parse(t, test.notation), infinite, at(0, 0), test.target), chess.Options{Route: test.route})
 		if failure, ok := errors.AsType[*fault.Error](err); !ok || failure.Reason != test.want {
 			t.Errorf("%s: got %v, want %s", test.notation, err, test.want)
 		}
@@ -169,7 +169,7 @@ func TestRouteThatFitsIsFound(t *testing.T) {
 		for _, target := range []chess.Square{at(1e18, -1e18), at(1e18, -1e17), at(1e18-2, 1e17)} {
 			whole := query(parse(t, notations[0]), infinite, at(-1e18, 1e18), target)
 			part := query(parse(t, notations[1]), infinite, at(-1e18, 1e18), target)
-			if answer, err := try(part, new(chess.Route)); err == nil && answer == solve(t, whole) {
+			if answer, err := try(part, routed); err == nil && answer.Answer == solve(t, whole) {
 				solveWithRoute(t, whole)
 			}
 		}
@@ -186,7 +186,7 @@ func TestFormulasDoNotAllocate(t *testing.T) {
 		game(plainKnight, huge, at(1, 1), at(1e17, 1e17)),
 	} {
 		allocations := testing.AllocsPerRun(10, func() {
-			if _, err := session.Solve(t.Context(), q, nil); err != nil {
+			if _, err := session.Solve(t.Context(), q, chess.Options{}); err != nil {
 				t.Fatal(err)
 			}
 		})

@@ -7,22 +7,20 @@ import (
 	"github.com/knightly/knightly/internal/solver/search"
 )
 
-type searchKey struct {
-	piece string
-	board chess.BoardKey
-	start chess.Square
-}
-
-func (s *Session) bySearch(ctx context.Context, q *chess.Question, withRoute bool) (answer chess.Answer, runs []chess.Run, err error) {
-	target := q.To
-	err = s.withSearch(ctx, q,
-		func(found *search.Search) bool { return found.Knows(target) },
-		func(found *search.Search) {
-			if answer = chess.Reached(found.Distance(target)); withRoute && answer.Outcome.HasRoute() {
-				runs = found.Runs(target)
-			}
-		})
-	return answer, runs, err
+func (s *Session) bySearch(ctx context.Context, q *chess.Question, options chess.Options) (chess.Result, error) {
+	var answer chess.Answer
+	var runs []chess.Run
+	knowsTarget := func(found *search.Search) bool { return found.Knows(q.To) }
+	err := s.withSearch(ctx, q, knowsTarget, func(found *search.Search) {
+		answer = chess.Reached(found.Distance(q.To))
+		if options.WantsRouteOf(answer) {
+			runs = found.Runs(q.To)
+		}
+	})
+	if err != nil {
+		return chess.Result{}, err
+	}
+	return withRoute(q, answer, runs)
 }
 
 // withSearch calls use with sole access to the search from q's start, once that
@@ -31,13 +29,13 @@ func (s *Session) withSearch(ctx context.Context, q *chess.Question, enough func
 	if err := q.Board.CheckSearchable(); err != nil {
 		return err
 	}
-	key := searchKey{q.Piece.Key(), q.Board.Key(), q.From}
+	key := WorkKey{q.Piece.Key(), q.Board.Key(), q.From}
 	if used, err := s.useKept(ctx, key, enough, use); used || err != nil {
 		return err
 	}
 
-	// Queue with nothing in hand: a waiting caller must not pin a search that the cache drops.
-	leave, err := s.workshop.enter(ctx, s.queueing, int64(q.Board.Area()*len(q.Piece.Moves())), search.Bytes(q.Board))
+	// Wait for admission before taking the search, or a waiter keeps an evicted one alive.
+	leave, err := s.admission.enter(ctx, s.queueing, int64(q.Board.Area()*len(q.Piece.Moves())), search.Bytes(q.Board))
 	if err != nil {
 		return err
 	}
@@ -59,7 +57,7 @@ func (s *Session) withSearch(ctx context.Context, q *chess.Question, enough func
 	return err
 }
 
-func (s *Session) useKept(ctx context.Context, key searchKey, enough func(*search.Search) bool, use func(*search.Search)) (bool, error) {
+func (s *Session) useKept(ctx context.Context, key WorkKey, enough func(*search.Search) bool, use func(*search.Search)) (bool, error) {
 	unlock, err := s.searches.lock(ctx, s.queueing, key)
 	if err != nil {
 		return false, err

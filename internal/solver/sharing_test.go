@@ -12,11 +12,11 @@ import (
 func mustSolve(t *testing.T, s *Solver, q *chess.Question) chess.Answer {
 	t.Helper()
 	session := s.Session(nil)
-	answer, err := session.Solve(t.Context(), q, nil)
+	answer, err := session.Solve(t.Context(), q, chess.Options{})
 	if err != nil {
 		t.Fatalf("%+v: %v", q, err)
 	}
-	return answer
+	return answer.Answer
 }
 
 // similarBoards returns boards that each differ from another in just one respect.

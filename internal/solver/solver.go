@@ -1,10 +1,10 @@
 // Package solver answers a question by the cheapest exact method, and keeps the
-// costly ones within a budget.
+// costly ones within a budget. Each method is a package beneath it.
 package solver
 
 import (
 	"context"
-	"math"
+	"errors"
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/solver/knight"
@@ -17,18 +17,18 @@ import (
 // A Solver holds what callers share: work that is worth keeping, and the room
 // to do more. None of it affects an answer. It is safe for concurrent use.
 type Solver struct {
-	tables   *cache[string, compiled]
-	searches *cache[searchKey, *search.Search]
-	workshop *workshop
+	tables    *cache[string, compiled]
+	searches  *cache[WorkKey, *search.Search]
+	admission *admission
 }
 
 // New returns a Solver that gives up to share bytes to each of three uses:
 // compiled pieces, kept searches, and work in progress.
 func New(share int64) *Solver {
 	return &Solver{
-		tables:   newCache[string, compiled](share),
-		searches: newCache[searchKey, *search.Search](share),
-		workshop: newWorkshop(share),
+		tables:    newCache[string, compiled](share),
+		searches:  newCache[WorkKey, *search.Search](share),
+		admission: newAdmission(share),
 	}
 }
 
@@ -37,7 +37,7 @@ type Session struct {
 	*Solver
 	queueing func() error
 
-	// The last piece's table is kept at hand, because a run of queries would
+	// The last piece's table is kept here too, because a run of queries would
 	// otherwise spend longer in the cache than in the table.
 	piece *chess.Piece
 	table *lattice.Table
@@ -52,64 +52,78 @@ func (s *Solver) Session(queueing func() error) Session {
 	return Session{Solver: s, queueing: queueing}
 }
 
-// Solve answers q, and if route is not nil also stores there the moves behind
-// the answer. The error is the item's own *fault.Error, or else that of ctx or of queueing.
-func (s *Session) Solve(ctx context.Context, q *chess.Question, route *chess.Route) (chess.Answer, error) {
-	// Most questions are of this kind, and should not pay for the others' stack frame.
-	if set := q.Piece.Set(); set != 0 && !q.Board.Bounded() && route == nil {
-		return chess.Reached(orthodox.Distance(set, q.From.To(q.To))), nil
+// Solve answers q. The error is the item's own *fault.Error, or else that of ctx or of queueing.
+func (s *Session) Solve(ctx context.Context, q *chess.Question, options chess.Options) (chess.Result, error) {
+	result, err := s.SolveQuickly(q, options)
+	if !errors.Is(err, ErrCostly) {
+		return result, err
 	}
-	return s.solve(ctx, q, route)
-}
-
-func (s *Session) solve(ctx context.Context, q *chess.Question, route *chess.Route) (chess.Answer, error) {
-	withRoute := route != nil
-	var answer chess.Answer
-	var runs []chess.Run
-	var err error
-	switch {
-	case !q.Board.Bounded():
-		answer, runs, err = s.byTable(ctx, q, withRoute)
-	case q.Kind == chess.Game && q.Piece.Set() == chess.Knight:
-		if answer = pursuit.Knight(q); withRoute && answer.Outcome.HasRoute() {
-			runs = pursuit.KnightRuns(q, answer)
-		}
-	case q.Kind == chess.Game:
-		answer, runs, err = s.byPlay(ctx, q, withRoute)
-	case Searches(q):
-		answer, runs, err = s.bySearch(ctx, q, withRoute)
+	switch methodFor(q, options) {
+	case pieceTable:
+		return s.byNewTable(ctx, q, options)
+	case boardSearch:
+		return s.bySearch(ctx, q, options)
 	default:
-		if answer = chess.Reached(knight.DistanceOn(q.Board, q.From, q.To)); withRoute && answer.Outcome.HasRoute() {
-			runs = knight.Runs(q.Board, q.From, q.To)
-		}
+		return s.byPlay(ctx, q, options)
 	}
-	if err != nil || !withRoute {
-		return answer, err
-	}
-	legs, failure := chess.NewRoute(q.Piece, q.From, runs)
-	if failure != nil {
-		return chess.Answer{}, failure
-	}
-	*route = legs
-	return answer, nil
 }
 
-// Searches reports whether q is answered by a search from its start, which
-// other queries with that piece, board and start can share.
-func Searches(q *chess.Question) bool {
-	return q.Kind == chess.Query && q.Board.Bounded() && (q.Piece.Set() != chess.Knight || !q.Board.Empty())
+// ErrCostly is the error of SolveQuickly for a question that needs Solve.
+var ErrCostly = errors.New("the question needs costly work")
+
+// SolveQuickly answers q if that takes constant time and no waiting. The error
+// is ErrCostly, or else the item's own *fault.Error.
+func (s *Session) SolveQuickly(q *chess.Question, options chess.Options) (chess.Result, error) {
+	switch methodFor(q, options) {
+	case orthodoxFormula:
+		return chess.Result{Answer: chess.Reached(orthodox.Distance(q.Piece.Set(), q.From.To(q.To)))}, nil
+	case knightFormula:
+		return byKnightFormula(q, options)
+	case pursuitFormula:
+		return byPursuitFormula(q, options)
+	case pieceTable:
+		return s.byKeptTable(q, options)
+	default:
+		return chess.Result{}, ErrCostly
+	}
 }
 
-func (s *Session) byPlay(ctx context.Context, game *chess.Question, withRoute bool) (chess.Answer, []chess.Run, error) {
+func byKnightFormula(q *chess.Question, options chess.Options) (chess.Result, error) {
+	answer := chess.Reached(knight.DistanceOn(q.Board, q.From, q.To))
+	if !options.WantsRouteOf(answer) {
+		return chess.Result{Answer: answer}, nil
+	}
+	return withRoute(q, answer, knight.Runs(q.Board, q.From, q.To))
+}
+
+func byPursuitFormula(game *chess.Question, options chess.Options) (chess.Result, error) {
+	answer := pursuit.Knight(game)
+	if !options.WantsRouteOf(answer) {
+		return chess.Result{Answer: answer}, nil
+	}
+	return withRoute(game, answer, pursuit.KnightRuns(game, answer))
+}
+
+func (s *Session) byPlay(ctx context.Context, game *chess.Question, options chess.Options) (chess.Result, error) {
 	// A turn handles 64 squares at a time.
 	probes := game.Board.Rows() * int64(game.Board.Area()*len(game.Piece.Moves())) / 64
-	leave, err := s.workshop.enter(ctx, s.queueing, probes, pursuit.AnyBytes(game, withRoute))
+	leave, err := s.admission.enter(ctx, s.queueing, probes, pursuit.AnyBytes(game, options.Route))
 	if err != nil {
-		return chess.Answer{}, nil, err
+		return chess.Result{}, err
 	}
 	defer leave()
-	return pursuit.Any(ctx, game, withRoute)
+	answer, runs, err := pursuit.Any(ctx, game, options.Route)
+	if err != nil {
+		return chess.Result{}, err
+	}
+	return withRoute(game, answer, runs)
 }
 
-// unknownWork stands for the probes of a job that is known only to be large.
-const unknownWork = math.MaxInt64
+// withRoute returns an answer with the route that runs make from q's start.
+func withRoute(q *chess.Question, answer chess.Answer, runs []chess.Run) (chess.Result, error) {
+	route, err := chess.NewRoute(q.Piece, q.From, runs)
+	if err != nil {
+		return chess.Result{}, err
+	}
+	return chess.Result{Answer: answer, Route: route}, nil
+}

@@ -19,39 +19,57 @@ type compiled struct {
 	refusal *fault.Error
 }
 
-func (s *Session) byTable(ctx context.Context, q *chess.Question, withRoute bool) (chess.Answer, []chess.Run, error) {
-	if s.piece != q.Piece {
-		c, err := s.compiled(ctx, q.Piece)
-		if err != nil {
-			return chess.Answer{}, nil, err
-		}
-		if c.refusal != nil {
-			return chess.Answer{}, nil, c.refusal
-		}
-		s.piece, s.table = q.Piece, c.table
+func (s *Session) byKeptTable(q *chess.Question, options chess.Options) (chess.Result, error) {
+	if s.piece == q.Piece {
+		return byTable(s.table, q, options)
 	}
+	c, kept := s.tables.get(q.Piece.Key())
+	if !kept {
+		return chess.Result{}, ErrCostly
+	}
+	return s.byCompiled(c, q, options)
+}
 
-	answer, failure := s.table.Distance(q.From.To(q.To))
-	if failure != nil {
-		return chess.Answer{}, nil, failure
+func (s *Session) byNewTable(ctx context.Context, q *chess.Question, options chess.Options) (chess.Result, error) {
+	c, err := s.compiled(ctx, q.Piece)
+	if err != nil {
+		return chess.Result{}, err
 	}
-	if !withRoute || !answer.Outcome.HasRoute() {
-		return answer, nil, nil
+	return s.byCompiled(c, q, options)
+}
+
+func (s *Session) byCompiled(c compiled, q *chess.Question, options chess.Options) (chess.Result, error) {
+	if c.refusal != nil {
+		return chess.Result{}, c.refusal
 	}
-	for runs := range s.table.Routes(q.From.To(q.To)) {
-		if _, fits := q.From.After(runs); fits {
-			return answer, runs, nil
+	s.piece, s.table = q.Piece, c.table
+	return byTable(c.table, q, options)
+}
+
+func byTable(table *lattice.Table, q *chess.Question, options chess.Options) (chess.Result, error) {
+	d := q.From.To(q.To)
+	answer, err := table.Distance(d)
+	if err != nil {
+		return chess.Result{}, err
+	}
+	if !options.WantsRouteOf(answer) {
+		return chess.Result{Answer: answer}, nil
+	}
+	return withTableRoute(table, q, answer)
+}
+
+func withTableRoute(table *lattice.Table, q *chess.Question, answer chess.Answer) (chess.Result, error) {
+	for runs := range table.Routes(q.From.To(q.To)) {
+		if route, err := chess.NewRoute(q.Piece, q.From, runs); err == nil {
+			return chess.Result{Answer: answer, Route: route}, nil
 		}
 	}
-	return chess.Answer{}, nil, chess.ErrRouteOverflow
+	return chess.Result{}, chess.ErrRouteOverflow
 }
 
 // compiled returns a piece's table, building it once however many callers want it.
 func (s *Session) compiled(ctx context.Context, piece *chess.Piece) (compiled, error) {
 	key := piece.Key()
-	if c, ok := s.tables.get(key); ok {
-		return c, nil
-	}
 	unlock, err := s.tables.lock(ctx, s.queueing, key)
 	if err != nil {
 		return compiled{}, err
@@ -63,7 +81,8 @@ func (s *Session) compiled(ctx context.Context, piece *chess.Piece) (compiled, e
 
 	var c compiled
 	var bytes int64
-	switch c.table, err = s.compile(ctx, piece); {
+	c.table, err = s.compile(ctx, piece)
+	switch {
 	case err == nil:
 		bytes = c.table.Bytes()
 	case errors.Is(err, lattice.ErrOneWayRider):
@@ -89,8 +108,8 @@ func (s *Session) compile(ctx context.Context, piece *chess.Piece) (*lattice.Tab
 	// Half as much again, for the grid of the attempt before and the search's frontier.
 	// Where that is more than there is, the piece has the room to itself: to refuse
 	// it would make an answer depend on the server.
-	bytes := min(PieceBudget.Bytes*3/2, s.workshop.bytes)
-	leave, err := s.workshop.enter(ctx, s.queueing, unknownWork, bytes)
+	bytes := min(PieceBudget.Bytes*3/2, s.admission.bytes)
+	leave, err := s.admission.enter(ctx, s.queueing, unknownWork, bytes)
 	if err != nil {
 		return nil, err
 	}

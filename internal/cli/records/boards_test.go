@@ -17,12 +17,12 @@ func readBoardRows(t *testing.T, defaults Defaults, boards ...string) []Record {
 	for _, board := range boards {
 		text.WriteString("N,1,1,2,3," + board + "\n")
 	}
-	f, err := Open(strings.NewReader(text.String()), Superpiece, CSV, defaults)
+	f, err := Open(strings.NewReader(text.String()), Superpiece, Options{Format: CSV, Defaults: defaults})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var records []Record
-	err = f.Each(func(r *Record) bool {
+	err = f.each(func(r *Record) bool {
 		if bad := r.Err(); bad != nil {
 			t.Fatalf("line %d: %v", r.Line, bad)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/chess/piecename"
 	"github.com/knightly/knightly/internal/cli/notation"
 )
 
@@ -50,8 +51,7 @@ func integer(path string, text []byte) (int64, *fault.Error) {
 func (f *File) piece(letters, betza []byte) (client.Piece, *fault.Error) {
 	switch {
 	case len(letters) > 0 && len(betza) > 0:
-		return client.Piece{}, fault.New(fault.ConflictingFields, "betza", "%s cannot be given together with pieces, %s",
-			fault.Quote(string(betza)), fault.Quote(string(letters)))
+		return client.Piece{}, piecename.Conflict(piecename.Name{Pieces: string(letters), Betza: string(betza)})
 	case len(letters) > 0:
 		piece, _ := notation.Piece(letters)
 		return piece, nil

@@ -103,6 +103,7 @@ type File struct {
 
 	schema   *Schema
 	defaults Defaults
+	source   source
 	in       *input
 	only     *Question // in place of input
 	table    *table    // the header, if Format is CSV or TSV
@@ -115,13 +116,22 @@ type File struct {
 	latest        Record
 }
 
+// Options say how to read a file.
+type Options struct {
+	Format   Format // if empty, the content tells
+	Defaults Defaults
+	// NeverWaits says that no read will wait for a writer, as of a file on disk.
+	NeverWaits bool
+}
+
 // Open reads as far as it needs to tell r's format, if that is not given, and its header.
-func Open(r io.Reader, schema *Schema, format Format, defaults Defaults) (*File, error) {
-	in, err := newInput(r)
+func Open(r io.Reader, schema *Schema, options Options) (*File, error) {
+	f := &File{Format: options.Format, schema: schema, defaults: options.Defaults, source: source{reader: r, neverWaits: options.NeverWaits}}
+	var err error
+	f.in, err = newInput(&f.source)
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Format: format, schema: schema, defaults: defaults, in: in}
 	if err := f.detect(); err != nil {
 		return nil, err
 	}
@@ -133,10 +143,10 @@ func Single(schema *Schema, q Question) *File {
 	return &File{Format: Contest, schema: schema, only: &q}
 }
 
-// Each calls yield with each record until that returns false. A record is valid
+// each calls yield with each record until that returns false. A record is valid
 // only during the call, but may be copied. The error says where the file as a
 // whole breaks off.
-func (f *File) Each(yield func(*Record) bool) error {
+func (f *File) each(yield func(*Record) bool) error {
 	if f.only != nil {
 		yield(&Record{Question: *f.only})
 		return nil

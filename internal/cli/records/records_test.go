@@ -24,9 +24,9 @@ import (
 
 // read returns a line for each item, and one for an error that ends the file.
 func read(r io.Reader, schema *Schema, format Format) (items []string) {
-	f, err := Open(r, schema, format, Defaults{})
+	f, err := Open(r, schema, Options{Format: format})
 	if err == nil {
-		err = f.Each(func(record *Record) bool {
+		err = f.each(func(record *Record) bool {
 			item := schema.Describe(&record.Question)
 			if bad := record.Err(); bad != nil {
 				item = f.Explain(&client.Error{Field: bad.Field, Message: bad.Message})
@@ -173,12 +173,12 @@ func generated(schema *Schema, size int64, items int) []byte {
 
 // convert writes a file in another format, with the same result for every readable item.
 func convert(text []byte, schema *Schema, format Format) (converted []byte, items int) {
-	f, err := Open(bytes.NewReader(text), schema, "", Defaults{})
+	f, err := Open(bytes.NewReader(text), schema, Options{})
 	if err != nil {
 		return nil, 0
 	}
 	w := Writer{Format: format}
-	_ = f.Each(func(record *Record) bool { // the items before an error are all that is wanted
+	_ = f.each(func(record *Record) bool { // the items before an error are all that is wanted
 		if items++; items == 1 {
 			w.Start(f, record)
 		}

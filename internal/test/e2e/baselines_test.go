@@ -33,7 +33,7 @@ func serveBaseline(name, address string) {
 		host = grpc.NewServer(grpc.ForceServerCodecV2(noCodec{}), grpc.UnknownServiceHandler(answerBlindly))
 	case "stock":
 		host = grpc.NewServer()
-		pb.RegisterSolverServiceServer(host, wiretest.Service{Solver: solver.New(64 << 20)})
+		pb.RegisterSolverServiceServer(host, wiretest.StockService{Solver: solver.New(64 << 20)})
 	case "bare":
 		host = grpc.NewServer()
 		pb.RegisterSolverServiceServer(host, bareService{})

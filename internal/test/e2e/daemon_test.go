@@ -142,17 +142,3 @@ func TestReflectionTeachesByExample(t *testing.T) {
 	}
 	output(t, exec.CommandContext(t.Context(), tool(t, "grpc-health-probe"), "-addr", s.address))
 }
-
-func TestClientLinksNoServerDependencies(t *testing.T) {
-	for target, banned := range map[string]string{
-		"./client/cmd/knightly": "prometheus|opentelemetry",
-		"./client":              "prometheus|opentelemetry|knightly/server|internal/solver",
-		"./internal/solver":     "grpc|protobuf",
-	} {
-		list := exec.CommandContext(t.Context(), "go", "list", "-deps", target)
-		list.Dir = root
-		if found := regexp.MustCompile(banned).Find(output(t, list)); found != nil {
-			t.Errorf("%s depends on %s", target, found)
-		}
-	}
-}

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"context"
+	"math"
 	"runtime"
 
 	"golang.org/x/sync/semaphore"
@@ -15,21 +16,21 @@ const (
 	smallJobBytes  = 256 << 10
 )
 
-// A workshop admits costly jobs in order of arrival, within a number of bytes
+// An admission lets in costly jobs in order of arrival, within a number of bytes
 // and on all processors but one, which is left for cheap calls.
-type workshop struct {
+type admission struct {
 	room    *semaphore.Weighted
 	bytes   int64
 	perSeat int64 // each job is charged at least this, which bounds their number
 }
 
-func newWorkshop(bytes int64) *workshop {
+func newAdmission(bytes int64) *admission {
 	seats := int64(max(1, runtime.GOMAXPROCS(0)-1))
-	return &workshop{semaphore.NewWeighted(bytes), bytes, bytes / seats}
+	return &admission{semaphore.NewWeighted(bytes), bytes, bytes / seats}
 }
 
 // enter waits for room for a job.
-func (w *workshop) enter(ctx context.Context, queueing func() error, probes, bytes int64) (leave func(), err error) {
+func (w *admission) enter(ctx context.Context, queueing func() error, probes, bytes int64) (leave func(), err error) {
 	if probes <= smallJobProbes && bytes <= smallJobBytes {
 		return func() {}, nil
 	}
@@ -46,3 +47,6 @@ func (w *workshop) enter(ctx context.Context, queueing func() error, probes, byt
 	}
 	return func() { w.room.Release(charge) }, nil
 }
+
+// unknownWork stands for the probes of a job that is known only to be large.
+const unknownWork = math.MaxInt64

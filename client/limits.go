@@ -1,0 +1,48 @@
+package client
+
+import (
+	"context"
+	"time"
+
+	pb "github.com/knightly/knightly/gen/knightly/v1"
+)
+
+// Limits are what a server allows. A batch keeps its own requests within them.
+type Limits struct {
+	Coordinate        int64         // the largest size of a coordinate or a board's side
+	MessageBytes      int           // in a request
+	ChunkItems        int           // games and queries in a chunk
+	DictionaryEntries int           // pieces that one set of columns may name
+	Streams           int           // open at once, over all callers
+	Idle              time.Duration // for which a stream may send or read nothing
+	MemoryBytes       int64         // for requests, searches and caches, over all callers
+	SearchSquares     int64         // in a map, or on a board that must be searched
+	PursuitSide       int64         // of a game that must be played out
+	RouteSteps        int           // in a searched route
+	PieceProbes       int64         // leaps tried to prove one piece's distances
+}
+
+// Limits returns the limits in force on the server that answers.
+func (c *Client) Limits(ctx context.Context) (Limits, error) {
+	response, err := c.stub.GetLimits(ctx, &pb.GetLimitsRequest{})
+	if err != nil {
+		return Limits{}, callError(ctx, err)
+	}
+	return limitsOf(response), nil
+}
+
+func limitsOf(response *pb.GetLimitsResponse) Limits {
+	return Limits{
+		Coordinate:        response.GetMaxCoordinate(),
+		MessageBytes:      int(response.GetMaxMessageBytes()),
+		ChunkItems:        int(response.GetMaxChunkItems()),
+		DictionaryEntries: int(response.GetMaxDictionaryEntries()),
+		Streams:           int(response.GetMaxStreams()),
+		Idle:              time.Duration(response.GetMaxIdleMilliseconds()) * time.Millisecond,
+		MemoryBytes:       response.GetMemoryBudgetBytes(),
+		SearchSquares:     response.GetMaxSearchSquares(),
+		PursuitSide:       response.GetMaxPursuitSide(),
+		RouteSteps:        int(response.GetMaxRouteSteps()),
+		PieceProbes:       response.GetMaxPieceProbes(),
+	}
+}

@@ -1,0 +1,111 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/status"
+
+	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/rpc"
+	"github.com/knightly/knightly/internal/rpc/clientside"
+)
+
+var (
+	errSilent = status.Error(codes.Unavailable, "the server has gone silent")
+	errEnded  = status.Error(codes.Unavailable, "the server ended the stream without an answer")
+)
+
+// A stream is one SolveBatch call. It carries one request at a time, because a
+// server solves a stream serially.
+type stream struct {
+	conn   grpc.ClientConnInterface
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	call   grpc.ClientStream // nil until the first exchange
+
+	opened    time.Time
+	roundTrip time.Duration
+	isOld     bool // guarded by its pool's mutex
+}
+
+// openStream returns a stream that has answered an empty request. So a frozen
+// replica is given no work, even behind a proxy that accepts the stream for it.
+func openStream(ctx context.Context, conn grpc.ClientConnInterface, silence time.Duration) (*stream, error) {
+	st := &stream{conn: conn, opened: time.Now()}
+	// Between exchanges the stream does not end with ctx, so that it can be closed cleanly.
+	st.ctx, st.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
+	err := st.exchange(ctx, new(rpc.Frame), silence, func(response *rpc.Frame) (more bool, err error) {
+		answers, err := clientside.ReadAnswers(response, chess.Query, 0, 0)
+		return err == nil && answers.More, err
+	})
+	if err != nil {
+		st.abandon()
+		return nil, err
+	}
+	st.roundTrip = time.Since(st.opened)
+	return st, nil
+}
+
+// exchange sends a request, and gives each response to handle until that expects
+// no more. It gives up if it hears nothing, not even a heartbeat, for the length
+// of silence. After an error the stream must be abandoned.
+func (st *stream) exchange(ctx context.Context, request *rpc.Frame, silence time.Duration, handle func(*rpc.Frame) (more bool, err error)) error {
+	watchdog := time.AfterFunc(silence, func() { st.cancel(errSilent) })
+	defer watchdog.Stop()
+	stopWatchingContext := context.AfterFunc(ctx, st.abandon)
+	defer stopWatchingContext()
+
+	err := st.send(request)
+	for more := true; more && err == nil; {
+		response := new(rpc.Frame)
+		err = st.call.RecvMsg(response)
+		if err == nil {
+			watchdog.Reset(silence)
+			more, err = handle(response)
+		}
+	}
+	switch {
+	case err != nil && errors.Is(context.Cause(st.ctx), errSilent):
+		return errSilent
+	case errors.Is(err, io.EOF):
+		return errEnded
+	default:
+		return err
+	}
+}
+
+func (st *stream) send(request *rpc.Frame) (err error) {
+	if st.call == nil {
+		ctx := metadata.AppendToOutgoingContext(st.ctx, rpc.HeartbeatHeader, "true")
+		description := &grpc.StreamDesc{ServerStreams: true, ClientStreams: true}
+		st.call, err = st.conn.NewStream(ctx, description, pb.SolverService_SolveBatch_FullMethodName, grpc.ForceCodecV2(rpc.Codec))
+		if err != nil {
+			return err
+		}
+	}
+	err = st.call.SendMsg(request)
+	if errors.Is(err, io.EOF) {
+		return nil // the stream has ended, and receiving will say why
+	}
+	return err
+}
+
+func (st *stream) abandon() { st.cancel(nil) }
+
+// close ends the stream cleanly, so that the server does not count it as
+// canceled, unless that takes longer than wait.
+func (st *stream) close(wait time.Duration) {
+	defer st.abandon()
+	timer := time.AfterFunc(wait, st.abandon)
+	defer timer.Stop()
+	for err := st.call.CloseSend(); err == nil; {
+		err = st.call.RecvMsg(new(rpc.Frame))
+	}
+}

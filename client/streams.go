@@ -1,0 +1,171 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"google.golang.org/grpc"
+
+	"github.com/knightly/knightly/internal/rpc"
+	"github.com/knightly/knightly/internal/rpc/clientside"
+)
+
+// maxStreams is the most streams that one batch uses at once.
+const maxStreams = 16
+
+// A streamPool lends streams to a batch's chunks, oldest chunk first. How many
+// it lends at once follows what the server has shown that it can use.
+type streamPool struct {
+	ctx    context.Context
+	conn   grpc.ClientConnInterface
+	policy retryPolicy
+
+	mu          sync.Mutex
+	limit, lent int
+	waiting     []waiter // by order
+	idle        []*stream
+	roundTrip   time.Duration // the shortest that has been seen, or 0
+
+	unclosed sync.WaitGroup
+}
+
+type waiter struct {
+	order int64
+	turn  chan struct{} // closed when it may have a stream
+}
+
+func newStreamPool(ctx context.Context, conn grpc.ClientConnInterface, policy retryPolicy) *streamPool {
+	p := &streamPool{ctx: ctx, conn: conn, policy: policy}
+	p.limit = p.enoughForCheapWork()
+	return p
+}
+
+// enoughForCheapWork returns a few, and one more for each chunk that could be
+// solved during a round trip. More would only put requests in the server's memory.
+func (p *streamPool) enoughForCheapWork() int {
+	const chunkTime = 500 * time.Microsecond
+	return min(maxStreams, max(4, runtime.GOMAXPROCS(0))+int(p.roundTrip/chunkTime))
+}
+
+// acquire waits for the turn of the chunk that has the given order, and returns a stream to release.
+func (p *streamPool) acquire(order int64, silence time.Duration) (*stream, error) {
+	select {
+	case <-p.join(order):
+	case <-p.ctx.Done():
+		return nil, p.ctx.Err()
+	}
+	if st := p.takeIdle(); st != nil {
+		return st, nil
+	}
+	st, err := p.open(silence)
+	if err != nil {
+		p.release(nil, err)
+	}
+	return st, err
+}
+
+func (p *streamPool) join(order int64) (turn <-chan struct{}) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	w := waiter{order, make(chan struct{})}
+	place, _ := slices.BinarySearchFunc(p.waiting, order, func(w waiter, order int64) int { return cmp.Compare(w.order, order) })
+	p.waiting = slices.Insert(p.waiting, place, w)
+	p.giveTurns()
+	return w.turn
+}
+
+// giveTurns needs p.mu.
+func (p *streamPool) giveTurns() {
+	for len(p.waiting) > 0 && p.lent < p.limit {
+		close(p.waiting[0].turn)
+		p.waiting = slices.Delete(p.waiting, 0, 1)
+		p.lent++
+	}
+}
+
+func (p *streamPool) takeIdle() *stream {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.idle) == 0 {
+		return nil
+	}
+	st := p.idle[0]
+	p.idle = slices.Delete(p.idle, 0, 1)
+	return st
+}
+
+// open opens a stream, on another replica if the first is slow to answer.
+func (p *streamPool) open(silence time.Duration) (*stream, error) {
+	p.mu.Lock()
+	delay := p.policy.openingDelay + 2*p.roundTrip
+	p.mu.Unlock()
+	st, err := hedge(p.ctx, delay, func(ctx context.Context) (*stream, error) { return openStream(ctx, p.conn, silence) }, (*stream).abandon)
+	if err != nil {
+		return nil, err
+	}
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.roundTrip == 0 || st.roundTrip < p.roundTrip {
+		p.roundTrip = st.roundTrip
+	}
+	p.unclosed.Go(func() { p.closeWhenOld(st) })
+	return st, nil
+}
+
+// closeWhenOld closes a stream that is idle at the end of its life, or of the batch.
+// One that is lent then is closed by release.
+func (p *streamPool) closeWhenOld(st *stream) {
+	select {
+	case <-time.After(p.policy.streamLife):
+	case <-p.ctx.Done():
+	}
+	p.mu.Lock()
+	st.isOld = true
+	place := slices.Index(p.idle, st)
+	if place >= 0 {
+		p.idle = slices.Delete(p.idle, place, place+1)
+	}
+	p.mu.Unlock()
+	if place >= 0 {
+		st.close(p.policy.closingWait)
+	}
+}
+
+// release ends a turn, in which the stream met err. The stream is nil if it never opened.
+func (p *streamPool) release(st *stream, err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case st == nil:
+	case err != nil:
+		st.abandon()
+	case st.isOld:
+		p.unclosed.Go(func() { st.close(p.policy.closingWait) })
+	default:
+		p.idle = append(p.idle, st)
+	}
+	if rpc.ReasonOf(err) == rpc.ReasonBusy {
+		p.limit = max(1, p.lent/2)
+	}
+	p.lent--
+	p.giveTurns()
+}
+
+// noteResponse allows one more stream if the server could use it.
+func (p *streamPool) noteResponse(response *clientside.Answers) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	isSlow := response.More
+	if p.limit < p.enoughForCheapWork() || isSlow && p.limit < maxStreams {
+		p.limit++
+		p.giveTurns()
+	}
+}
+
+// close waits for the streams to end. The batch's context must have ended, and every stream been released.
+func (p *streamPool) close() { p.unclosed.Wait() }

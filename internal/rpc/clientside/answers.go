@@ -1,0 +1,176 @@
+package clientside
+
+import (
+	"errors"
+	"fmt"
+
+	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/proto"
+
+	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/rpc"
+)
+
+// ErrInvalidResponse is the error of a response that does not answer its request.
+var ErrInvalidResponse = errors.New("the server's response is not valid")
+
+// Answers is one SolveBatchResponse, checked against its request.
+type Answers struct {
+	// More says whether other responses to the same request follow.
+	More bool
+
+	frame           *rpc.Frame
+	outcomes, moves []byte       // of columns, a byte and eight bytes an item
+	messages        []*pb.Result // if not nil, has the results that are more than a known outcome and moves
+}
+
+// ReadAnswers reads a response to a request for so many items of one kind, of
+// which earlier responses have answered some. It takes the frame over.
+func ReadAnswers(frame *rpc.Frame, kind chess.Kind, answered, items int) (*Answers, error) {
+	a := &Answers{frame: frame}
+	if err := a.read(kind, answered); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrInvalidResponse, err)
+	}
+	if total := answered + a.Len(); total > items || total < items && !a.More {
+		return nil, fmt.Errorf("%w: it has %d answers to %d items", ErrInvalidResponse, total, items)
+	}
+	for i, message := range a.messages {
+		if message != nil && (message.GetError() != nil) != (message.GetOutcome() == pb.Outcome_OUTCOME_UNSPECIFIED) {
+			return nil, fmt.Errorf("%w: item %d must have either an outcome or an error", ErrInvalidResponse, answered+i)
+		}
+	}
+	return a, nil
+}
+
+// Failures returns answers that give each of so many items the same error.
+func Failures(items int, err *pb.Error) *Answers {
+	a := &Answers{frame: new(rpc.Frame)}
+	for range items {
+		a.messages = append(a.messages, &pb.Result{Error: err})
+	}
+	return a
+}
+
+// Len returns the number of answers.
+func (a *Answers) Len() int { return max(len(a.outcomes), len(a.messages)) }
+
+// Message returns result i if Plain cannot give it, and otherwise nil.
+func (a *Answers) Message(i int) *pb.Result {
+	if a.messages == nil {
+		return nil
+	}
+	return a.messages[i]
+}
+
+// Plain returns result i, for which Message must have returned nil.
+func (a *Answers) Plain(i int) chess.Answer {
+	return chess.Answer{Outcome: chess.Outcome(a.outcomes[i]), Moves: max(0, rpc.NumberAt(a.moves, i))}
+}
+
+// Release lets go of the response's bytes. The answers must not be read after it.
+func (a *Answers) Release() { a.frame.Reset() }
+
+var errUnreadable = errors.New("it is not protobuf")
+
+// read skips the fields that it does not know: a newer server may add some.
+func (a *Answers) read(kind chess.Kind, answered int) error {
+	var columns []byte
+	for f := rpc.FieldsOf(a.frame.Bytes()); f.Next(); {
+		switch f.Tag {
+		case rpc.TagsOf[kind].Columns:
+			columns = rpc.Join(columns, f.Bytes)
+		case rpc.TagsOf[kind].Rows:
+			message := new(pb.Result)
+			if err := proto.Unmarshal(f.Bytes, message); err != nil {
+				return err
+			}
+			a.messages = append(a.messages, message)
+		case rpc.ResponseMore:
+			a.More = f.Number != 0
+		case rpc.Unreadable:
+			return errUnreadable
+		}
+	}
+	if len(columns) > 0 && a.messages != nil {
+		return errors.New("it has both rows and columns")
+	}
+	return a.readColumns(columns, answered)
+}
+
+func (a *Answers) readColumns(message []byte, answered int) error {
+	var outcomes []byte
+	var failures [][]byte
+	for f := rpc.FieldsOf(message); f.Next(); {
+		switch f.Tag {
+		case rpc.ResultsOutcomes, rpc.ResultsOutcomes.As(rpc.Varint):
+			outcomes = rpc.Join(outcomes, f.Bytes)
+		case rpc.ResultsMoves, rpc.ResultsMoves.As(rpc.Fixed64):
+			a.moves = rpc.Join(a.moves, f.Bytes)
+		case rpc.ResultsErrors:
+			failures = append(failures, f.Bytes)
+		case rpc.Unreadable:
+			return errUnreadable
+		}
+	}
+	if err := a.readOutcomes(outcomes); err != nil {
+		return err
+	}
+	if len(a.moves) != 8*len(a.outcomes) {
+		return fmt.Errorf("it has %d outcomes, but %d bytes of moves", len(a.outcomes), len(a.moves))
+	}
+	for _, failure := range failures {
+		if err := a.readFailure(failure, answered); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readOutcomes gives a message to each item that has failed, or whose outcome is not known.
+func (a *Answers) readOutcomes(varints []byte) error {
+	if allAnswered(varints) {
+		a.outcomes = varints
+		return nil
+	}
+	for len(varints) > 0 {
+		outcome, size := protowire.ConsumeVarint(varints)
+		if size < 0 {
+			return errUnreadable
+		}
+		var message *pb.Result
+		if !isAnswer(outcome) {
+			message = &pb.Result{Outcome: pb.Outcome(outcome)}
+		}
+		a.outcomes = append(a.outcomes, byte(outcome))
+		a.messages = append(a.messages, message)
+		varints = varints[size:]
+	}
+	return nil
+}
+
+func isAnswer(outcome uint64) bool {
+	return outcome != uint64(chess.Failed) && outcome < chess.OutcomeCount
+}
+
+func allAnswered(outcomes []byte) bool {
+	for _, outcome := range outcomes {
+		if !isAnswer(uint64(outcome)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (a *Answers) readFailure(encoded []byte, answered int) error {
+	var failure pb.IndexedError
+	if err := proto.Unmarshal(encoded, &failure); err != nil {
+		return err
+	}
+	i := int(failure.GetIndex()) - answered
+	if i < 0 || i >= len(a.messages) || a.messages[i] == nil || a.messages[i].GetError() != nil {
+		return fmt.Errorf("it has an error for item %d, which is not waiting for one", failure.GetIndex())
+	}
+	a.messages[i].Error = failure.GetError()
+	return nil
+}

@@ -1,0 +1,74 @@
+package clientside_test
+
+import (
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+
+	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chess/piecename"
+	"github.com/knightly/knightly/internal/rpc"
+	"github.com/knightly/knightly/internal/rpc/clientside"
+)
+
+func TestRequestForTheRestOfAChunk(t *testing.T) {
+	builder := clientside.RequestBuilder{Kind: chess.Game, Dictionary: []piecename.Name{{Pieces: "N"}, {Betza: "camel"}}}
+	for i := range int64(2) {
+		builder.Add(byte(i), chess.Square{Row: 1 + i, Column: 3}, chess.Square{Row: 4, Column: -5})
+		builder.AddSize(6, 7+i)
+	}
+	for withRoute, want := range map[bool]*pb.SolveBatchRequest{
+		false: {GameColumns: &pb.GameColumns{
+			Dictionary: []*pb.Piece{{Pieces: "N"}, {Betza: "camel"}}, PieceIndex: []uint32{1},
+			PursuerRow: []int64{2}, PursuerColumn: []int64{3}, PawnRow: []int64{4}, PawnColumn: []int64{-5},
+			BoardRows: []int64{6}, BoardColumns: []int64{8},
+		}},
+		true: {WithRoute: true, Games: []*pb.Game{{
+			Betza: "camel", Board: &pb.Board{Rows: 6, Columns: 8},
+			Pursuer: rpc.SquareMessage(chess.Square{Row: 2, Column: 3}), Pawn: rpc.SquareMessage(chess.Square{Row: 4, Column: -5}),
+		}}},
+	} {
+		builder.Options.Route = withRoute
+		var got pb.SolveBatchRequest
+		if err := proto.Unmarshal(builder.Frame(1).Bytes(), &got); err != nil || !proto.Equal(&got, want) {
+			t.Errorf("got %v, %v; want %v", &got, err, want)
+		}
+	}
+}
+
+func FuzzAnswersAgainstStock(f *testing.F) {
+	for _, columns := range []*pb.ResultColumns{
+		{Outcomes: []pb.Outcome{4, 5}, Moves: []int64{7, -1}},
+		{Outcomes: []pb.Outcome{300, 0}, Moves: []int64{7, -1}, Errors: []*pb.IndexedError{{Index: new(uint32(1)), Error: &pb.Error{Reason: "MALFORMED"}}}},
+	} {
+		seed, err := proto.Marshal(&pb.SolveBatchResponse{QueryColumns: columns})
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, message []byte) {
+		var response pb.SolveBatchResponse
+		answers, err := clientside.ReadAnswers(rpc.FrameOf(message), chess.Query, 0, 2)
+		if err != nil || proto.Unmarshal(message, &response) != nil || len(response.GetQueries()) > 0 {
+			return
+		}
+		columns, failed := response.GetQueryColumns(), 0
+		for i := range answers.Len() {
+			outcome := answers.Message(i).GetOutcome()
+			if answers.Message(i) == nil {
+				outcome = pb.Outcome(answers.Plain(i).Outcome)
+			}
+			if outcome != columns.GetOutcomes()[i] || answers.Plain(i).Moves != max(0, columns.GetMoves()[i]) {
+				t.Fatalf("%v: answer %d is %v or %v", &response, i, answers.Plain(i), answers.Message(i))
+			}
+			if answers.Message(i).GetError() != nil {
+				failed++
+			}
+		}
+		if answers.Len() != len(columns.GetOutcomes()) || answers.More != response.GetMore() || failed > len(columns.GetErrors()) {
+			t.Fatalf("%v: got %d answers, %d failed", &response, answers.Len(), failed)
+		}
+	})
+}

@@ -1,0 +1,136 @@
+// Package clientside writes SolveBatch's requests and reads its responses by
+// hand, so that an item costs no allocation.
+package clientside
+
+import (
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chess/piecename"
+	"github.com/knightly/knightly/internal/rpc"
+)
+
+// A RequestBuilder collects items of one kind for a SolveBatchRequest. They are
+// all on Board, or else each has a size of its own.
+type RequestBuilder struct {
+	Kind       chess.Kind
+	Options    chess.Options
+	Board      []byte // an encoded Board, or nil
+	Dictionary []piecename.Name
+
+	indexes []byte
+	numbers [rpc.NumberColumns][]byte
+}
+
+// Bounds on a request, for keeping it within a server's limits.
+const (
+	// MaxPieces is as many as have indexes of one byte.
+	MaxPieces = 128
+
+	// MaxItemBytes bounds an item as columns, and as a row without its piece's name.
+	MaxItemBytes = 88
+
+	// MaxNameBytes bounds a piece's name, in a dictionary or in a row.
+	MaxNameBytes = chess.MaxPieceBytes + 16
+)
+
+// Reset empties r, and keeps its buffers.
+func (r *RequestBuilder) Reset() {
+	clear(r.Dictionary)
+	r.Board, r.Dictionary, r.indexes = nil, r.Dictionary[:0], r.indexes[:0]
+	for column := range r.numbers {
+		r.numbers[column] = r.numbers[column][:0]
+	}
+}
+
+// Len returns the number of items.
+func (r *RequestBuilder) Len() int { return len(r.indexes) }
+
+// Add adds an item whose piece has the given index in the dictionary.
+func (r *RequestBuilder) Add(piece byte, from, to chess.Square) {
+	r.indexes = append(r.indexes, piece)
+	r.add(rpc.FromRow, from.Row)
+	r.add(rpc.FromColumn, from.Column)
+	r.add(rpc.ToRow, to.Row)
+	r.add(rpc.ToColumn, to.Column)
+}
+
+// AddSize gives the last item an empty board of its own. Every item must have one, or none.
+func (r *RequestBuilder) AddSize(rows, columns int64) {
+	r.add(rpc.SizeRows, rows)
+	r.add(rpc.SizeColumns, columns)
+}
+
+func (r *RequestBuilder) add(column int, n int64) {
+	r.numbers[column] = rpc.AppendNumber(r.numbers[column], n)
+}
+
+// Frame returns the request for the items from first on: as columns, unless routes need rows.
+func (r *RequestBuilder) Frame(first int) *rpc.Frame {
+	if r.Options.Route {
+		return rpc.NewFrame(len(r.Board)+MaxItemBytes*(r.Len()-first), func(b []byte) []byte { return r.appendRows(b, first) })
+	}
+
+	// The columns are measured first, so that the long ones are written once, in their final place.
+	head := r.appendDictionary(nil)
+	size := len(head) + rpc.SizeOfBytes(rpc.ColumnsPieceIndex, r.indexes[first:])
+	for column, t := range rpc.ColumnTags {
+		size += rpc.SizeOfBytes(t, r.column(column, first))
+	}
+	const tagsAndLengths = 16
+	return rpc.NewFrame(len(r.Board)+size+tagsAndLengths, func(b []byte) []byte {
+		b = rpc.AppendBytes(b, rpc.RequestBoard, r.Board)
+		b = rpc.AppendVarint(b, rpc.TagsOf[r.Kind].Columns, uint64(size))
+		b = append(b, head...)
+		b = rpc.AppendBytes(b, rpc.ColumnsPieceIndex, r.indexes[first:])
+		for column, t := range rpc.ColumnTags {
+			b = rpc.AppendBytes(b, t, r.column(column, first))
+		}
+		return b
+	})
+}
+
+// column returns a column from item first on, or nil if it is not in use.
+func (r *RequestBuilder) column(column, first int) []byte {
+	if len(r.numbers[column]) == 0 {
+		return nil
+	}
+	return r.numbers[column][8*first:]
+}
+
+func (r *RequestBuilder) appendDictionary(b []byte) []byte {
+	for _, name := range r.Dictionary {
+		var start int
+		b, start = rpc.BeginMessage(b, rpc.ColumnsDictionary)
+		b = rpc.AppendBytes(b, rpc.PiecePieces, name.Pieces)
+		b = rpc.AppendBytes(b, rpc.PieceBetza, name.Betza)
+		b = rpc.EndMessage(b, start)
+	}
+	return b
+}
+
+func (r *RequestBuilder) appendRows(b []byte, first int) []byte {
+	b = rpc.AppendVarint(b, rpc.RequestWithRoute, 1)
+	b = rpc.AppendBytes(b, rpc.RequestBoard, r.Board)
+	for i := first; i < r.Len(); i++ {
+		b = r.appendRow(b, i)
+	}
+	return b
+}
+
+func (r *RequestBuilder) appendRow(b []byte, i int) []byte {
+	tags, name := &rpc.TagsOf[r.Kind], r.Dictionary[r.indexes[i]]
+	number := func(column int) int64 { return rpc.NumberAt(r.numbers[column], i) }
+
+	b, start := rpc.BeginMessage(b, tags.Rows)
+	b = rpc.AppendBytes(b, tags.Pieces, name.Pieces)
+	b = rpc.AppendBytes(b, tags.Betza, name.Betza)
+	b = rpc.AppendSquare(b, tags.From, number(rpc.FromRow), number(rpc.FromColumn))
+	b = rpc.AppendSquare(b, tags.To, number(rpc.ToRow), number(rpc.ToColumn))
+	if len(r.numbers[rpc.SizeRows]) > 0 {
+		var boardStart int
+		b, boardStart = rpc.BeginMessage(b, tags.Board)
+		b = rpc.AppendVarint(b, rpc.BoardRows, uint64(number(rpc.SizeRows)))
+		b = rpc.AppendVarint(b, rpc.BoardColumns, uint64(number(rpc.SizeColumns)))
+		b = rpc.EndMessage(b, boardStart)
+	}
+	return rpc.EndMessage(b, start)
+}

@@ -1,0 +1,81 @@
+package e2e
+
+import (
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// mayImport gives, for each group of packages, the other groups that it may import.
+var mayImport = map[string][]string{
+	"gen":              {},
+	"internal/chess":   {},
+	"internal/command": {},
+	"internal/solver":  {"internal/chess"},
+	"internal/rpc":     {"internal/chess", "gen"},
+	"client":           {"internal/chess", "gen", "internal/rpc"},
+	"server":           {"internal/chess", "gen", "internal/rpc", "internal/solver"},
+	"internal/cli":     {"internal/chess", "gen", "internal/rpc", "internal/command", "client", "server"},
+	"internal/daemon":  {"gen", "internal/rpc", "internal/command", "server"},
+	"client/cmd":       {"internal/cli"},
+	"server/cmd":       {"internal/daemon"},
+}
+
+// mustNotLink gives what some packages must not depend on, however indirectly.
+var mustNotLink = map[string]string{
+	"./client/cmd/knightly": "prometheus|opentelemetry|grpc-gateway",
+	"./client":              "rpc/serverside",
+	"./server":              "rpc/clientside",
+	"./internal/solver/... ./internal/chess/...": "grpc|protobuf",
+}
+
+func goList(t *testing.T, args ...string) string {
+	list := exec.CommandContext(t.Context(), "go", append([]string{"list"}, args...)...)
+	list.Dir = root
+	return string(output(t, list))
+}
+
+// groupOf returns the longest group that holds one of the module's packages, or else the package itself.
+func groupOf(path string) string {
+	for group := path; strings.Contains(group, "/"); group = group[:strings.LastIndex(group, "/")] {
+		if _, known := mayImport[group]; known {
+			return group
+		}
+	}
+	if top, _, _ := strings.Cut(path, "/"); top != "internal" {
+		return top
+	}
+	return path
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	module := strings.TrimSpace(goList(t, "-m")) + "/"
+	for line := range strings.Lines(goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
+		paths := strings.Fields(line)
+		importer := strings.TrimPrefix(paths[0], module)
+		if strings.HasPrefix(importer, "internal/test/") {
+			continue
+		}
+		allowed, known := mayImport[groupOf(importer)]
+		if !known {
+			t.Errorf("%s is in none of the groups", importer)
+		}
+		for _, path := range paths[1:] {
+			imported, ours := strings.CutPrefix(path, module)
+			if ours && groupOf(imported) != groupOf(importer) && !slices.Contains(allowed, groupOf(imported)) {
+				t.Errorf("%s imports %s", importer, imported)
+			}
+		}
+	}
+}
+
+func TestProgramsLinkOnlyWhatTheyNeed(t *testing.T) {
+	for packages, banned := range mustNotLink {
+		dependencies := goList(t, append([]string{"-deps"}, strings.Fields(packages)...)...)
+		if found := regexp.MustCompile(banned).FindString(dependencies); found != "" {
+			t.Errorf("%s depends on %s", packages, found)
+		}
+	}
+}

@@ -1,0 +1,113 @@
+package server
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/rpc"
+	"github.com/knightly/knightly/internal/rpc/serverside"
+	"github.com/knightly/knightly/internal/solver"
+)
+
+// chunkBuffers is the memory for answering one chunk. It is pooled, so that an idle stream holds none.
+type chunkBuffers struct {
+	chunk serverside.Chunk
+	reply serverside.Reply
+	// Items are read, solved and written a block at a time, which keeps each loop short.
+	block [64]serverside.Item
+}
+
+var chunkBufferPool = sync.Pool{New: func() any { return new(chunkBuffers) }}
+
+func (b *chunkBuffers) release() {
+	b.chunk.Reset()
+	b.reply.Reset()
+	clear(b.block[:])
+	chunkBufferPool.Put(b)
+}
+
+func (st *stream) answerChunk(request *rpc.Frame, out *responder) error {
+	defer request.Reset()
+	defer st.finishRequest()
+	if err := st.admit(len(request.Bytes())); err != nil {
+		return err
+	}
+	buffers := chunkBufferPool.Get().(*chunkBuffers)
+	defer buffers.release()
+	if invalid := buffers.chunk.Decode(request.Bytes(), st.server.config.Limits.ChunkItems); invalid != nil {
+		return rpc.Refusal("", invalid)
+	}
+	for _, items := range buffers.chunk.Sections() {
+		section := sectionSolver{stream: st, chunkBuffers: buffers, out: out, items: items}
+		if err := section.solve(); err != nil {
+			return statusOf("", err)
+		}
+	}
+	return out.send(buffers.reply.Take(buffers.chunk.Tag, false))
+}
+
+// A sectionSolver answers one section of a chunk.
+type sectionSolver struct {
+	*stream
+	*chunkBuffers
+	out   *responder
+	items serverside.Section
+
+	answered int
+	counts   tally
+}
+
+// solve answers items in order while they are cheap, and from the first costly one on in groups.
+func (s *sectionSolver) solve() error {
+	defer s.server.observe(s.items.Kind(), &s.counts)
+	for s.answered < s.items.Len() {
+		block := s.block[:min(len(s.block), s.items.Len()-s.answered)]
+		s.items.Read(s.answered, block)
+		solved := s.solveQuickly(block)
+		if err := s.write(block[:solved]); err != nil {
+			return err
+		}
+		if solved < len(block) {
+			return s.solveInGroups()
+		}
+	}
+	return nil
+}
+
+// solveQuickly solves items up to the first costly one, and returns how many.
+func (s *sectionSolver) solveQuickly(block []serverside.Item) int {
+	for i := range block {
+		item := &block[i]
+		if item.Err != nil {
+			item.Result = chess.Result{}
+			continue
+		}
+		var err error
+		item.Result, err = s.session.SolveQuickly(item.Question, s.chunk.Options)
+		if err == nil {
+			continue
+		}
+		if errors.Is(err, solver.ErrCostly) {
+			return i
+		}
+		item.Err, _ = errors.AsType[*fault.Error](err)
+	}
+	return len(block)
+}
+
+// write adds the next results to the response, and sends it if it is full.
+func (s *sectionSolver) write(items []serverside.Item) error {
+	if s.server.config.Observe != nil {
+		for i := range items {
+			s.counts[items[i].Result.Outcome]++
+		}
+	}
+	s.reply.Add(s.items, s.answered, items)
+	s.answered += len(items)
+	if s.reply.Full() {
+		return s.out.send(s.reply.Take(s.chunk.Tag, true))
+	}
+	return s.ctx.Err()
+}

@@ -1,0 +1,40 @@
+package server
+
+import (
+	"google.golang.org/grpc"
+
+	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/rpc/serverside"
+)
+
+// Register is pb.RegisterSolverServiceServer with a faster SolveBatch, which
+// reads and writes its messages without the generated types.
+//
+// So interceptors see SolveBatch's messages as opaque values. They can still
+// authenticate, count and end its calls, but a policy, a validator or a logger
+// that looks for *pb.SolveBatchRequest never finds one: with any of those, use
+// pb.RegisterSolverServiceServer. The other four methods are typed either way.
+func (s *Server) Register(registrar grpc.ServiceRegistrar) {
+	description := pb.SolverService_ServiceDesc
+	description.Streams = []grpc.StreamDesc{
+		{StreamName: "SolveBatch", Handler: s.handleRawBatch, ServerStreams: true, ClientStreams: true},
+		{StreamName: "MapDistances", Handler: s.handleMap, ServerStreams: true},
+	}
+	registrar.RegisterService(&description, s)
+}
+
+// Options returns options for the gRPC server that hosts s, however it is
+// registered. They refuse a request that is far too large before reading it, and
+// one that would decode to far more than its size before decoding it. With
+// Register they also save a copy of each chunk.
+//
+// They replace the server's codec and its limit on message size, for its other
+// services too. Without them, gRPC's own limit of 4 MiB applies beside Limits.MessageBytes.
+func (s *Server) Options() []grpc.ServerOption {
+	// gRPC's refusal does not name our limit, so a near miss is left for the service.
+	limits := s.config.Limits
+	return []grpc.ServerOption{
+		grpc.ForceServerCodecV2(serverside.Codec(limits.ChunkItems)),
+		grpc.MaxRecvMsgSize(limits.MessageBytes + limits.MessageBytes/4 + 64<<10),
+	}
+}
