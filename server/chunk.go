@@ -84,8 +84,7 @@ func (s *sectionSolver) solveQuickly(block []serverside.Item) int {
 			item.Result = chess.Result{}
 			continue
 		}
-		var err error
-		item.Result, err = s.session.SolveQuickly(item.Question, s.chunk.Options)
+		err := s.session.SolveQuickly(item.Question, s.chunk.Options, &item.Result)
 		if err == nil {
 			continue
 		}

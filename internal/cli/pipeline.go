@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"slices"
 
 	"golang.org/x/sync/semaphore"
 
@@ -140,19 +141,19 @@ func (p *pipeline) startOutput(s *source, skippedBefore uint64) {
 // results sends a source through a batch.
 func (p *pipeline) results(ctx context.Context, s *source) iter.Seq2[client.Part[*records.Block], error] {
 	if p.flags.kind == chess.Game {
-		return client.SolveSlices(ctx, p.service, questionsOf(p.blocks(ctx, s), (*records.Question).Game), p.options...)
+		return client.SolveSlices(ctx, p.service, questionsOf(p.blocks(ctx, s), (*records.Question).ToGame), p.options...)
 	}
-	return client.SolveSlices(ctx, p.service, questionsOf(p.blocks(ctx, s), (*records.Question).Query), p.options...)
+	return client.SolveSlices(ctx, p.service, questionsOf(p.blocks(ctx, s), (*records.Question).ToQuery), p.options...)
 }
 
 // questionsOf pairs each block with its questions. An unreadable record has an empty one, which keeps its place.
-func questionsOf[Q client.Game | client.Query](blocks iter.Seq[*records.Block], convert func(*records.Question) Q) iter.Seq2[*records.Block, []Q] {
+func questionsOf[Q client.Game | client.Query](blocks iter.Seq[*records.Block], convert func(*records.Question, *Q)) iter.Seq2[*records.Block, []Q] {
 	return func(yield func(*records.Block, []Q) bool) {
 		var questions []Q
 		for block := range blocks {
-			questions = questions[:0]
+			questions = slices.Grow(questions[:0], len(block.Records))[:len(block.Records)]
 			for i := range block.Records {
-				questions = append(questions, convert(&block.Records[i].Question))
+				convert(&block.Records[i].Question, &questions[i])
 			}
 			if !yield(block, questions) {
 				return

@@ -44,7 +44,11 @@ func games(side int64) []chess.Question {
 
 func solveAll(b *testing.B, s *Solver, questions []chess.Question) {
 	session, ctx := s.Session(nil), context.Background()
+	var result chess.Result
 	for i := range questions {
+		if session.SolveQuickly(&questions[i], chess.Options{}, &result) == nil {
+			continue
+		}
 		if _, err := session.Solve(ctx, &questions[i], chess.Options{}); err != nil {
 			b.Fatal(err)
 		}

@@ -7,20 +7,19 @@ import (
 	"github.com/knightly/knightly/internal/solver/search"
 )
 
-func (s *Session) bySearch(ctx context.Context, q *chess.Question, options chess.Options) (chess.Result, error) {
-	var answer chess.Answer
+func (s *Session) bySearch(ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result) error {
 	var runs []chess.Run
 	knowsTarget := func(found *search.Search) bool { return found.Knows(q.To) }
 	err := s.withSearch(ctx, q, knowsTarget, func(found *search.Search) {
-		answer = chess.Reached(found.Distance(q.To))
-		if options.WantsRouteOf(answer) {
+		result.Answer = chess.Reached(found.Distance(q.To))
+		if options.WantsRouteOf(result.Answer) {
 			runs = found.Runs(q.To)
 		}
 	})
 	if err != nil {
-		return chess.Result{}, err
+		return err
 	}
-	return withRoute(q, answer, runs)
+	return addRoute(q, runs, result)
 }
 
 // withSearch calls use with sole access to the search from q's start, once that

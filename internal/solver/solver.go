@@ -53,77 +53,85 @@ func (s *Solver) Session(queueing func() error) Session {
 }
 
 // Solve answers q. The error is the item's own *fault.Error, or else that of ctx or of queueing.
-func (s *Session) Solve(ctx context.Context, q *chess.Question, options chess.Options) (chess.Result, error) {
-	result, err := s.SolveQuickly(q, options)
+func (s *Session) Solve(ctx context.Context, q *chess.Question, options chess.Options) (result chess.Result, err error) {
+	err = s.SolveQuickly(q, options, &result)
 	if !errors.Is(err, ErrCostly) {
 		return result, err
 	}
 	switch methodFor(q, options) {
 	case pieceTable:
-		return s.byNewTable(ctx, q, options)
+		err = s.byNewTable(ctx, q, options, &result)
 	case boardSearch:
-		return s.bySearch(ctx, q, options)
+		err = s.bySearch(ctx, q, options, &result)
 	default:
-		return s.byPlay(ctx, q, options)
+		err = s.byPlay(ctx, q, options, &result)
 	}
+	return result, err
 }
 
 // ErrCostly is the error of SolveQuickly for a question that needs Solve.
 var ErrCostly = errors.New("the question needs costly work")
 
-// SolveQuickly answers q if that takes constant time and no waiting. The error
-// is ErrCostly, or else the item's own *fault.Error.
-func (s *Session) SolveQuickly(q *chess.Question, options chess.Options) (chess.Result, error) {
+// SolveQuickly answers q if that takes constant time and no waiting. The error is
+// ErrCostly, or else the item's own *fault.Error; either leaves result zero.
+//
+// The result is written in place, because copying it would take longer than most formulas.
+func (s *Session) SolveQuickly(q *chess.Question, options chess.Options, result *chess.Result) error {
+	*result = chess.Result{}
 	switch methodFor(q, options) {
 	case orthodoxFormula:
-		return chess.Result{Answer: chess.Reached(orthodox.Distance(q.Piece.Set(), q.From.To(q.To)))}, nil
+		result.Answer = chess.Reached(orthodox.Distance(q.Piece.Set(), q.From.To(q.To)))
+		return nil
 	case knightFormula:
-		return byKnightFormula(q, options)
+		return byKnightFormula(q, options, result)
 	case pursuitFormula:
-		return byPursuitFormula(q, options)
+		return byPursuitFormula(q, options, result)
 	case pieceTable:
-		return s.byKeptTable(q, options)
+		return s.byKeptTable(q, options, result)
 	default:
-		return chess.Result{}, ErrCostly
+		return ErrCostly
 	}
 }
 
-func byKnightFormula(q *chess.Question, options chess.Options) (chess.Result, error) {
-	answer := chess.Reached(knight.DistanceOn(q.Board, q.From, q.To))
-	if !options.WantsRouteOf(answer) {
-		return chess.Result{Answer: answer}, nil
+func byKnightFormula(q *chess.Question, options chess.Options, result *chess.Result) error {
+	result.Answer = chess.Reached(knight.DistanceOn(q.Board, q.From, q.To))
+	if !options.WantsRouteOf(result.Answer) {
+		return nil
 	}
-	return withRoute(q, answer, knight.Runs(q.Board, q.From, q.To))
+	return addRoute(q, knight.Runs(q.Board, q.From, q.To), result)
 }
 
-func byPursuitFormula(game *chess.Question, options chess.Options) (chess.Result, error) {
-	answer := pursuit.Knight(game)
-	if !options.WantsRouteOf(answer) {
-		return chess.Result{Answer: answer}, nil
+func byPursuitFormula(game *chess.Question, options chess.Options, result *chess.Result) error {
+	result.Answer = pursuit.Knight(game)
+	if !options.WantsRouteOf(result.Answer) {
+		return nil
 	}
-	return withRoute(game, answer, pursuit.KnightRuns(game, answer))
+	return addRoute(game, pursuit.KnightRuns(game, result.Answer), result)
 }
 
-func (s *Session) byPlay(ctx context.Context, game *chess.Question, options chess.Options) (chess.Result, error) {
+func (s *Session) byPlay(ctx context.Context, game *chess.Question, options chess.Options, result *chess.Result) error {
 	// A turn handles 64 squares at a time.
 	probes := game.Board.Rows() * int64(game.Board.Area()*len(game.Piece.Moves())) / 64
 	leave, err := s.admission.enter(ctx, s.queueing, probes, pursuit.AnyBytes(game, options.Route))
 	if err != nil {
-		return chess.Result{}, err
+		return err
 	}
 	defer leave()
 	answer, runs, err := pursuit.Any(ctx, game, options.Route)
 	if err != nil {
-		return chess.Result{}, err
+		return err
 	}
-	return withRoute(game, answer, runs)
+	result.Answer = answer
+	return addRoute(game, runs, result)
 }
 
-// withRoute returns an answer with the route that runs make from q's start.
-func withRoute(q *chess.Question, answer chess.Answer, runs []chess.Run) (chess.Result, error) {
+// addRoute gives a result the route that runs make from q's start. If it cannot, it leaves the result zero.
+func addRoute(q *chess.Question, runs []chess.Run, result *chess.Result) error {
 	route, err := chess.NewRoute(q.Piece, q.From, runs)
 	if err != nil {
-		return chess.Result{}, err
+		*result = chess.Result{}
+		return err
 	}
-	return chess.Result{Answer: answer, Route: route}, nil
+	result.Route = route
+	return nil
 }

@@ -19,52 +19,53 @@ type compiled struct {
 	refusal *fault.Error
 }
 
-func (s *Session) byKeptTable(q *chess.Question, options chess.Options) (chess.Result, error) {
+func (s *Session) byKeptTable(q *chess.Question, options chess.Options, result *chess.Result) error {
 	if s.piece == q.Piece {
-		return byTable(s.table, q, options)
+		return byTable(s.table, q, options, result)
 	}
 	c, kept := s.tables.get(q.Piece.Key())
 	if !kept {
-		return chess.Result{}, ErrCostly
+		return ErrCostly
 	}
-	return s.byCompiled(c, q, options)
+	return s.byCompiled(c, q, options, result)
 }
 
-func (s *Session) byNewTable(ctx context.Context, q *chess.Question, options chess.Options) (chess.Result, error) {
+func (s *Session) byNewTable(ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result) error {
 	c, err := s.compiled(ctx, q.Piece)
 	if err != nil {
-		return chess.Result{}, err
+		return err
 	}
-	return s.byCompiled(c, q, options)
+	return s.byCompiled(c, q, options, result)
 }
 
-func (s *Session) byCompiled(c compiled, q *chess.Question, options chess.Options) (chess.Result, error) {
+func (s *Session) byCompiled(c compiled, q *chess.Question, options chess.Options, result *chess.Result) error {
 	if c.refusal != nil {
-		return chess.Result{}, c.refusal
+		return c.refusal
 	}
 	s.piece, s.table = q.Piece, c.table
-	return byTable(c.table, q, options)
+	return byTable(c.table, q, options, result)
 }
 
-func byTable(table *lattice.Table, q *chess.Question, options chess.Options) (chess.Result, error) {
-	d := q.From.To(q.To)
-	answer, err := table.Distance(d)
+func byTable(table *lattice.Table, q *chess.Question, options chess.Options, result *chess.Result) error {
+	answer, err := table.Distance(q.From.To(q.To))
 	if err != nil {
-		return chess.Result{}, err
+		return err
 	}
-	if !options.WantsRouteOf(answer) {
-		return chess.Result{Answer: answer}, nil
+	if options.WantsRouteOf(answer) {
+		return addTableRoute(table, q, answer, result)
 	}
-	return withTableRoute(table, q, answer)
+	result.Answer = answer
+	return nil
 }
 
-func withTableRoute(table *lattice.Table, q *chess.Question, answer chess.Answer) (chess.Result, error) {
+func addTableRoute(table *lattice.Table, q *chess.Question, answer chess.Answer, result *chess.Result) error {
 	for runs := range table.Routes(q.From.To(q.To)) {
-		if route, err := chess.NewRoute(q.Piece, q.From, runs); err == nil {
-			return chess.Result{Answer: answer, Route: route}, nil
+		if addRoute(q, runs, result) == nil {
+			result.Answer = answer
+			return nil
 		}
 	}
-	return chess.Result{}, chess.ErrRouteOverflow
+	return chess.ErrRouteOverflow
 }
 
 // compiled returns a piece's table, building it once however many callers want it.

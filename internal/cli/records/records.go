@@ -50,14 +50,16 @@ type Question struct {
 	Board         *client.Board // a query's
 }
 
-// Game returns q as a game.
-func (q *Question) Game() client.Game {
-	return client.Game{Rows: q.Rows, Columns: q.Columns, Pawn: q.To, Pursuer: q.From, Piece: q.Piece}
+// ToGame writes q to a game. It and ToQuery write in place, because returning the value would be a tenth of an item's cost.
+func (q *Question) ToGame(game *client.Game) {
+	game.Piece, game.Pursuer, game.Pawn = q.Piece, q.From, q.To
+	game.Rows, game.Columns = q.Rows, q.Columns
 }
 
-// Query returns q as a query.
-func (q *Question) Query() client.Query {
-	return client.Query{Piece: q.Piece, Start: q.From, Target: q.To, Board: q.Board}
+// ToQuery writes q to a query.
+func (q *Question) ToQuery(query *client.Query) {
+	query.Piece, query.Start, query.Target = q.Piece, q.From, q.To
+	query.Board = q.Board
 }
 
 // A Record is one item of a file.

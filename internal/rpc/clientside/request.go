@@ -3,6 +3,9 @@
 package clientside
 
 import (
+	"encoding/binary"
+	"slices"
+
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/piecename"
 	"github.com/knightly/knightly/internal/rpc"
@@ -16,8 +19,9 @@ type RequestBuilder struct {
 	Board      []byte // an encoded Board, or nil
 	Dictionary []piecename.Name
 
-	indexes []byte
-	numbers [rpc.NumberColumns][]byte
+	indexes  []byte
+	numbers  [rpc.NumberColumns][]byte // each has eight bytes for every item that indexes has room for
+	hasSizes bool
 }
 
 // Bounds on a request, for keeping it within a server's limits.
@@ -36,9 +40,7 @@ const (
 func (r *RequestBuilder) Reset() {
 	clear(r.Dictionary)
 	r.Board, r.Dictionary, r.indexes = nil, r.Dictionary[:0], r.indexes[:0]
-	for column := range r.numbers {
-		r.numbers[column] = r.numbers[column][:0]
-	}
+	r.hasSizes = false
 }
 
 // Len returns the number of items.
@@ -46,21 +48,35 @@ func (r *RequestBuilder) Len() int { return len(r.indexes) }
 
 // Add adds an item whose piece has the given index in the dictionary.
 func (r *RequestBuilder) Add(piece byte, from, to chess.Square) {
+	i := r.Len()
+	if i == cap(r.indexes) {
+		r.grow()
+	}
 	r.indexes = append(r.indexes, piece)
-	r.add(rpc.FromRow, from.Row)
-	r.add(rpc.FromColumn, from.Column)
-	r.add(rpc.ToRow, to.Row)
-	r.add(rpc.ToColumn, to.Column)
+	r.set(rpc.FromRow, i, from.Row)
+	r.set(rpc.FromColumn, i, from.Column)
+	r.set(rpc.ToRow, i, to.Row)
+	r.set(rpc.ToColumn, i, to.Column)
 }
 
 // AddSize gives the last item an empty board of its own. Every item must have one, or none.
 func (r *RequestBuilder) AddSize(rows, columns int64) {
-	r.add(rpc.SizeRows, rows)
-	r.add(rpc.SizeColumns, columns)
+	r.hasSizes = true
+	r.set(rpc.SizeRows, r.Len()-1, rows)
+	r.set(rpc.SizeColumns, r.Len()-1, columns)
 }
 
-func (r *RequestBuilder) add(column int, n int64) {
-	r.numbers[column] = rpc.AppendNumber(r.numbers[column], n)
+// grow lengthens all the columns at once, which spares each item a check for each.
+func (r *RequestBuilder) grow() {
+	r.indexes = slices.Grow(r.indexes, max(8, r.Len()))
+	for column, numbers := range r.numbers {
+		r.numbers[column] = make([]byte, 8*cap(r.indexes))
+		copy(r.numbers[column], numbers)
+	}
+}
+
+func (r *RequestBuilder) set(column, i int, n int64) {
+	binary.LittleEndian.PutUint64(r.numbers[column][8*i:8*i+8], uint64(n))
 }
 
 // Frame returns the request for the items from first on: as columns, unless routes need rows.
@@ -90,10 +106,10 @@ func (r *RequestBuilder) Frame(first int) *rpc.Frame {
 
 // column returns a column from item first on, or nil if it is not in use.
 func (r *RequestBuilder) column(column, first int) []byte {
-	if len(r.numbers[column]) == 0 {
+	if column >= rpc.SizeRows && !r.hasSizes {
 		return nil
 	}
-	return r.numbers[column][8*first:]
+	return r.numbers[column][8*first : 8*r.Len()]
 }
 
 func (r *RequestBuilder) appendDictionary(b []byte) []byte {
@@ -125,7 +141,7 @@ func (r *RequestBuilder) appendRow(b []byte, i int) []byte {
 	b = rpc.AppendBytes(b, tags.Betza, name.Betza)
 	b = rpc.AppendSquare(b, tags.From, number(rpc.FromRow), number(rpc.FromColumn))
 	b = rpc.AppendSquare(b, tags.To, number(rpc.ToRow), number(rpc.ToColumn))
-	if len(r.numbers[rpc.SizeRows]) > 0 {
+	if r.hasSizes {
 		var boardStart int
 		b, boardStart = rpc.BeginMessage(b, tags.Board)
 		b = rpc.AppendVarint(b, rpc.BoardRows, uint64(number(rpc.SizeRows)))
