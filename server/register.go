@@ -1,6 +1,8 @@
 package server
 
 import (
+	"slices"
+
 	"google.golang.org/grpc"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
@@ -16,9 +18,14 @@ import (
 // pb.RegisterSolverServiceServer. The other four methods are typed either way.
 func (s *Server) Register(registrar grpc.ServiceRegistrar) {
 	description := pb.SolverService_ServiceDesc
-	description.Streams = []grpc.StreamDesc{
-		{StreamName: "SolveBatch", Handler: s.handleRawBatch, ServerStreams: true, ClientStreams: true},
-		{StreamName: "MapDistances", Handler: s.handleMap, ServerStreams: true},
+	description.Streams = slices.Clone(description.Streams)
+	for i, stream := range description.Streams {
+		switch stream.StreamName {
+		case "SolveBatch":
+			description.Streams[i].Handler = s.handleRawBatch
+		case "MapDistances":
+			description.Streams[i].Handler = s.handleMap
+		}
 	}
 	registrar.RegisterService(&description, s)
 }
