@@ -159,7 +159,9 @@ func TestOneAtATime(t *testing.T) {
 				asked <- struct{}{}
 			}
 		})) {
-			if answered, unflushed = answered+1, unflushed+1; err != nil {
+			answered++
+			unflushed++
+			if err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -189,7 +191,8 @@ func TestBreakAndCancelStopTheProducer(t *testing.T) {
 				}
 				cancel()
 			}
-			if close(gate); <-accepted || byCancel != errors.Is(last, context.Canceled) {
+			close(gate)
+			if <-accepted || byCancel != errors.Is(last, context.Canceled) {
 				t.Errorf("the batch went on, or ended with %v", last)
 			}
 		})
@@ -226,7 +229,8 @@ func TestMixedItemsMatchUnaryCalls(t *testing.T) {
 			c, answered := connect(t, limits, nil), 0
 			for got, err := range client.SolveTagged(t.Context(), c, slices.All(queries), options...) {
 				want, wantErr := c.SolveQuery(t.Context(), queries[answered], options...)
-				if want.Err = wantErr; err != nil || got.Tag != answered || fmt.Sprint(got.Result) != fmt.Sprint(want) {
+				want.Err = wantErr
+				if err != nil || got.Tag != answered || fmt.Sprint(got.Result) != fmt.Sprint(want) {
 					t.Fatalf("query %d: got %v, %v; want %v", answered, got, err, want)
 				}
 				if len(got.Route) > 0 && queries[answered].Check(got.Result) != nil {

@@ -113,7 +113,8 @@ func TestQueriesFromOneStartShareASearch(t *testing.T) {
 	stream := open(t, stub)
 	bytes := measure.Allocated(func() {
 		response, _, err := exchange(stream, request)
-		if must(t, err); response.GetQueries()[items-1].GetMoves() != 249 {
+		must(t, err)
+		if response.GetQueries()[items-1].GetMoves() != 249 {
 			t.Errorf("got %v", response)
 		}
 	})

@@ -59,13 +59,15 @@ func exchange(stream batchStream, request *pb.SolveBatchRequest) (joined *pb.Sol
 	if err := stream.Send(request); err != nil && !errors.Is(err, io.EOF) {
 		return nil, 0, err
 	}
-	for joined = new(pb.SolveBatchResponse); ; {
+	joined = new(pb.SolveBatchResponse)
+	for {
 		response, err := stream.Recv()
 		if err != nil {
 			return nil, parts, err
 		}
 		proto.Merge(joined, response)
-		if parts++; !response.GetMore() {
+		parts++
+		if !response.GetMore() {
 			return joined, parts, nil
 		}
 	}
@@ -191,7 +193,8 @@ func TestBadItems(t *testing.T) {
 			t.Errorf("%s: got %v", want, results)
 		}
 		_, err = stub.SolveQuery(t.Context(), &pb.SolveQueryRequest{Query: q})
-		if wantStatus(t, err, codes.InvalidArgument, ""); !proto.Equal(asItemError(err), results[1].GetError()) {
+		wantStatus(t, err, codes.InvalidArgument, "")
+		if !proto.Equal(asItemError(err), results[1].GetError()) {
 			t.Errorf("%s: the unary call gives %v", want, asItemError(err))
 		}
 	}
@@ -229,7 +232,8 @@ func TestLargeResultsAreSplit(t *testing.T) {
 	request := noisy()
 	request.Tag = "mine"
 	response, parts, err := exchange(open(t, stub), request)
-	if must(t, err); parts < 5 || len(response.GetQueries()) != 1<<16 || response.GetTag() != "mine" {
+	must(t, err)
+	if parts < 5 || len(response.GetQueries()) != 1<<16 || response.GetTag() != "mine" {
 		t.Errorf("got %d results in %d responses", len(response.GetQueries()), parts)
 	}
 }
@@ -265,7 +269,8 @@ func TestCallerWhoNeverReadsBlocksOnlyItself(t *testing.T) {
 		must(t, err)
 
 		start := time.Now()
-		if must(t, service.Drain(t.Context())); time.Since(start).Round(time.Second) != time.Minute {
+		must(t, service.Drain(t.Context()))
+		if time.Since(start).Round(time.Second) != time.Minute {
 			t.Errorf("the stuck streams ended after %v", time.Since(start))
 		}
 	})
@@ -352,7 +357,8 @@ func TestPanicBecomesInternal(t *testing.T) {
 	_, unaryErr := stub.SolveQuery(t.Context(), &pb.SolveQueryRequest{Query: knightTo(1, 0)})
 	_, _, streamErr := exchange(open(t, stub), queries(knightTo(1, 0)))
 	for _, err := range []error{unaryErr, streamErr} {
-		if wantStatus(t, err, codes.Internal, "log"); strings.Contains(status.Convert(err).Proto().String(), "secret") {
+		wantStatus(t, err, codes.Internal, "log")
+		if strings.Contains(status.Convert(err).Proto().String(), "secret") {
 			t.Errorf("the caller saw the panic: %v", err)
 		}
 	}
@@ -368,7 +374,8 @@ func TestMapComesInBands(t *testing.T) {
 		must(t, err)
 		var next int64
 		for band, err := stream.Recv(); !errors.Is(err, io.EOF); band, err = stream.Recv() {
-			if must(t, err); !proto.Equal(band.GetBand().GetCorner(), square(1+next/size[1], 1+next%size[1])) {
+			must(t, err)
+			if !proto.Equal(band.GetBand().GetCorner(), square(1+next/size[1], 1+next%size[1])) {
 				t.Fatalf("after %d squares comes the band %v", next, band.GetBand())
 			}
 			for _, moves := range band.GetMoves() {

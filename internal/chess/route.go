@@ -67,11 +67,13 @@ func NewRoute(piece *Piece, start Square, runs []Run) (Route, *fault.Error) {
 		for _, d := range run.Offsets {
 			leg.Steps = append(leg.Steps, piece.step(d, run.Leap))
 			var fits bool
-			if at, fits = at.Advance(d, run.Times); !fits {
+			at, fits = at.Advance(d, run.Times)
+			if !fits {
 				return nil, ErrRouteOverflow
 			}
 		}
-		if steps += len(run.Offsets); steps > MaxRouteSteps {
+		steps += len(run.Offsets)
+		if steps > MaxRouteSteps {
 			return nil, fault.New(fault.RouteTooLong, "with_route",
 				"the route needs more than max_route_steps, %d; ask without it for the number of moves", MaxRouteSteps)
 		}

@@ -71,7 +71,8 @@ func (c *connection) open() (service *client.Client, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if service, err = client.Dial(c.server, options...); errors.Is(err, client.ErrInsecureToken) {
+	service, err = client.Dial(c.server, options...)
+	if errors.Is(err, client.ErrInsecureToken) {
 		return nil, fmt.Errorf("%w; add --tls, or --insecure-token", err)
 	} else if err != nil {
 		return nil, fmt.Errorf("--server: %w", err)
@@ -115,7 +116,8 @@ func (c *connection) dialOptions() ([]client.DialOption, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12, ServerName: c.serverName}
 	if c.ca != "" {
 		var err error
-		if config.RootCAs, err = secrets.Authorities(c.ca); err != nil {
+		config.RootCAs, err = secrets.Authorities(c.ca)
+		if err != nil {
 			return nil, fmt.Errorf("--tls-ca: %w", err)
 		}
 	}

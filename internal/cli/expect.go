@@ -45,7 +45,8 @@ func (e *expect) next() (answer []byte, line int64) {
 		return nil, 0
 	}
 	answer, line, err := e.theirs.Next()
-	if e.ended = err != nil; e.ended && !errors.Is(err, io.EOF) {
+	e.ended = err != nil
+	if e.ended && !errors.Is(err, io.EOF) {
 		e.badInput = true
 		e.note("%s", fileError(e.flags.expect, err))
 	}
@@ -99,7 +100,8 @@ func (e *expect) proof(ctx context.Context, record *records.Record) string {
 // Answers are not extra if the input broke off before its end.
 func (e *expect) finish(brokenInput bool) (differs bool) {
 	for answer, line := e.next(); !e.ended && !brokenInput; answer, line = e.next() {
-		if e.extra++; e.extra <= mostErrorLines {
+		e.extra++
+		if e.extra <= mostErrorLines {
 			e.note("%s:%d: %s answers no item", e.name, line, fault.Quote(string(answer)))
 		}
 	}

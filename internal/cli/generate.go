@@ -64,14 +64,16 @@ func writeItems(ctx context.Context, count uint64, appendItem func([]byte) []byt
 	defer progress.clear()
 	for i := range count {
 		if i%4096 == 0 {
-			if progress.show(int64(i), int64(count)); ctx.Err() != nil {
+			progress.show(int64(i), int64(count))
+			if ctx.Err() != nil {
 				break
 			}
 		}
 		out.pending = appendItem(out.pending)
 		out.endItem()
 	}
-	if out.flush(); ctx.Err() != nil {
+	out.flush()
+	if ctx.Err() != nil {
 		return failure(context.Cause(ctx))
 	}
 	return nil

@@ -64,7 +64,8 @@ func (m *mapFlags) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if m.output = strings.ToLower(m.output); m.output == "" && m.svg == "" {
+	m.output = strings.ToLower(m.output)
+	if m.output == "" && m.svg == "" {
 		m.output = "terminal"
 	}
 	switch w := query.Window; {
@@ -121,7 +122,8 @@ func (m *mapFlags) query() (query client.MapQuery, err error) {
 		low, high = client.Square{Row: 1, Column: 1}, client.Square{Row: w.Rows, Column: w.Columns}
 	}
 	if m.window != "" {
-		if w.Rows, w.Columns, err = notation.Size(m.window); err != nil {
+		w.Rows, w.Columns, err = notation.Size(m.window)
+		if err != nil {
 			return query, fmt.Errorf("--window: %w", err)
 		}
 	}

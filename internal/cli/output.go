@@ -24,14 +24,16 @@ type output struct {
 // endItem marks the end of an item that has been appended to pending.
 func (o *output) endItem() {
 	const blockBytes = 32 << 10
-	if o.ends = append(o.ends, len(o.pending)); len(o.pending) >= blockBytes {
+	o.ends = append(o.ends, len(o.pending))
+	if len(o.pending) >= blockBytes {
 		o.flush()
 	}
 }
 
 func (o *output) flush() {
 	pending, ends := o.pending, o.ends
-	if o.pending, o.ends = pending[:0], ends[:0]; len(pending) == 0 || o.err != nil {
+	o.pending, o.ends = pending[:0], ends[:0]
+	if len(pending) == 0 || o.err != nil {
 		return
 	}
 	written, err := o.file.Write(pending)

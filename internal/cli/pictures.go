@@ -39,7 +39,8 @@ func (p *pictures) drawOnTerminal(record *records.Record, result *client.Result)
 
 func (p *pictures) writeSVG(s *source, record *records.Record, result *client.Result) error {
 	path := p.flags.svg
-	if p.count++; path != "" && p.count == mostPictureFiles+1 {
+	p.count++
+	if path != "" && p.count == mostPictureFiles+1 {
 		p.note("knightly: --svg draws only the first %d items", mostPictureFiles)
 	}
 	if path == "" || result.Outcome == client.Failed || p.count > mostPictureFiles {

@@ -93,7 +93,8 @@ type solveFlags struct {
 type formatFlag records.Format
 
 func (f *formatFlag) Set(text string) error {
-	if text = strings.ToLower(text); text == "json" {
+	text = strings.ToLower(text)
+	if text == "json" {
 		text = string(records.JSONL)
 	}
 	if !slices.Contains(records.Formats, text) {

@@ -27,7 +27,8 @@ func FromEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		name := "KNIGHTLY_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
 		if value := os.Getenv(name); value != "" && !flag.Changed && err == nil {
-			if err = flags.Set(flag.Name, value); err != nil {
+			err = flags.Set(flag.Name, value)
+			if err != nil {
 				err = fmt.Errorf("%s: %w", name, err)
 			}
 		}

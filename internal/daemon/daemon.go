@@ -46,10 +46,12 @@ func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
 		serviceConfig.Observe = d.metrics.countItems
 	}
 	var err error
-	if d.service, err = server.New(serviceConfig); err != nil {
+	d.service, err = server.New(serviceConfig)
+	if err != nil {
 		return nil, err
 	}
-	if d.tracing, err = newTracing(log); err != nil {
+	d.tracing, err = newTracing(log)
+	if err != nil {
 		return nil, err
 	}
 	options, err := d.hostOptions()

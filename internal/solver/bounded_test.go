@@ -93,7 +93,8 @@ func TestRandomPiecesOnBlockedBoards(t *testing.T) {
 			if square == start {
 				continue
 			}
-			if literal.Blocked[chesstest.Square(square)] = true; i%2 == 0 {
+			literal.Blocked[chesstest.Square(square)] = true
+			if i%2 == 0 {
 				listed = append(listed, square)
 			} else {
 				bitmap[board.Index(square)/8] |= 1 << (board.Index(square) % 8)

@@ -87,7 +87,8 @@ type leavingContext struct {
 }
 
 func (c *leavingContext) Err() error {
-	if c.asked++; c.asked > 8 {
+	c.asked++
+	if c.asked > 8 {
 		return context.Canceled
 	}
 	return nil
@@ -125,7 +126,8 @@ func TestCacheDropsTheOldest(t *testing.T) {
 			t.Errorf("%s: kept is %v", key, kept)
 		}
 	}
-	if c.put("huge", 0, 1<<20); c.entries.Len() != 0 || c.free != 3*(100+entryBytes) {
+	c.put("huge", 0, 1<<20)
+	if c.entries.Len() != 0 || c.free != 3*(100+entryBytes) {
 		t.Errorf("after an entry larger than the cache: %d entries, %d bytes free", c.entries.Len(), c.free)
 	}
 }

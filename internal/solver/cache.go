@@ -50,7 +50,8 @@ func (c *cache[K, V]) put(key K, value V, bytes int64) {
 	defer c.mu.Unlock()
 	c.entries.Remove(key)
 	c.entries.Add(key, sized[V]{value, bytes + entryBytes})
-	for c.free -= bytes + entryBytes; c.free < 0; {
+	c.free -= bytes + entryBytes
+	for c.free < 0 {
 		c.entries.RemoveOldest()
 	}
 }
@@ -70,7 +71,8 @@ func (c *cache[K, V]) lock(ctx context.Context, queueing func() error, key K) (u
 	leave := func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		if t.callers--; t.callers == 0 {
+		t.callers--
+		if t.callers == 0 {
 			delete(c.turns, key)
 		}
 	}
@@ -82,7 +84,10 @@ func (c *cache[K, V]) lock(ctx context.Context, queueing func() error, key K) (u
 	}
 	select {
 	case t.taken <- struct{}{}:
-		return func() { <-t.taken; leave() }, nil
+		return func() {
+			<-t.taken
+			leave()
+		}, nil
 	case <-ctx.Done():
 		leave()
 		return nil, ctx.Err()

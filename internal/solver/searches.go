@@ -49,7 +49,8 @@ func (s *Session) withSearch(ctx context.Context, q *chess.Question, enough func
 	if !kept {
 		found = search.New(q.Piece, q.Board, q.From)
 	}
-	if err = found.ExtendUntil(ctx, enough); err == nil {
+	err = found.ExtendUntil(ctx, enough)
+	if err == nil {
 		use(found)
 	}
 	s.searches.put(key, found, found.Bytes())

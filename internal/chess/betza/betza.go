@@ -109,7 +109,8 @@ func (p *parser) term() *fault.Error {
 		limit = chess.Unlimited
 	}
 	if p.at < len(p.text) && strings.IndexByte(digits, p.text[p.at]) >= 0 {
-		if limit, err = p.number(); err != nil {
+		limit, err = p.number()
+		if err != nil {
 			return err
 		}
 		if limit == 0 {
@@ -173,7 +174,8 @@ func (p *parser) leap(start int) (atom, *fault.Error) {
 	for i, closer := range []string{",", ")"} {
 		var err *fault.Error
 		p.accept(" ")
-		if sides[i], err = p.number(); err != nil {
+		sides[i], err = p.number()
+		if err != nil {
 			return atom{}, err
 		}
 		if !p.accept(closer) {

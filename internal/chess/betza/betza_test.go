@@ -35,7 +35,8 @@ func TestPrefixes(t *testing.T) {
 		for _, m := range mustParse(t, notation).Moves() {
 			got = append(got, fmt.Sprintf("%d,%d", m.Leap.Columns, m.Leap.Rows))
 		}
-		if slices.Sort(got); strings.Join(got, " ") != want {
+		slices.Sort(got)
+		if strings.Join(got, " ") != want {
 			t.Errorf("%s: got %v, want %s", notation, got, want)
 		}
 	}

@@ -27,7 +27,8 @@ func Check(q *chess.Question, answer chess.Answer, route chess.Route) error {
 		if answer.Moves > 0 && q.To.To(q.From) == above {
 			return errors.New("the game starts in stalemate")
 		}
-		if goal.Row += answer.Moves; answer.Outcome == chess.Stalemate {
+		goal.Row += answer.Moves
+		if answer.Outcome == chess.Stalemate {
 			goal.Row++
 		}
 	}
@@ -83,7 +84,8 @@ func (r *replay) leg(leg chess.Leg) error {
 		landing := track{shift: shift, times: leg.Times}
 		var firstFits, lastFits bool
 		landing.first, firstFits = at.Advance(step.Offset, 1)
-		if r.at, lastFits = landing.first.Advance(shift, leg.Times-1); !firstFits || !lastFits {
+		r.at, lastFits = landing.first.Advance(shift, leg.Times-1)
+		if !firstFits || !lastFits {
 			return errOverflow
 		}
 		// Boards are convex, so the landings between these two are on the board as well.
@@ -111,7 +113,8 @@ func shiftOf(leg chess.Leg) (chess.Offset, error) {
 	var sum chess.Square
 	for i := 0; i < len(leg.Steps) && leg.Times > 1; i++ {
 		var fits bool
-		if sum, fits = sum.Advance(leg.Steps[i].Offset, 1); !fits {
+		sum, fits = sum.Advance(leg.Steps[i].Offset, 1)
+		if !fits {
 			return chess.Offset{}, errOverflow
 		}
 	}
@@ -176,7 +179,8 @@ func (r *replay) meetsPawn(t track, offset chess.Offset, turn, period, limit int
 		if drift.Leap == (chess.Offset{}) {
 			return false
 		}
-		if n = drift.Leaps(gap); n == 0 {
+		n = drift.Leaps(gap)
+		if n == 0 {
 			return false
 		}
 	}

@@ -84,7 +84,8 @@ func (c *canvas) text(x, y, size float64, anchor string, fill color.RGBA, conten
 	var escaped bytes.Buffer
 	_ = xml.EscapeText(&escaped, []byte(content)) // a Buffer never fails
 	c.add(`<text x="%.1f" y="%.1f" font-size="%.1f" text-anchor="%s" fill="%s">%s</text>`, x, y+0.35*size, size, anchor, hex(fill), &escaped)
-	if end = x; anchor == "start" {
+	end = x
+	if anchor == "start" {
 		end += characterWidth * size * float64(utf8.RuneCountInString(content))
 	}
 	c.width = max(c.width, end)

@@ -92,7 +92,8 @@ func span(squares []client.Square, axis func(client.Square) int64, side, most in
 	if uint64(high-low) >= uint64(most) {
 		return 0, 0, false
 	}
-	if low, high = low-1, high+1; side > 0 {
+	low, high = low-1, high+1
+	if side > 0 {
 		low, high = max(low, 1), min(high, side)
 	}
 	return low, high - low + 1, true

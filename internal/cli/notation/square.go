@@ -59,7 +59,8 @@ func pair(text, separator, want string) (first, second int64, err error) {
 	if len(parts) != 2 || slices.Contains(parts, "") {
 		return 0, 0, fmt.Errorf("%s is not %s", fault.Quote(text), want)
 	}
-	if first, err = Integer([]byte(parts[0])); err == nil {
+	first, err = Integer([]byte(parts[0]))
+	if err == nil {
 		second, err = Integer([]byte(parts[1]))
 	}
 	if err != nil {

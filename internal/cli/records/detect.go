@@ -77,7 +77,8 @@ func isContestLine(line []byte, first bool) bool {
 
 func countWords(line []byte) (numbers, words int) {
 	for word, rest := nextWord(notation.UTF8(line)); word != nil && words < 8; word, rest = nextWord(rest) {
-		if words++; isNumber(word) {
+		words++
+		if isNumber(word) {
 			numbers++
 		}
 	}

@@ -50,7 +50,8 @@ func FuzzNoSeparatorUncoversAFormula(f *testing.F) {
 			}
 			for _, theirs := range strings.ReplaceAll(",;\t|", string(ours), "") {
 				for cell := range strings.FieldsFuncSeq(string(output), func(r rune) bool { return r == theirs || r == '\n' || r == '\r' }) {
-					if cell = strings.TrimLeft(cell, `" `); strings.IndexAny(cell, "=@＝＠") == 0 {
+					cell = strings.TrimLeft(cell, `" `)
+					if strings.IndexAny(cell, "=@＝＠") == 0 {
 						t.Fatalf("split on %q, %q has the formula %q", theirs, output, cell)
 					}
 				}

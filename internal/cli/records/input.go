@@ -50,7 +50,8 @@ func newInput(r io.Reader) (*input, error) {
 		head = bufio.NewReaderSize(wide.NewDecoder().Reader(head), 16)
 		in.source = head
 	}
-	if in.marked = startsWith(head, "\ufeff"); in.marked {
+	in.marked = startsWith(head, "\ufeff")
+	if in.marked {
 		_, _ = head.Discard(len("\ufeff")) // it has just been seen
 	}
 	return in, nil
@@ -149,7 +150,8 @@ func (in *input) lineAt(start int) (line []byte, next int, ok bool) {
 func (in *input) nextLine() (line []byte, number int64, tooLong *fault.Error, ok bool) {
 	line, next, ok := in.lineAt(0)
 	number = in.line
-	if in.consume(next); len(line) <= MaxLineBytes {
+	in.consume(next)
+	if len(line) <= MaxLineBytes {
 		return line, number, nil, ok
 	}
 	for in.has(0) && !isLineEnd(in.pending[0]) {

@@ -28,7 +28,8 @@ func (c *contestReader) readClean() bool {
 			set |= chess.SetOfLetter(text[at])
 		}
 		if set != 0 {
-			if at, lines = skipSeparator(text, at, lines); at == 0 {
+			at, lines = skipSeparator(text, at, lines)
+			if at == 0 {
 				return false
 			}
 		} else if c.items == 0 {
@@ -51,7 +52,8 @@ func (c *contestReader) readClean() bool {
 			return false
 		}
 		numbers[id] = n * (1 - 2*int64(negative))
-		if at, lines = skipSeparator(text, at+length, lines); at == 0 {
+		at, lines = skipSeparator(text, at+length, lines)
+		if at == 0 {
 			return false
 		}
 	}

@@ -73,17 +73,23 @@ func (c *contestReader) finish() error {
 func (c *contestReader) readLine(rest []byte, line int64) (err error) {
 	if !c.started {
 		c.started = true
-		if rest, err = c.readCount(rest, line); err != nil {
+		rest, err = c.readCount(rest, line)
+		if err != nil {
 			return err
 		}
 	}
 	for word, after := nextWord(rest); word != nil && err == nil; word, after = nextWord(rest) {
 		if !c.startsItem(word, after, c.numbers > 0 || c.hasPiece) {
 			rest, err = c.readNumbers(rest, line)
-		} else if err = c.abandon(); err == nil {
-			c.record.Piece, _ = notation.Piece(word)
-			c.record.Line, c.hasPiece, rest = line, true, after
+			continue
 		}
+		if err := c.abandon(); err != nil {
+			return err
+		}
+		c.record.Piece, _ = notation.Piece(word)
+		c.record.Line = line
+		c.hasPiece = true
+		rest = after
 	}
 	return err
 }
@@ -95,10 +101,12 @@ func (c *contestReader) readCount(text []byte, line int64) (rest []byte, err err
 	if isWord(word) || !c.startsItem(second, after, false) && c.countNumbers(text)%len(c.schema.numbers) != 1 {
 		return text, nil
 	}
-	if c.count, err = notation.Integer(word); err != nil {
+	c.count, err = notation.Integer(word)
+	if err != nil {
 		return nil, broken(line, "the count of items: %v", err)
 	}
-	if c.counted = true; c.count < 0 {
+	c.counted = true
+	if c.count < 0 {
 		return nil, broken(line, "the count of items, %d, is negative", c.count)
 	}
 	return rest, nil
@@ -154,9 +162,11 @@ func (c *contestReader) readNumbers(text []byte, line int64) (rest []byte, err e
 		if c.numbers < want {
 			id := c.schema.numbers[c.numbers]
 			n, bad := integer(c.schema.fields[id].path, word)
-			*c.record.number(id), c.err = n, cmp.Or(c.err, bad)
+			*c.record.number(id) = n
+			c.err = cmp.Or(c.err, bad)
 		}
-		if c.numbers++; c.numbers == want && !surplus {
+		c.numbers++
+		if c.numbers == want && !surplus {
 			err = c.emit()
 		} else if i == run-1 && run > want {
 			err = c.abandon()
@@ -191,7 +201,8 @@ func (c *contestReader) isOtherProblem() bool {
 }
 
 func (c *contestReader) emit() error {
-	if c.items++; c.counted && c.items > c.count {
+	c.items++
+	if c.counted && c.items > c.count {
 		return broken(c.record.Line, "there are more items than the count, %d", c.count)
 	}
 	if !c.hasPiece {
@@ -206,7 +217,10 @@ func (c *contestReader) emit() error {
 	if !c.yield(&c.record) {
 		return errStopped
 	}
-	c.record, c.hasPiece, c.numbers, c.err = Record{}, false, 0, nil
+	c.record = Record{}
+	c.hasPiece = false
+	c.numbers = 0
+	c.err = nil
 	return nil
 }
 

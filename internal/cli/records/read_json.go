@@ -20,12 +20,15 @@ func (f *File) readJSON(yield func(*Record) bool) error {
 		var bad *fault.Error
 		if f.in.pending[0] == '{' {
 			text, bad = f.in.nextObject(between.indent)
-		} else if text = f.in.nextJunk(between.arrayLine != 0); isRemark(text) {
-			continue
 		} else {
+			text = f.in.nextJunk(between.arrayLine != 0)
+			if isRemark(text) {
+				continue
+			}
 			bad = fault.New(fault.Malformed, "", "%s is not a JSON object", fault.Quote(string(notation.UTF8(text))))
 		}
-		if text = notation.UTF8(text); bad == nil {
+		text = notation.UTF8(text)
+		if bad == nil {
 			text, q, bad = objects.read(text)
 		}
 		if objects.otherProblem {
@@ -85,13 +88,15 @@ func (in *input) nextObject(indent int) (text []byte, bad *fault.Error) {
 			at -= min(at, s.column+1) // leave the next object its line end and indent
 			break
 		}
-		if s.scan(in.pending[at]); at == MaxLineBytes {
+		s.scan(in.pending[at])
+		if at == MaxLineBytes {
 			in.consume(at)
 			at, tooLong = 0, true
 		}
 	}
 	text = notation.Trim(in.pending[:at])
-	if in.consume(at); tooLong {
+	in.consume(at)
+	if tooLong {
 		return nil, errTooLong
 	}
 	return text, nil
@@ -119,7 +124,8 @@ func (s *objectScanner) wantsValue() bool {
 func (s *objectScanner) scan(b byte) {
 	switch {
 	case isLineEnd(b):
-		s.inString, s.escaped, s.startsLine, s.column = false, false, true, 0
+		s.inString, s.escaped = false, false
+		s.startsLine, s.column = true, 0
 	case s.escaped:
 		s.escaped = false
 	case s.inString:
@@ -127,7 +133,9 @@ func (s *objectScanner) scan(b byte) {
 	case b == ' ' || b == '\t':
 		s.column++
 	default:
-		s.last, s.startsLine, s.inString = b, false, b == '"'
+		s.last = b
+		s.startsLine = false
+		s.inString = b == '"'
 		switch b {
 		case '{':
 			s.depth++
@@ -151,7 +159,8 @@ func (in *input) nextJunk(inArray bool) []byte {
 		if inArray && len(kept) > 0 && (b == ',' || b == ']' || b == '{') {
 			break
 		}
-		if in.consume(1); len(kept) < mostKept {
+		in.consume(1)
+		if len(kept) < mostKept {
 			kept = append(kept, b)
 		}
 	}

@@ -130,10 +130,11 @@ func (r *objectReader) question(bound binding) (q Question, err *fault.Error) {
 	if c[boardRows] != nil || c[boardColumns] != nil || c[blockedField] != nil {
 		return q, fault.New(fault.ConflictingFields, "board", "cannot be given together with rows, columns or blocked")
 	}
-	if q, err = r.squaresAndPiece(&c); err != nil {
+	q, err = r.squaresAndPiece(&c)
+	if err != nil {
 		return q, err
 	}
-	if err = r.sides(&q, scalar(board.rows), scalar(board.columns)); err != nil {
+	if err := r.sides(&q, scalar(board.rows), scalar(board.columns)); err != nil {
 		return q, err
 	}
 	err = r.block(&q, []byte(board.blocked.Raw+board.bitmap.Raw), func() ([]client.Square, *fault.Error) { return board.squares(q.Rows, q.Columns) })
@@ -211,7 +212,8 @@ func (b *boardObject) squares(rows, columns int64) (squares []client.Square, err
 		bad := members(value, path, squareKeys, parts[:])
 		row, badRow := integer(path+".row", scalar(parts[0]))
 		column, badColumn := integer(path+".column", scalar(parts[1]))
-		squares, err = append(squares, client.Square{Row: row, Column: column}), cmp.Or(bad, badRow, badColumn)
+		squares = append(squares, client.Square{Row: row, Column: column})
+		err = cmp.Or(bad, badRow, badColumn)
 		return err == nil
 	})
 	if err != nil || !b.bitmap.Exists() {

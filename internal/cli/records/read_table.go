@@ -57,7 +57,8 @@ func (f *File) useHeader(t *table, start, next int) error {
 	f.in.consume(start)
 	line := f.in.line
 	f.in.consume(next - start)
-	if f.table, f.Format = t, CSV; t.separator == '\t' {
+	f.table, f.Format = t, CSV
+	if t.separator == '\t' {
 		f.Format = TSV
 	}
 
@@ -108,7 +109,8 @@ func (f *File) nextRow(row *splitter) (text []byte, bad *fault.Error, ok bool) {
 	standsAlone := state == rowInQuotes && f.isLiteralRow(line)
 	for ok && state == rowInQuotes && next <= MaxLineBytes {
 		lastEnd, start := end, next
-		if line, next, ok = f.in.lineAt(start); !ok {
+		line, next, ok = f.in.lineAt(start)
+		if !ok {
 			ok = f.in.failure() == nil
 			break
 		}

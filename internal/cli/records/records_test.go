@@ -179,7 +179,8 @@ func convert(text []byte, schema *Schema, format Format) (converted []byte, item
 	}
 	w := Writer{Format: format}
 	_ = f.each(func(record *Record) bool { // the items before an error are all that is wanted
-		if items++; items == 1 {
+		items++
+		if items == 1 {
 			w.Start(f, record)
 		}
 		result := client.Result{Outcome: client.Loss}
@@ -258,7 +259,8 @@ func FuzzOutputIsWellFormed(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text []byte, isGame bool) {
 		lines, items := convert(text, schemaOf(isGame), JSONL)
 		for line := range bytes.Lines(lines) {
-			if items--; !json.Valid(line) {
+			items--
+			if !json.Valid(line) {
 				t.Fatalf("not JSON: %s", line)
 			}
 		}

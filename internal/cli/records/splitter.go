@@ -60,13 +60,15 @@ func (s *splitter) resume(more []byte) rowState {
 		case b == s.separator:
 			s.ends, s.state, start = append(s.ends, len(s.text)), atStart, len(s.text)
 		case s.state >= afterQuote:
-			if s.state = closed; b > ' ' {
+			s.state = closed
+			if b > ' ' {
 				return rowBadQuotes
 			}
 		case s.state == atStart && b == '"' && !s.literal:
 			s.text, s.state = s.text[:start], quoted
 		default:
-			if s.text = append(s.text, b); b != ' ' {
+			s.text = append(s.text, b)
+			if b != ' ' {
 				s.state = unquoted
 			}
 		}

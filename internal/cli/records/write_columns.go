@@ -77,7 +77,8 @@ func (s *fieldSource) eachCell(record *Record, use func(cell []byte)) {
 	}
 
 	for _, id := range s.ours {
-		if s.cell = s.cell[:0]; record.Err() == nil {
+		s.cell = s.cell[:0]
+		if record.Err() == nil {
 			s.cell = s.appendField(s.cell, &record.Question, id)
 		}
 		use(s.cell)

@@ -23,13 +23,15 @@ func (w *Writer) appendObject(b []byte, record *Record, result *client.Result) [
 	start := len(b)
 	switch {
 	case w.file.Format == JSONL && isObject(record):
-		if b = append(b, strings.TrimSuffix(record.raw(), "}")...); len(b) > start+1 {
+		b = append(b, strings.TrimSuffix(record.raw(), "}")...)
+		if len(b) > start+1 {
 			b = append(b, ',')
 		}
 	case w.file.Format == JSONL:
 		b = appendText(append(b, '{'), "input", record.raw())
 	default:
-		if b = append(b, '{'); record.Err() == nil {
+		b = append(b, '{')
+		if record.Err() == nil {
 			b = w.appendQuestion(b, &record.Question)
 		}
 		b = w.appendOwnColumns(b, record)
@@ -91,7 +93,8 @@ func keysOf(f *File) []string {
 	taken := map[string]bool{f.schema.Kind.FromField(): true, f.schema.Kind.ToField(): true}
 	keys := make([]string, len(f.table.header))
 	for column := range keys {
-		if keys[column] = f.table.name(column); taken[keys[column]] {
+		keys[column] = f.table.name(column)
+		if taken[keys[column]] {
 			keys[column] = unusedName(keys[column]+"_"+strconv.Itoa(column+1), func(name string) bool { return taken[name] })
 		}
 		taken[keys[column]] = true

@@ -39,11 +39,13 @@ func (w *Writer) startSheet() {
 	for _, name := range names {
 		header = w.sheet.appendCell(header, []byte(name))
 	}
-	if header[len(header)-1] = '\n'; string(header) == w.sheet.header {
+	header[len(header)-1] = '\n'
+	if string(header) == w.sheet.header {
 		return
 	}
 	// Excel reads UTF-8 only after a byte-order mark.
-	if w.sheet.header = string(header); first && t != nil && t.marked {
+	w.sheet.header = string(header)
+	if first && t != nil && t.marked {
 		header = append([]byte("\ufeff"), header...)
 	}
 	w.sheet.pending = header
@@ -54,7 +56,8 @@ func (w *Writer) appendRow(b []byte, record *Record, result *client.Result) []by
 	var surplus []byte // cells past the header's end go after the answer, which stays in its columns
 	column := 0
 	w.fields.eachCell(record, func(cell []byte) {
-		if column++; column <= width {
+		column++
+		if column <= width {
 			b = w.sheet.appendCell(b, cell)
 		} else if len(cell) > 0 {
 			surplus = w.sheet.appendCell(surplus, cell)

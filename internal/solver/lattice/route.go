@@ -35,14 +35,16 @@ func (l *layer) runs(d chess.Offset) ([]chess.Run, bool) {
 
 	var fits bool
 	for _, run := range runs {
-		if d, fits = addTimes(d, run.Offsets[0], -run.Times); !fits {
+		d, fits = addTimes(d, run.Offsets[0], -run.Times)
+		if !fits {
 			return nil, false
 		}
 	}
 	for ; l.rides > 0; l = l.parent {
 		times, timesFit := l.rideLength(d)
 		slide, slideFits := addTimes(chess.Offset{}, l.line, times)
-		if d, fits = addTimes(d, slide, -1); !fits || !timesFit || !slideFits {
+		d, fits = addTimes(d, slide, -1)
+		if !fits || !timesFit || !slideFits {
 			return nil, false
 		}
 		runs = append(runs, chess.Repeat(1, slide))
@@ -95,8 +97,10 @@ func (l *layer) rideLength(d chess.Offset) (times int64, fits bool) {
 	inner := l.parent.span
 	if len(inner.basis()) == len(l.span.basis()) {
 		// The parent's lattice has finite index here, so a short ride is enough.
-		for fits = true; fits && !inner.contains(d); times++ {
+		fits = true
+		for fits && !inner.contains(d) {
 			d, fits = addTimes(d, l.line, -1)
+			times++
 		}
 		return times, fits
 	}

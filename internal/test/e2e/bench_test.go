@@ -64,7 +64,8 @@ func streamBytes(b *testing.B, conn *grpc.ClientConn, request []byte, times int)
 	inParallel(b, 16, times, func(next func() (int, bool)) error {
 		stream, err := pb.NewSolverServiceClient(conn).SolveBatch(b.Context(), grpc.ForceCodecV2(noCodec{}))
 		for _, more := next(); more && err == nil; _, more = next() {
-			if err = stream.SendMsg(request); err == nil {
+			err = stream.SendMsg(request)
+			if err == nil {
 				err = stream.RecvMsg(nil)
 			}
 		}

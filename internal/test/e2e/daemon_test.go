@@ -121,7 +121,8 @@ func TestMetricsAndTraces(t *testing.T) {
 	if page := get(t, admin, "/debug/pprof/"); !strings.Contains(page, "404") {
 		t.Errorf("pprof is on by default: %.100s", page)
 	}
-	if s.end(syscall.SIGTERM); !strings.Contains(spans.String(), "SolveBatch") || !strings.Contains(spans.String(), "renamed") {
+	s.end(syscall.SIGTERM)
+	if !strings.Contains(spans.String(), "SolveBatch") || !strings.Contains(spans.String(), "renamed") {
 		t.Errorf("the collector got %q", spans.String())
 	}
 }

@@ -45,7 +45,8 @@ func (b Board) Landings(moves []Move, from, stop Square) []Square {
 			if to.Row < 1 || to.Row > b.Rows || to.Column < 1 || to.Column > b.Columns || b.Blocked[to] {
 				break
 			}
-			if squares = append(squares, to); to == stop {
+			squares = append(squares, to)
+			if to == stop {
 				break
 			}
 		}
@@ -87,7 +88,8 @@ func (b Board) Play(moves []Move, pawn, pursuer Square) (outcome string, turns i
 	}
 	stalemate := 0
 	places := []Square{pursuer}
-	for pawn.Row++; pawn.Row < b.Rows; pawn.Row++ {
+	pawn.Row++ // the pawn moves first
+	for pawn.Row < b.Rows {
 		turns++
 		var next []Square
 		seen := make([]bool, (b.Rows+1)*(b.Columns+1))
@@ -107,6 +109,7 @@ func (b Board) Play(moves []Move, pawn, pursuer Square) (outcome string, turns i
 			}
 		}
 		places = next
+		pawn.Row++
 	}
 	if stalemate > 0 {
 		return "stalemate", stalemate
