@@ -115,7 +115,8 @@ func (m *mapFlags) query() (query client.MapQuery, err error) {
 	query = client.MapQuery{Piece: given.Piece, Start: *m.from.square, Board: given.Board}
 
 	w := &query.Window
-	low, high := client.Square{Row: -chess.MaxCoordinate, Column: -chess.MaxCoordinate}, client.Square{Row: chess.MaxCoordinate, Column: chess.MaxCoordinate}
+	low := client.Square{Row: -chess.MaxCoordinate, Column: -chess.MaxCoordinate}
+	high := client.Square{Row: chess.MaxCoordinate, Column: chess.MaxCoordinate}
 	w.Rows, w.Columns = defaultSide, defaultSide
 	if given.Board != nil {
 		w.Rows, w.Columns = given.Board.Size()
@@ -134,7 +135,8 @@ func (m *mapFlags) query() (query client.MapQuery, err error) {
 		w.Corner = *m.corner.square
 	}
 	if m.window == "" {
-		w.Rows, w.Columns = max(1, min(w.Rows, high.Row-w.Corner.Row+1)), max(1, min(w.Columns, high.Column-w.Corner.Column+1))
+		w.Rows = max(1, min(w.Rows, high.Row-w.Corner.Row+1))
+		w.Columns = max(1, min(w.Columns, high.Column-w.Corner.Column+1))
 	}
 	return query, nil
 }
@@ -161,12 +163,16 @@ func (m *mapFlags) write(picture draw.Map) error {
 }
 
 func appendMapRow(b []byte, row, column, moves int64) []byte {
-	b = strconv.AppendInt(append(strconv.AppendInt(b, row, 10), ','), column, 10)
+	b = strconv.AppendInt(b, row, 10)
+	b = append(b, ',')
+	b = strconv.AppendInt(b, column, 10)
 	switch moves {
 	case client.MapUnreachable:
 		return append(b, ",unreachable,\n"...)
 	case client.MapBlocked:
 		return append(b, ",blocked,\n"...)
 	}
-	return append(strconv.AppendInt(append(b, ",reachable,"...), moves, 10), '\n')
+	b = append(b, ",reachable,"...)
+	b = strconv.AppendInt(b, moves, 10)
+	return append(b, '\n')
 }

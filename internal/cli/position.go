@@ -114,7 +114,8 @@ func (p *position) read() (given records.Defaults, err error) {
 		} else if pictureErr != nil {
 			return given, badInput(fmt.Errorf("%s: %w", records.Printable(p.board), pictureErr))
 		}
-		rows, columns, blocked = picture.Rows, picture.Columns, append(blocked, picture.Blocked...)
+		rows, columns = picture.Rows, picture.Columns
+		blocked = append(blocked, picture.Blocked...)
 		p.from.square, p.to.square = cmp.Or(p.from.square, picture.Start), cmp.Or(p.to.square, picture.Target)
 	} else if err != nil {
 		return given, fmt.Errorf("--board: %w", err)

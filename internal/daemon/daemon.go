@@ -80,7 +80,8 @@ func (d *daemon) hostOptions() ([]grpc.ServerOption, error) {
 	if err != nil {
 		return nil, err
 	}
-	options = append(append(options, d.service.Options()...),
+	options = append(options, d.service.Options()...)
+	options = append(options,
 		grpc.MaxConcurrentStreams(uint32(min(d.config.limits.Streams, 1<<30))+unaryCallsPerConnection),
 		// Workers keep their grown stacks from one unary call to the next.
 		grpc.NumStreamWorkers(uint32(32*runtime.GOMAXPROCS(0))),

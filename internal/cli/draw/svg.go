@@ -99,7 +99,8 @@ func (m Map) SVG() []byte {
 	}
 
 	y := c.bottom() + 40
-	x, right := c.text(margin, y, smallText, "start", textColour, "moves:"), max(c.width, 360)
+	x := c.text(margin, y, smallText, "start", textColour, "moves:")
+	right := max(c.width, 360)
 	for _, k := range h.legend() {
 		if x+24+characterWidth*smallText*float64(len(k.text)) > right {
 			x, y = margin, y+22

@@ -71,7 +71,9 @@ func (g *Generator) target(start chess.Square) chess.Square {
 		return chess.Square{Row: g.edgy(-g.size, g.size), Column: g.edgy(-g.size, g.size)}
 	case 1, 2:
 		line := lines[g.rng.IntN(len(lines))].Reflections()[g.rng.IntN(8)]
-		aim, scatter = start.Plus(line.Times(g.between(1, max(1, g.size>>g.rng.IntN(24))))), g.between(0, 1)*g.between(1, 3)
+		leaps := g.between(1, max(1, g.size>>g.rng.IntN(24)))
+		aim = start.Plus(line.Times(leaps))
+		scatter = g.between(0, 1) * g.between(1, 3)
 	}
 	return chess.Square{Row: g.near(aim.Row, scatter, -g.size, g.size), Column: g.near(aim.Column, scatter, -g.size, g.size)}
 }

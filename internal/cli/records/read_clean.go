@@ -63,8 +63,10 @@ func (c *contestReader) readClean() bool {
 
 	r := &c.record
 	r.Piece, c.hasPiece = notation.Set(set), set != 0
-	r.From.Row, r.From.Column, r.To.Row, r.To.Column = numbers[fromRow], numbers[fromColumn], numbers[toRow], numbers[toColumn]
-	r.Rows, r.Columns, r.Line = numbers[boardRows], numbers[boardColumns], c.in.line
+	r.From.Row, r.From.Column = numbers[fromRow], numbers[fromColumn]
+	r.To.Row, r.To.Column = numbers[toRow], numbers[toColumn]
+	r.Rows, r.Columns = numbers[boardRows], numbers[boardColumns]
+	r.Line = c.in.line
 	c.in.pending = c.in.pending[at:]
 	c.in.line += lines
 	return true

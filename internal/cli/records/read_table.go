@@ -43,7 +43,9 @@ func (f *File) headerOf(line []byte) *table {
 			names = append(names, t.name(i))
 		}
 		ours := vocabulary(f.schema.fields).bind(names)
-		t.columns, t.found, t.misnamed = ours.places, ours.found, ours.err
+		t.columns = ours.places
+		t.found = ours.found
+		t.misnamed = ours.err
 		t.theirs = vocabulary(f.schema.other().fields).bind(names).found
 		if known := max(t.found, t.theirs); known >= 3 && (best == nil || known > max(best.found, best.theirs)) {
 			best = t

@@ -37,7 +37,8 @@ func (s *splitter) split(line []byte) rowState {
 	if s.text == nil {
 		s.text = []byte{} // an empty cell is not an absent one
 	}
-	s.text, s.ends, s.state = s.text[:0], s.ends[:0], atStart
+	s.text, s.ends = s.text[:0], s.ends[:0]
+	s.state = atStart
 	return s.resume(line)
 }
 
@@ -56,16 +57,20 @@ func (s *splitter) resume(more []byte) rowState {
 		case s.state == quoted && b == '"':
 			s.state = afterQuote
 		case s.state == quoted, s.state == afterQuote && b == '"':
-			s.text, s.state = append(s.text, b), quoted
+			s.text = append(s.text, b)
+			s.state = quoted
 		case b == s.separator:
-			s.ends, s.state, start = append(s.ends, len(s.text)), atStart, len(s.text)
+			s.ends = append(s.ends, len(s.text))
+			s.state = atStart
+			start = len(s.text)
 		case s.state >= afterQuote:
 			s.state = closed
 			if b > ' ' {
 				return rowBadQuotes
 			}
 		case s.state == atStart && b == '"' && !s.literal:
-			s.text, s.state = s.text[:start], quoted
+			s.text = s.text[:start] // drop the spaces before the quote
+			s.state = quoted
 		default:
 			s.text = append(s.text, b)
 			if b != ' ' {

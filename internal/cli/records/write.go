@@ -35,7 +35,8 @@ func (w *Writer) Start(file *File, first *Record) {
 // AppendHeader appends whatever must come before the file's records, the first
 // time that it is called. Append calls it.
 func (w *Writer) AppendHeader(b []byte) []byte {
-	b, w.sheet.pending = append(b, w.sheet.pending...), nil
+	b = append(b, w.sheet.pending...)
+	w.sheet.pending = nil
 	return b
 }
 
@@ -57,7 +58,9 @@ func (w *Writer) Append(b []byte, record *Record, result *client.Result) []byte 
 
 // AppendRoute appends a route as the contest format shows it, on a line of its own.
 func (w *Writer) AppendRoute(b []byte, route client.Route) []byte {
-	return append(append(append(b, "  "...), w.Style.Route(route)...), '\n')
+	b = append(b, "  "...)
+	b = append(b, w.Style.Route(route)...)
+	return append(b, '\n')
 }
 
 // Explain says what is wrong with an item, in the file's own terms.

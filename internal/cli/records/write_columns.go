@@ -125,7 +125,9 @@ func (s *fieldSource) eachOwnCell(record *Record, use func(cell []byte)) {
 		if i := slices.Index(s.own, key); i >= 0 && cells[i] == nil {
 			cells[i] = scalar(value)
 		} else {
-			others = append(appendKey(append(others, ','), key), value.Raw...)
+			others = append(others, ',')
+			others = appendKey(others, key)
+			others = append(others, value.Raw...)
 		}
 	})
 	for _, cell := range cells {

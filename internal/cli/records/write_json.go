@@ -28,7 +28,8 @@ func (w *Writer) appendObject(b []byte, record *Record, result *client.Result) [
 			b = append(b, ',')
 		}
 	case w.file.Format == JSONL:
-		b = appendText(append(b, '{'), "input", record.raw())
+		b = append(b, '{')
+		b = appendText(b, "input", record.raw())
 	default:
 		b = append(b, '{')
 		if record.Err() == nil {
@@ -43,17 +44,24 @@ func (w *Writer) appendObject(b []byte, record *Record, result *client.Result) [
 		key = unusedName(key, func(name string) bool { return gjson.GetBytes(b[start:], name).Exists() })
 		id = gjson.GetBytes(b[start:], "id")
 	}
-	return append(appendResult(appendKey(b, key), id.Str, result), '}', '\n')
+	b = appendKey(b, key)
+	b = appendResult(b, id.Str, result)
+	return append(b, '}', '\n')
 }
 
 func (w *Writer) appendQuestion(b []byte, q *Question) []byte {
 	kind := w.file.schema.Kind
 	letters, betza := q.Piece.Fields()
-	b = appendText(appendText(b, "pieces", letters), "betza", betza)
+	b = appendText(b, "pieces", letters)
+	b = appendText(b, "betza", betza)
 	if kind == chess.Game || w.file.hasOwnBoard(q) {
-		b = appendInteger(appendInteger(append(appendKey(b, "board"), '{'), "rows", q.Rows), "columns", q.Columns)
+		b = appendKey(b, "board")
+		b = append(b, '{')
+		b = appendInteger(b, "rows", q.Rows)
+		b = appendInteger(b, "columns", q.Columns)
 		if kind == chess.Query && len(q.Board.Blocked()) > 0 {
-			b = append(appendKey(b, "blocked"), '[')
+			b = appendKey(b, "blocked")
+			b = append(b, '[')
 			for _, square := range q.Board.Blocked() {
 				b = appendSquare(b, square)
 			}
@@ -62,9 +70,15 @@ func (w *Writer) appendQuestion(b []byte, q *Question) []byte {
 		b = closeWith(b, '}')
 	}
 	if kind == chess.Game {
-		return appendSquare(appendKey(appendSquare(appendKey(b, kind.ToField()), q.To), kind.FromField()), q.From)
+		b = appendKey(b, kind.ToField())
+		b = appendSquare(b, q.To)
+		b = appendKey(b, kind.FromField())
+		return appendSquare(b, q.From)
 	}
-	return appendSquare(appendKey(appendSquare(appendKey(b, kind.FromField()), q.From), kind.ToField()), q.To)
+	b = appendKey(b, kind.FromField())
+	b = appendSquare(b, q.From)
+	b = appendKey(b, kind.ToField())
+	return appendSquare(b, q.To)
 }
 
 // appendOwnColumns appends a table's other columns, or all of a row that could not be read.
@@ -81,7 +95,9 @@ func (w *Writer) appendOwnColumns(b []byte, record *Record) []byte {
 			key = w.keys[column]
 		}
 		if (named || len(cell) > 0) && (record.Err() != nil || !slices.Contains(t.columns, column)) {
-			b = append(appendString(appendKey(b, key), string(notation.UTF8(cell))), ',')
+			b = appendKey(b, key)
+			b = appendString(b, string(notation.UTF8(cell)))
+			b = append(b, ',')
 		}
 		column++
 	})
@@ -103,10 +119,15 @@ func keysOf(f *File) []string {
 }
 
 func appendResult(b []byte, id string, result *client.Result) []byte {
-	b = appendText(append(b, '{'), "id", id)
+	b = append(b, '{')
+	b = appendText(b, "id", id)
 	if failure, ok := errors.AsType[*client.Error](result.Err); ok {
-		b = appendText(append(appendKey(b, "error"), '{'), "reason", failure.Reason)
-		b = closeWith(appendText(appendText(b, "field", failure.Field), "message", failure.Message), '}')
+		b = appendKey(b, "error")
+		b = append(b, '{')
+		b = appendText(b, "reason", failure.Reason)
+		b = appendText(b, "field", failure.Field)
+		b = appendText(b, "message", failure.Message)
+		b = closeWith(b, '}')
 	} else {
 		b = appendText(b, "outcome", pb.Outcome_name[int32(result.Outcome)])
 	}
@@ -114,14 +135,24 @@ func appendResult(b []byte, id string, result *client.Result) []byte {
 		b = appendInteger(b, "moves", result.Moves)
 	}
 	if len(result.Route) > 0 {
-		b = append(appendKey(b, "route"), '[')
+		b = appendKey(b, "route")
+		b = append(b, '[')
 		for _, leg := range result.Route {
-			b = append(appendKey(appendSquare(appendKey(append(b, '{'), "start"), leg.Start), "steps"), '[')
+			b = append(b, '{')
+			b = appendKey(b, "start")
+			b = appendSquare(b, leg.Start)
+			b = appendKey(b, "steps")
+			b = append(b, '[')
 			for _, step := range leg.Steps {
-				b = appendText(append(b, '{'), "piece", step.Piece)
-				b = closeWith(appendInteger(appendInteger(b, "row_delta", step.RowDelta), "column_delta", step.ColumnDelta), '}')
+				b = append(b, '{')
+				b = appendText(b, "piece", step.Piece)
+				b = appendInteger(b, "row_delta", step.RowDelta)
+				b = appendInteger(b, "column_delta", step.ColumnDelta)
+				b = closeWith(b, '}')
 			}
-			b = closeWith(appendInteger(closeWith(b, ']'), "times", leg.Times), '}')
+			b = closeWith(b, ']')
+			b = appendInteger(b, "times", leg.Times)
+			b = closeWith(b, '}')
 		}
 		b = closeWith(b, ']')
 	}
@@ -135,12 +166,18 @@ func closeWith(b []byte, bracket byte) []byte {
 }
 
 func appendSquare(b []byte, s client.Square) []byte {
-	return closeWith(appendInteger(appendInteger(append(b, '{'), "row", s.Row), "column", s.Column), '}')
+	b = append(b, '{')
+	b = appendInteger(b, "row", s.Row)
+	b = appendInteger(b, "column", s.Column)
+	return closeWith(b, '}')
 }
 
 // appendInteger writes a string, as the API's JSON does: a JavaScript number rounds past 2^53.
 func appendInteger(b []byte, key string, n int64) []byte {
-	return append(strconv.AppendInt(append(appendKey(b, key), '"'), n, 10), '"', ',')
+	b = appendKey(b, key)
+	b = append(b, '"')
+	b = strconv.AppendInt(b, n, 10)
+	return append(b, '"', ',')
 }
 
 // appendText leaves out an empty text.
@@ -148,14 +185,18 @@ func appendText(b []byte, key, text string) []byte {
 	if text == "" {
 		return b
 	}
-	return append(appendString(appendKey(b, key), text), ',')
+	b = appendKey(b, key)
+	b = appendString(b, text)
+	return append(b, ',')
 }
 
 func appendKey(b []byte, key string) []byte { return append(appendString(b, key), ':') }
 
 func appendString(b []byte, text string) []byte {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
-		return append(append(append(b, '"'), text...), '"')
+		b = append(b, '"')
+		b = append(b, text...)
+		return append(b, '"')
 	}
 	quoted, _ := json.Marshal(text) // a string always marshals
 	return append(b, quoted...)

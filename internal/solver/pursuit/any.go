@@ -50,7 +50,8 @@ func Any(ctx context.Context, game *chess.Question, withRoute bool) (chess.Answe
 	at := lastSquare(game, answer)
 	for _, before := range slices.Backward(history[:answer.Moves]) {
 		from := field.origin(at, before)
-		runs, at = chess.Extend(runs, from.To(at)), from
+		runs = chess.Extend(runs, from.To(at))
+		at = from
 	}
 	slices.Reverse(runs)
 	return answer, runs, nil

@@ -94,7 +94,9 @@ func columnRequest(b *testing.B) []byte {
 
 func BenchmarkColumnsAgainstNoCodec(b *testing.B) {
 	const chunks, items = 512, 512 * columnChunk
-	s, noOp, request := startServer(b), startBaseline(b, "no-op").dial(), columnRequest(b)
+	s := startServer(b)
+	noOp := startBaseline(b, "no-op").dial()
+	request := columnRequest(b)
 	baseline := func() { streamBytes(b, noOp, request, chunks) }
 
 	b.Run("same-bytes", func(b *testing.B) {

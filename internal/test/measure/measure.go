@@ -24,7 +24,9 @@ func Compare(b *testing.B, items int, subject, baseline func() time.Duration) {
 	var subjects, baselines, ratios []float64
 	for b.Loop() {
 		ours, theirs := float64(subject()), float64(baseline())
-		subjects, baselines, ratios = append(subjects, ours), append(baselines, theirs), append(ratios, ours/theirs)
+		subjects = append(subjects, ours)
+		baselines = append(baselines, theirs)
+		ratios = append(ratios, ours/theirs)
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(subjects)/float64(items), "ns/item")
