@@ -47,13 +47,13 @@ func (o *output) flush() {
 	if whole > 0 {
 		written -= ends[whole-1]
 	}
-	if written > 0 && o.takeBack(written) != nil {
+	if written > 0 && o.truncateBy(written) != nil {
 		o.err = fmt.Errorf("%w; its last %d bytes are only part of an item, and must be removed", o.err, written)
 	}
 	o.onFailure(o.err)
 }
 
-func (o *output) takeBack(bytes int) error {
+func (o *output) truncateBy(bytes int) error {
 	end, err := o.file.Seek(-int64(bytes), io.SeekCurrent)
 	if err != nil {
 		return err

@@ -105,7 +105,7 @@ func (c *canvas) square(s client.Square, fill color.RGBA) {
 func (c *canvas) disc(x, y, radius float64, fill, ring color.RGBA, label string) {
 	c.add(`<circle cx="%.1f" cy="%.1f" r="%.1f" fill="%s" stroke="%s" stroke-width="2"/>`, x, y, radius, hex(fill), hex(ring))
 	if label != "" {
-		c.text(x, y, min(1.1*radius, 1.7*radius/characterWidth/float64(len(label))), "middle", ink(fill), label)
+		c.text(x, y, min(1.1*radius, 1.7*radius/characterWidth/float64(len(label))), "middle", textColourOn(fill), label)
 	}
 }
 

@@ -27,25 +27,25 @@ type Scene struct {
 	Result  client.Result
 }
 
-// A stage is a scene laid out.
-type stage struct {
+// A layout is a scene laid out.
+type layout struct {
 	Scene
 	frame
-	path    []client.Square // the piece, from its start
-	march   []client.Square // the pawn, from its start
-	blocked map[client.Square]bool
+	path     []client.Square // the piece, from its start
+	pawnPath []client.Square // the pawn, from its start
+	blocked  map[client.Square]bool
 }
 
 // A limit says how much a medium can show.
 type limit struct{ rows, columns, moves int64 }
 
-func (s Scene) layOut(most limit) (*stage, error) {
+func (s Scene) layOut(most limit) (*layout, error) {
 	if s.Result.Moves > most.moves {
 		return nil, ErrTooLarge
 	}
-	st := &stage{Scene: s, path: []client.Square{s.From}, blocked: map[client.Square]bool{}}
+	l := &layout{Scene: s, path: []client.Square{s.From}, blocked: map[client.Square]bool{}}
 	for _, square := range s.Result.Route.Walk() {
-		st.path = append(st.path, square)
+		l.path = append(l.path, square)
 	}
 	if s.IsGame {
 		lastRow := s.To.Row + s.Result.Moves
@@ -53,30 +53,30 @@ func (s Scene) layOut(most limit) (*stage, error) {
 			lastRow, _ = s.Board.Size()
 		}
 		for row := s.To.Row; row <= lastRow; row++ {
-			st.march = append(st.march, client.Square{Row: row, Column: s.To.Column})
+			l.pawnPath = append(l.pawnPath, client.Square{Row: row, Column: s.To.Column})
 		}
 	}
 
-	squares := slices.Concat(st.path, st.march, []client.Square{s.To})
+	squares := slices.Concat(l.path, l.pawnPath, []client.Square{s.To})
 	var rows, columns int64
 	if s.Board != nil {
 		rows, columns = s.Board.Size()
 	}
 	var fitsRows, fitsColumns bool
-	st.style = s.Style
-	st.Corner.Row, st.Rows, fitsRows = span(squares, func(s client.Square) int64 { return s.Row }, rows, most.rows)
-	st.Corner.Column, st.Columns, fitsColumns = span(squares, func(s client.Square) int64 { return s.Column }, columns, most.columns)
+	l.style = s.Style
+	l.Corner.Row, l.Rows, fitsRows = span(squares, func(s client.Square) int64 { return s.Row }, rows, most.rows)
+	l.Corner.Column, l.Columns, fitsColumns = span(squares, func(s client.Square) int64 { return s.Column }, columns, most.columns)
 	if !fitsRows || !fitsColumns {
 		return nil, ErrTooLarge
 	}
 	if s.Board != nil {
 		for _, square := range s.Board.Blocked() {
-			if st.shows(square) {
-				st.blocked[square] = true
+			if l.shows(square) {
+				l.blocked[square] = true
 			}
 		}
 	}
-	return st, nil
+	return l, nil
 }
 
 // span returns the stretch of one axis to show: all of a short side, or else the squares and a margin.
@@ -100,9 +100,9 @@ func span(squares []client.Square, axis func(client.Square) int64, side, most in
 }
 
 // visits returns the numbers of the moves after which the piece stands on a square, as "0,2".
-func (st *stage) visits(square client.Square) string {
+func (l *layout) visits(square client.Square) string {
 	var numbers []string
-	for move, at := range st.path {
+	for move, at := range l.path {
 		if at == square {
 			numbers = append(numbers, strconv.Itoa(move))
 		}

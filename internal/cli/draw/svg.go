@@ -12,66 +12,66 @@ import (
 
 // SVG draws the board with the piece's numbered moves and the pawn's march.
 func (s Scene) SVG() ([]byte, error) {
-	st, err := s.layOut(limit{rows: 100, columns: 100, moves: 250})
+	l, err := s.layOut(limit{rows: 100, columns: 100, moves: 250})
 	if err != nil {
 		return nil, err
 	}
 	const cell, radius = 44, 13
-	c := newCanvas(st.frame, cell, s.Caption)
-	for i := range st.Rows * st.Columns {
-		if square := st.at(i/st.Columns, i%st.Columns); st.blocked[square] {
-			c.square(square, wallColour)
+	c := newCanvas(l.frame, cell, s.Caption)
+	for i := range l.Rows * l.Columns {
+		if square := l.at(i/l.Columns, i%l.Columns); l.blocked[square] {
+			c.square(square, blockedSquareColour)
 		} else {
 			c.square(square, squareColour(square))
 		}
 	}
-	for i := 1; i < len(st.march); i++ {
-		c.arrow(st.march[i-1], st.march[i], radius-2, pawnColour)
+	for i := 1; i < len(l.pawnPath); i++ {
+		c.arrow(l.pawnPath[i-1], l.pawnPath[i], radius-2, pawnColour)
 	}
-	for i := 1; i < len(st.path); i++ {
-		if st.path[i] != st.path[i-1] {
-			c.arrow(st.path[i-1], st.path[i], radius, pieceColour)
+	for i := 1; i < len(l.path); i++ {
+		if l.path[i] != l.path[i-1] {
+			c.arrow(l.path[i-1], l.path[i], radius, pieceColour)
 		}
 	}
-	st.drawStops(c, radius)
-	return c.finish(st.drawLegend(c)), nil
+	l.drawStops(c, radius)
+	return c.finish(l.drawLegend(c)), nil
 }
 
-func (st *stage) drawStops(c *canvas, radius float64) {
-	for turn, square := range st.march {
+func (l *layout) drawStops(c *canvas, radius float64) {
+	for turn, square := range l.pawnPath {
 		x, y := c.centre(square)
-		if st.visits(square) == "" {
+		if l.visits(square) == "" {
 			c.disc(x, y, radius-2, white, pawnColour, strconv.Itoa(turn))
 		} else {
 			c.disc(x, y, radius+4, white, pawnColour, "")
 		}
 	}
-	if !st.IsGame {
-		x, y := c.centre(st.To)
+	if !l.IsGame {
+		x, y := c.centre(l.To)
 		c.disc(x, y, radius+4, white, pawnColour, "")
 	}
-	for move, square := range st.path {
-		if x, y := c.centre(square); slices.Index(st.path, square) == move {
-			c.disc(x, y, radius, pieceColour, pieceColour, st.visits(square))
+	for move, square := range l.path {
+		if x, y := c.centre(square); slices.Index(l.path, square) == move {
+			c.disc(x, y, radius, pieceColour, pieceColour, l.visits(square))
 		}
 	}
 }
 
-func (st *stage) drawLegend(c *canvas) (footer float64) {
+func (l *layout) drawLegend(c *canvas) (footer float64) {
 	x, y := float64(margin), c.bottom()+40
 	entry := func(fill, ring color.RGBA, text string) {
 		c.disc(x+7, y, 6, fill, ring, "")
 		x = c.text(x+20, y, smallText, "start", textColour, text)
 	}
-	if st.IsGame {
+	if l.IsGame {
 		entry(pieceColour, pieceColour, "pursuer, by move")
 		entry(white, pawnColour, "pawn, by move")
 	} else {
 		entry(pieceColour, pieceColour, "piece, by move")
 		entry(white, pawnColour, "target ")
 	}
-	if len(st.blocked) > 0 {
-		c.box(x, y-7, 14, wallColour)
+	if len(l.blocked) > 0 {
+		c.box(x, y-7, 14, blockedSquareColour)
 		c.text(x+20, y, smallText, "start", textColour, "blocked")
 	}
 	return y
@@ -83,13 +83,13 @@ func (m Map) SVG() []byte {
 	h := m.colour()
 	side := max(h.Rows, h.Columns)
 	var c *canvas
-	if digits := len(heatLabel(h.most)); side <= mostNumbered && digits <= 4 {
+	if digits := len(distanceLabel(h.most)); side <= mostNumbered && digits <= 4 {
 		c = newCanvas(h.frame, 36, m.Caption)
 		for i := range h.Rows * h.Columns {
 			square, moves := h.at(i/h.Columns, i%h.Columns), h.moves(i/h.Columns, i%h.Columns)
 			c.square(square, h.fill(moves))
 			if x, y := c.centre(square); moves >= 0 {
-				c.text(x, y, 13, "middle", ink(h.fill(moves)), heatLabel(moves))
+				c.text(x, y, 13, "middle", textColourOn(h.fill(moves)), distanceLabel(moves))
 			}
 		}
 	} else {
@@ -111,7 +111,7 @@ func (m Map) SVG() []byte {
 	return c.finish(y)
 }
 
-func (h heat) pixels() []byte {
+func (h colouredMap) pixels() []byte {
 	picture := image.NewRGBA(image.Rect(0, 0, int(h.Columns), int(h.Rows)))
 	for y := range h.Rows {
 		for x := range h.Columns {

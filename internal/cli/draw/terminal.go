@@ -11,11 +11,11 @@ import (
 )
 
 var (
-	lightSquare = color.RGBA{240, 228, 204, 255}
-	darkSquare  = color.RGBA{203, 178, 141, 255}
-	pieceColour = color.RGBA{31, 92, 166, 255}
-	pawnColour  = color.RGBA{181, 48, 44, 255}
-	wallColour  = color.RGBA{66, 62, 58, 255}
+	lightSquare         = color.RGBA{240, 228, 204, 255}
+	darkSquare          = color.RGBA{203, 178, 141, 255}
+	pieceColour         = color.RGBA{31, 92, 166, 255}
+	pawnColour          = color.RGBA{181, 48, 44, 255}
+	blockedSquareColour = color.RGBA{66, 62, 58, 255}
 )
 
 func squareColour(s client.Square) color.RGBA {
@@ -27,7 +27,7 @@ func squareColour(s client.Square) color.RGBA {
 
 // Terminal draws the board with the piece's numbered moves and the pawn's march.
 func (s Scene) Terminal(coloured bool) (string, error) {
-	st, err := s.layOut(limit{rows: 50, columns: 30, moves: 99})
+	l, err := s.layOut(limit{rows: 50, columns: 30, moves: 99})
 	if err != nil {
 		return "", err
 	}
@@ -37,26 +37,26 @@ func (s Scene) Terminal(coloured bool) (string, error) {
 	} else if s.Result.Outcome == client.Unreachable {
 		legend = "0: the start   T: the target"
 	}
-	if len(st.blocked) > 0 {
+	if len(l.blocked) > 0 {
 		legend += "   #: blocked"
 	}
-	return st.table(coloured, st.cell) + "  " + legend + "\n", nil
+	return l.table(coloured, l.cell) + "  " + legend + "\n", nil
 }
 
-func (st *stage) cell(y, x int64) (string, color.RGBA) {
-	square := st.at(y, x)
-	visits := st.visits(square)
-	switch turn := slices.Index(st.march, square); {
+func (l *layout) cell(y, x int64) (string, color.RGBA) {
+	square := l.at(y, x)
+	visits := l.visits(square)
+	switch turn := slices.Index(l.pawnPath, square); {
 	case turn >= 0 && visits != "":
 		return visits + "/p" + strconv.Itoa(turn), pieceColour
 	case turn >= 0:
 		return "p" + strconv.Itoa(turn), pawnColour
 	case visits != "":
 		return visits, pieceColour
-	case square == st.To:
+	case square == l.To:
 		return "T", pawnColour
-	case st.blocked[square]:
-		return "#", wallColour
+	case l.blocked[square]:
+		return "#", blockedSquareColour
 	}
 	return ".", squareColour(square)
 }
@@ -68,7 +68,7 @@ func FitsTerminal(w client.Window) bool { return w.Rows <= 200 && w.Columns <= 1
 func (m Map) Terminal(coloured bool) string {
 	h := m.colour()
 	text := m.Caption + "\n" + h.table(coloured, func(y, x int64) (string, color.RGBA) {
-		return heatLabel(h.moves(y, x)), h.fill(h.moves(y, x))
+		return distanceLabel(h.moves(y, x)), h.fill(h.moves(y, x))
 	})
 	var parts []string
 	if h.most >= h.least {
@@ -77,7 +77,7 @@ func (m Map) Terminal(coloured bool) string {
 	var swatches strings.Builder
 	for _, k := range h.legend() {
 		if k.moves < 0 {
-			parts = append(parts, heatLabel(k.moves)+": "+k.text)
+			parts = append(parts, distanceLabel(k.moves)+": "+k.text)
 		} else if coloured {
 			swatches.WriteString(paint(" "+k.text+" ", h.fill(k.moves)))
 		}
@@ -130,5 +130,5 @@ func paint(text string, background color.RGBA) string {
 		level := func(v uint8) int { return max(int(v)-35, 0) / 40 }
 		return 16 + 36*level(c.R) + 6*level(c.G) + level(c.B)
 	}
-	return fmt.Sprintf("\x1b[38;5;%d;48;5;%dm%s\x1b[0m", nearest(ink(background)), nearest(background), text)
+	return fmt.Sprintf("\x1b[38;5;%d;48;5;%dm%s\x1b[0m", nearest(textColourOn(background)), nearest(background), text)
 }

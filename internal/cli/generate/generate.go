@@ -26,8 +26,8 @@ func New(seed uint64, size int64) *Generator { return &Generator{rand.New(rand.N
 
 func (g *Generator) between(low, high int64) int64 { return low + g.rng.Int64N(high-low+1) }
 
-// edgy draws from low to high, a third of the time within two of an end.
-func (g *Generator) edgy(low, high int64) int64 {
+// favouringEnds draws from low to high, a third of the time within two of an end.
+func (g *Generator) favouringEnds(low, high int64) int64 {
 	switch g.rng.IntN(6) {
 	case 0:
 		return g.between(low, min(high, low+2))
@@ -48,7 +48,7 @@ func (g *Generator) AppendQuery(b []byte) []byte {
 	if g.rng.IntN(2) == 0 {
 		set = chess.Set(g.between(1, 15)) * chess.Bishop
 	}
-	start := chess.Square{Row: g.edgy(-g.size, g.size), Column: g.edgy(-g.size, g.size)}
+	start := chess.Square{Row: g.favouringEnds(-g.size, g.size), Column: g.favouringEnds(-g.size, g.size)}
 	target := start
 	for target == start {
 		target = g.target(start)
@@ -68,7 +68,7 @@ func (g *Generator) target(start chess.Square) chess.Square {
 	aim, scatter := start, int64(4)
 	switch g.rng.IntN(4) {
 	case 0:
-		return chess.Square{Row: g.edgy(-g.size, g.size), Column: g.edgy(-g.size, g.size)}
+		return chess.Square{Row: g.favouringEnds(-g.size, g.size), Column: g.favouringEnds(-g.size, g.size)}
 	case 1, 2:
 		line := lines[g.rng.IntN(len(lines))].Reflections()[g.rng.IntN(8)]
 		leaps := g.between(1, max(1, g.size>>g.rng.IntN(24)))
@@ -80,14 +80,14 @@ func (g *Generator) target(start chess.Square) chess.Square {
 
 // AppendGame appends a game of Knightly Pursuit.
 func (g *Generator) AppendGame(b []byte) []byte {
-	rows, columns := g.edgy(3, g.size), g.edgy(2, g.size)
-	pawn := chess.Square{Row: g.edgy(1, rows), Column: g.edgy(1, columns)}
+	rows, columns := g.favouringEnds(3, g.size), g.favouringEnds(2, g.size)
+	pawn := chess.Square{Row: g.favouringEnds(1, rows), Column: g.favouringEnds(1, columns)}
 	knight := pawn
 	for knight == pawn {
 		if g.rng.IntN(3) == 0 {
 			knight = chess.Square{Row: g.near(pawn.Row, 3, 1, rows), Column: g.near(pawn.Column, 3, 1, columns)}
 		} else {
-			knight = chess.Square{Row: g.edgy(1, rows), Column: g.edgy(1, columns)}
+			knight = chess.Square{Row: g.favouringEnds(1, rows), Column: g.favouringEnds(1, columns)}
 		}
 	}
 	return appendNumbers(b, '\n', rows, columns, pawn.Row, pawn.Column, knight.Row, knight.Column)

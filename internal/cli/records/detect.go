@@ -31,7 +31,7 @@ func (f *File) detect() error {
 			return f.useHeader(t, start, next)
 		}
 		start = next
-		if isRemark(line) {
+		if isBlankOrComment(line) {
 			continue
 		}
 		if !wantTable && isContestLine(line, first) {

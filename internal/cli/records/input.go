@@ -23,7 +23,7 @@ import (
 // late makes a blank line, which readers skip, and which is not counted.
 type input struct {
 	source  io.Reader
-	marked  bool // it began with a byte-order mark
+	hasBOM  bool // it began with a byte-order mark
 	buffer  []byte
 	pending []byte // read, but not yet consumed
 	err     error  // why there is no more to read
@@ -50,8 +50,8 @@ func newInput(r io.Reader) (*input, error) {
 		head = bufio.NewReaderSize(wide.NewDecoder().Reader(head), 16)
 		in.source = head
 	}
-	in.marked = startsWith(head, "\ufeff")
-	if in.marked {
+	in.hasBOM = startsWith(head, "\ufeff")
+	if in.hasBOM {
 		_, _ = head.Discard(len("\ufeff")) // it has just been seen
 	}
 	return in, nil
@@ -165,8 +165,8 @@ var errTooLong = fault.New(fault.LimitExceeded, "", "the line or item is longer 
 // isFence reports whether a line opens or closes a Markdown code block.
 func isFence(line []byte) bool { return bytes.HasPrefix(line, []byte("```")) }
 
-// isRemark reports whether a line is blank, a comment or a fence.
-func isRemark(line []byte) bool {
+// isBlankOrComment reports whether a line is blank, a comment or a fence.
+func isBlankOrComment(line []byte) bool {
 	line = notation.Trim(line)
 	return len(line) == 0 || line[0] == '#' || bytes.HasPrefix(line, []byte("//")) || isFence(line)
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/knightly/knightly/internal/chess/fault"
 )
 
-// plain reduces a name to its letters and digits, in lower case, so that
+// normalName reduces a name to its letters and digits, in lower case, so that
 // "Start Row", "start_row" and "startRow" are one.
-func plain(name string) string {
+func normalName(name string) string {
 	return strings.Map(func(r rune) rune {
 		if r >= 'Ａ' && r <= 'ｚ' {
 			r += 'A' - 'Ａ'
@@ -33,22 +33,22 @@ type binding struct {
 }
 
 func (v vocabulary) bind(names []string) binding {
-	plainNames := make([]string, len(names))
+	normalNames := make([]string, len(names))
 	for i, name := range names {
-		plainNames[i] = plain(name)
+		normalNames[i] = normalName(name)
 	}
 	b := binding{places: make([]int, len(v))}
 	for i, field := range v {
 		b.places[i] = -1
 		for _, known := range field.names {
-			place := slices.Index(plainNames, plain(known))
+			place := slices.Index(normalNames, normalName(known))
 			switch {
 			case place < 0:
 				continue
 			case b.places[i] < 0:
 				b.places[i] = place
 				b.found++
-				if slices.Contains(plainNames[place+1:], plainNames[place]) {
+				if slices.Contains(normalNames[place+1:], normalNames[place]) {
 					b.err = fault.New(fault.ConflictingFields, "", "%s is given twice", fault.Quote(names[place]))
 				}
 			case len(known) > 2: // beside a full name, a letter or two is the user's own
@@ -57,22 +57,22 @@ func (v vocabulary) bind(names []string) binding {
 		}
 	}
 	if b.err == nil {
-		b.err = v.misspelling(names, plainNames, b.places)
+		b.err = v.misspelling(names, normalNames, b.places)
 	}
 	return b
 }
 
 // misspelling finds a name that nearly spells a field that is absent. To pass it
 // over could give the answer for another piece or board.
-func (v vocabulary) misspelling(names, plainNames []string, places []int) *fault.Error {
-	for place, name := range plainNames {
+func (v vocabulary) misspelling(names, normalNames []string, places []int) *fault.Error {
+	for place, name := range normalNames {
 		// Spreadsheets call an unnamed column "Column1".
 		if len(name) < 4 || unicode.IsDigit(rune(name[len(name)-1])) || slices.Contains(places, place) {
 			continue
 		}
 		for i, field := range v {
 			for _, known := range field.names {
-				if places[i] < 0 && len(known) >= 4 && within(name, plain(known), 1+len(known)/10) {
+				if places[i] < 0 && len(known) >= 4 && withinEdits(name, normalName(known), 1+len(known)/10) {
 					return fault.New(unknownName, "", "%s is not a known name, but nearly spells %q; correct it, or rename it if it is your own", fault.Quote(names[place]), known)
 				}
 			}
@@ -81,9 +81,9 @@ func (v vocabulary) misspelling(names, plainNames []string, places []int) *fault
 	return nil
 }
 
-// within reports whether at most the given number of insertions, deletions,
+// withinEdits reports whether at most the given number of insertions, deletions,
 // substitutions and swaps of neighbours turn a into b.
-func within(a, b string, edits int) bool {
+func withinEdits(a, b string, edits int) bool {
 	for a != "" && b != "" && a[0] == b[0] {
 		a, b = a[1:], b[1:]
 	}
@@ -91,5 +91,5 @@ func within(a, b string, edits int) bool {
 		return len(a)+len(b) <= edits
 	}
 	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0]
-	return within(a[1:], b, edits-1) || within(a, b[1:], edits-1) || within(a[1:], b[1:], edits-1) || swapped && within(a[2:], b[2:], edits-1)
+	return withinEdits(a[1:], b, edits-1) || withinEdits(a, b[1:], edits-1) || withinEdits(a[1:], b[1:], edits-1) || swapped && withinEdits(a[2:], b[2:], edits-1)
 }

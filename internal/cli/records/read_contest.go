@@ -48,7 +48,7 @@ func (c *contestReader) read() error {
 			return c.finish()
 		case tooLong != nil:
 			return broken(number, "%v", tooLong)
-		case !isRemark(line):
+		case !isBlankOrComment(line):
 			line, _, _ = bytes.Cut(line, []byte(" # "))
 			err = c.readLine(notation.UTF8(line), number)
 		}

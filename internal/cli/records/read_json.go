@@ -12,7 +12,7 @@ import (
 // It finds their ends itself, because a decoder cannot go on after a bad one.
 func (f *File) readJSON(yield func(*Record) bool) error {
 	objects := newObjectReader(f)
-	var between gap
+	var between separatorScanner
 	for between.skip(f.in) {
 		line := f.in.line
 		var text []byte
@@ -21,8 +21,8 @@ func (f *File) readJSON(yield func(*Record) bool) error {
 		if f.in.pending[0] == '{' {
 			text, bad = f.in.nextObject(between.indent)
 		} else {
-			text = f.in.nextJunk(between.arrayLine != 0)
-			if isRemark(text) {
+			text = f.in.nextNonObject(between.arrayLine != 0)
+			if isBlankOrComment(text) {
 				continue
 			}
 			bad = fault.New(fault.Malformed, "", "%s is not a JSON object", fault.Quote(string(notation.UTF8(text))))
@@ -44,15 +44,15 @@ func (f *File) readJSON(yield func(*Record) bool) error {
 	return nil
 }
 
-// A gap is what stands between objects.
-type gap struct {
+// A separatorScanner skips what stands between objects: white space, commas and an array's brackets.
+type separatorScanner struct {
 	arrayLine int64 // where the open array began, or 0
 	indent    int   // of the present line
 	midLine   bool
 }
 
-// skip reports whether anything follows the gap.
-func (g *gap) skip(in *input) bool {
+// skip consumes separators, and reports whether anything follows them.
+func (g *separatorScanner) skip(in *input) bool {
 	for ; in.has(0); in.consume(1) {
 		switch b := in.pending[0]; {
 		case isLineEnd(b):
@@ -149,8 +149,8 @@ func (s *objectScanner) scan(b byte) {
 	}
 }
 
-// nextJunk consumes the rest of the line, or in an array the rest of the element.
-func (in *input) nextJunk(inArray bool) []byte {
+// nextNonObject consumes the rest of the line, or in an array the rest of the element.
+func (in *input) nextNonObject(inArray bool) []byte {
 	const mostKept = 1024
 	inArray = inArray && !bytes.ContainsAny(in.pending[:1], "#/`")
 	var kept []byte

@@ -164,7 +164,7 @@ func members(value gjson.Result, path string, keys []string, values []gjson.Resu
 	value.ForEach(func(key, member gjson.Result) bool {
 		i := slices.Index(keys, key.Str)
 		if i < 0 {
-			i = slices.IndexFunc(keys, func(known string) bool { return plain(known) == plain(key.Str) })
+			i = slices.IndexFunc(keys, func(known string) bool { return normalName(known) == normalName(key.Str) })
 		}
 		switch {
 		case i < 0:

@@ -11,14 +11,14 @@ import (
 
 // A table is what the header of a CSV or TSV file says.
 type table struct {
-	separator byte
-	header    []string // in the file's own encoding
-	text      string   // the header's line
-	columns   []int    // by fieldID; -1 if absent
-	misnamed  *fault.Error
-	marked    bool // the file began with a byte-order mark
-	found     int  // how many names are ours
-	theirs    int  // and how many are the other problem's
+	separator    byte
+	header       []string // in the file's own encoding
+	text         string   // the header's line
+	columns      []int    // by fieldID; -1 if absent
+	misnamed     *fault.Error
+	hasBOM       bool // the file began with a byte-order mark
+	found        int  // how many names are ours
+	foundOfOther int  // and how many are the other problem's
 }
 
 func (t *table) name(column int) string {
@@ -36,7 +36,7 @@ func (f *File) headerOf(line []byte) *table {
 		if row.split(line) != rowComplete {
 			continue
 		}
-		t := &table{separator: separator, text: string(line), marked: f.in.marked}
+		t := &table{separator: separator, text: string(line), hasBOM: f.in.hasBOM}
 		var names []string
 		for i := range row.len() {
 			t.header = append(t.header, string(row.cell(i)))
@@ -46,8 +46,8 @@ func (f *File) headerOf(line []byte) *table {
 		t.columns = ours.places
 		t.found = ours.found
 		t.misnamed = ours.err
-		t.theirs = vocabulary(f.schema.other().fields).bind(names).found
-		if known := max(t.found, t.theirs); known >= 3 && (best == nil || known > max(best.found, best.theirs)) {
+		t.foundOfOther = vocabulary(f.schema.other().fields).bind(names).found
+		if known := max(t.found, t.foundOfOther); known >= 3 && (best == nil || known > max(best.found, best.foundOfOther)) {
 			best = t
 		}
 	}
@@ -68,7 +68,7 @@ func (f *File) useHeader(t *table, start, next int) error {
 	hasBoard := t.columns[boardField] >= 0 || f.defaults.Board != nil
 	missing := slices.IndexFunc(f.schema.numbers, func(id fieldID) bool { return t.columns[id] < 0 && (id < boardRows || !hasBoard) })
 	switch {
-	case missing >= 0 && t.theirs > t.found:
+	case missing >= 0 && t.foundOfOther > t.found:
 		return f.wrongCommand(line)
 	case missing >= 0 && spelt:
 		return broken(line, "the header has no column %s; the columns are %s", f.schema.fields[f.schema.numbers[missing]].names[0], f.schema.header())
@@ -86,7 +86,7 @@ func (f *File) readTable(yield func(*Record) bool) error {
 		if !ok {
 			return nil
 		}
-		if err == nil && (row.blank() || row.len() == 1 && isRemark(text) || isFence(text) || string(notation.Trim(text)) == f.table.text) {
+		if err == nil && (row.blank() || row.len() == 1 && isBlankOrComment(text) || isFence(text) || string(notation.Trim(text)) == f.table.text) {
 			continue
 		}
 		var q Question

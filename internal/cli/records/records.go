@@ -114,7 +114,7 @@ type File struct {
 	lastBoardText []byte
 	newBlocked    int     // the blocked squares that no record has been charged for
 	extras        []Extra // allocated in blocks
-	arena         arena
+	stringStore   stringStore
 	latest        Record
 }
 
@@ -195,7 +195,7 @@ func (f *File) newRecord(line int64, raw []byte, q Question, err *fault.Error) *
 	}
 	extra := &f.extras[0]
 	f.extras = f.extras[1:]
-	*extra = Extra{Err: err, Bytes: len(raw) + squareBytes*f.newBlocked, raw: f.arena.keep(raw)}
+	*extra = Extra{Err: err, Bytes: len(raw) + squareBytes*f.newBlocked, raw: f.stringStore.keep(raw)}
 	f.newBlocked = 0
 	if err != nil {
 		q = Question{}

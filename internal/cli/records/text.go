@@ -6,10 +6,10 @@ import (
 	"unicode/utf8"
 )
 
-// An arena keeps many short strings in few allocations.
-type arena struct{ block strings.Builder }
+// A stringStore keeps many short strings in few allocations.
+type stringStore struct{ block strings.Builder }
 
-func (a *arena) keep(text []byte) string {
+func (a *stringStore) keep(text []byte) string {
 	const blockBytes = 32 << 10
 	if len(text) > blockBytes/8 {
 		return string(text)

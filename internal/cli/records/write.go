@@ -13,10 +13,10 @@ type Writer struct {
 	WithRoute bool
 	Style     notation.Style
 
-	file   *File
-	fields fieldSource
-	sheet  sheet
-	keys   []string // of a table's columns, in JSON
+	file        *File
+	fields      fieldSource
+	tableOutput tableOutput
+	keys        []string // of a table's columns, in JSON
 }
 
 // Start begins a file. first is its first record, or nil if it has none.
@@ -26,7 +26,7 @@ func (w *Writer) Start(file *File, first *Record) {
 		w.Format = file.Format
 	}
 	if w.Format == CSV || w.Format == TSV {
-		w.startSheet()
+		w.startTable()
 	} else if file.table != nil {
 		w.keys = keysOf(file)
 	}
@@ -35,8 +35,8 @@ func (w *Writer) Start(file *File, first *Record) {
 // AppendHeader appends whatever must come before the file's records, the first
 // time that it is called. Append calls it.
 func (w *Writer) AppendHeader(b []byte) []byte {
-	b = append(b, w.sheet.pending...)
-	w.sheet.pending = nil
+	b = append(b, w.tableOutput.pending...)
+	w.tableOutput.pending = nil
 	return b
 }
 

@@ -17,8 +17,8 @@ type fieldSource struct {
 	*File
 	names []string
 
-	ours []fieldID // the columns that are written from the question, if the file is no table
-	own  []string  // then the first object's own keys, and a column for any others
+	questionFields []fieldID // the columns that are written from the question, if the file is no table
+	userKeys       []string  // then the first object's own keys, and a column for any others
 
 	row    splitter
 	object object
@@ -35,29 +35,29 @@ func newFieldSource(f *File, first *Record) fieldSource {
 		return s
 	}
 
-	s.ours = slices.Clone(f.schema.numbers)
+	s.questionFields = slices.Clone(f.schema.numbers)
 	isQuery, isJSON := f.schema.Kind == chess.Query, f.Format == JSONL
 	if isJSON {
-		s.ours = slices.Insert(s.ours, 0, piecesField, betzaField)
+		s.questionFields = slices.Insert(s.questionFields, 0, piecesField, betzaField)
 	} else if isQuery || first != nil && first.Piece != (client.Piece{}) {
 		// Games in the contest format seldom name a piece, so the first decides.
-		s.ours = slices.Insert(s.ours, 0, piecesField)
+		s.questionFields = slices.Insert(s.questionFields, 0, piecesField)
 	}
 	if isQuery && (isJSON || f.only != nil && f.only.Board != nil) {
-		s.ours = append(s.ours, boardRows, boardColumns, blockedField)
+		s.questionFields = append(s.questionFields, boardRows, boardColumns, blockedField)
 	}
-	for _, id := range s.ours {
+	for _, id := range s.questionFields {
 		s.names = append(s.names, f.schema.fields[id].names[0])
 	}
 	if isJSON {
 		s.binder.vocabulary = f.schema.objectKeys()
 		s.eachOwnKey(first, func(key string, _ gjson.Result) {
-			if !slices.Contains(s.own, key) {
-				s.own = append(s.own, key)
+			if !slices.Contains(s.userKeys, key) {
+				s.userKeys = append(s.userKeys, key)
 			}
 		})
-		s.names = append(s.names, s.own...)
-		s.names = append(s.names, unusedName(otherKeysColumn, func(name string) bool { return slices.Contains(s.own, name) }))
+		s.names = append(s.names, s.userKeys...)
+		s.names = append(s.names, unusedName(otherKeysColumn, func(name string) bool { return slices.Contains(s.userKeys, name) }))
 	}
 	return s
 }
@@ -76,7 +76,7 @@ func (s *fieldSource) eachCell(record *Record, use func(cell []byte)) {
 		return
 	}
 
-	for _, id := range s.ours {
+	for _, id := range s.questionFields {
 		s.cell = s.cell[:0]
 		if record.Err() == nil {
 			s.cell = s.appendField(s.cell, &record.Question, id)
@@ -85,7 +85,7 @@ func (s *fieldSource) eachCell(record *Record, use func(cell []byte)) {
 	}
 	if s.Format == JSONL {
 		s.eachOwnCell(record, use)
-	} else if s.ours[0] != piecesField {
+	} else if s.questionFields[0] != piecesField {
 		use([]byte(notation.PieceWord(record.Piece))) // past the header's end, but not lost
 	}
 }
@@ -119,10 +119,10 @@ func (f *File) hasOwnBoard(q *Question) bool { return q.Board != nil && q.Board 
 // eachOwnCell gives an object's own keys. Those that have no column go in the
 // last, as JSON, and so does the whole of an object that could not be read.
 func (s *fieldSource) eachOwnCell(record *Record, use func(cell []byte)) {
-	cells := make([][]byte, len(s.own))
+	cells := make([][]byte, len(s.userKeys))
 	var others []byte
 	s.eachOwnKey(record, func(key string, value gjson.Result) {
-		if i := slices.Index(s.own, key); i >= 0 && cells[i] == nil {
+		if i := slices.Index(s.userKeys, key); i >= 0 && cells[i] == nil {
 			cells[i] = scalar(value)
 		} else {
 			others = append(others, ',')

@@ -8,27 +8,27 @@ import (
 	"github.com/knightly/knightly/client"
 )
 
-// A sheet is the state of CSV or TSV output.
-type sheet struct {
+// A tableOutput is the state of CSV or TSV output.
+type tableOutput struct {
 	separator byte
 	header    string // the last one written
 	pending   []byte // the one to write before the next row
 }
 
-func (w *Writer) startSheet() {
-	t, first := w.file.table, w.sheet.header == ""
+func (w *Writer) startTable() {
+	t, first := w.file.table, w.tableOutput.header == ""
 	switch {
 	case w.Format == TSV:
-		w.sheet.separator = '\t'
+		w.tableOutput.separator = '\t'
 	case first && t != nil && t.separator != '\t':
-		w.sheet.separator = t.separator
+		w.tableOutput.separator = t.separator
 	case first:
-		w.sheet.separator = ','
+		w.tableOutput.separator = ','
 	}
 
 	names := slices.Clone(w.fields.names)
 	taken := func(name string) bool {
-		return slices.ContainsFunc(names, func(other string) bool { return plain(other) == plain(name) })
+		return slices.ContainsFunc(names, func(other string) bool { return normalName(other) == normalName(name) })
 	}
 	for _, name := range []string{"outcome", "moves", "error", "route"} {
 		if name != "route" || w.WithRoute {
@@ -37,18 +37,18 @@ func (w *Writer) startSheet() {
 	}
 	var header []byte
 	for _, name := range names {
-		header = w.sheet.appendCell(header, []byte(name))
+		header = w.tableOutput.appendCell(header, []byte(name))
 	}
 	header[len(header)-1] = '\n'
-	if string(header) == w.sheet.header {
+	if string(header) == w.tableOutput.header {
 		return
 	}
 	// Excel reads UTF-8 only after a byte-order mark.
-	w.sheet.header = string(header)
-	if first && t != nil && t.marked {
+	w.tableOutput.header = string(header)
+	if first && t != nil && t.hasBOM {
 		header = append([]byte("\ufeff"), header...)
 	}
-	w.sheet.pending = header
+	w.tableOutput.pending = header
 }
 
 func (w *Writer) appendRow(b []byte, record *Record, result *client.Result) []byte {
@@ -58,16 +58,16 @@ func (w *Writer) appendRow(b []byte, record *Record, result *client.Result) []by
 	w.fields.eachCell(record, func(cell []byte) {
 		column++
 		if column <= width {
-			b = w.sheet.appendCell(b, cell)
+			b = w.tableOutput.appendCell(b, cell)
 		} else if len(cell) > 0 {
-			surplus = w.sheet.appendCell(surplus, cell)
+			surplus = w.tableOutput.appendCell(surplus, cell)
 		}
 	})
 	for ; column < width; column++ {
-		b = append(b, w.sheet.separator)
+		b = append(b, w.tableOutput.separator)
 	}
 
-	b = append(append(b, result.Outcome.String()...), w.sheet.separator)
+	b = append(append(b, result.Outcome.String()...), w.tableOutput.separator)
 	if hasMoves(result) {
 		b = strconv.AppendInt(b, result.Moves, 10)
 	}
@@ -75,9 +75,9 @@ func (w *Writer) appendRow(b []byte, record *Record, result *client.Result) []by
 	if result.Err != nil {
 		explanation = []byte(w.file.Explain(result.Err))
 	}
-	b = w.sheet.appendCell(append(b, w.sheet.separator), explanation)
+	b = w.tableOutput.appendCell(append(b, w.tableOutput.separator), explanation)
 	if w.WithRoute {
-		b = w.sheet.appendQuoted(b, []byte(w.Style.Route(result.Route)))
+		b = w.tableOutput.appendQuoted(b, []byte(w.Style.Route(result.Route)))
 	}
 	b = append(b, surplus...)
 	b[len(b)-1] = '\n'
@@ -89,12 +89,12 @@ func hasMoves(result *client.Result) bool {
 }
 
 // appendCell appends a user's text as a cell that no spreadsheet will run, and a separator.
-func (s *sheet) appendCell(b, cell []byte) []byte {
+func (s *tableOutput) appendCell(b, cell []byte) []byte {
 	return s.appendQuoted(b, markFormulas(cell, s.separator))
 }
 
 // appendQuoted appends a cell, in quotes if it needs them, and a separator.
-func (s *sheet) appendQuoted(b, cell []byte) []byte {
+func (s *tableOutput) appendQuoted(b, cell []byte) []byte {
 	// Any likely separator is quoted, since the spreadsheet may split on it as well as on ours.
 	quote := bytes.ContainsAny(cell, "\"\r\n\t;") || bytes.IndexByte(cell, s.separator) >= 0 || bytes.IndexByte(cell, ',') >= 0 && !looksNumeric(cell)
 	if !quote {

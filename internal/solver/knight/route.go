@@ -45,9 +45,9 @@ func Runs(board chess.Board, from, to chess.Square) []chess.Run {
 	return runs
 }
 
-// Shuffle returns a run of an even number of moves that ends where it starts.
+// BackAndForth returns a run of an even number of moves that ends where it starts.
 // The knight must have a move, unless the number is 0.
-func Shuffle(board chess.Board, at chess.Square, moves int64) chess.Run {
+func BackAndForth(board chess.Board, at chess.Square, moves int64) chess.Run {
 	if moves == 0 {
 		return chess.Run{}
 	}

@@ -32,15 +32,15 @@ func difference(a, b, c, d uint64) wide {
 	return wide{int64(leftHigh - rightHigh - borrow), low}
 }
 
-// over returns w/n, rounded down.
-func (w wide) over(n uint64) wide {
+// dividedBy returns w/n, rounded down.
+func (w wide) dividedBy(n uint64) wide {
 	high := floorDiv(w.high, int64(n))
 	low, _ := bits.Div64(uint64(w.high-high*int64(n)), w.low, n)
 	return wide{high, low}
 }
 
-// narrow returns w, and whether it fits int64.
-func (w wide) narrow() (int64, bool) { return int64(w.low), w.high == int64(w.low)>>63 }
+// toInt64 returns w, and whether it fits int64.
+func (w wide) toInt64() (int64, bool) { return int64(w.low), w.high == int64(w.low)>>63 }
 
 // floorDiv returns a/b, rounded down, for a positive b.
 func floorDiv(a, b int64) int64 { return a/b + a%b>>63 }

@@ -11,15 +11,15 @@ import (
 // A cone is the offsets a·u + b·v. A paid axis is a leap, and its coefficient
 // is at least 0. A free axis lies in the layer's span, and has any coefficient.
 type cone struct {
-	u, v chess.Offset
-	area uint64 // cross(u, v), which is positive
-	paid int    // 2: both axes; 1: only u; 0: neither
+	u, v     chess.Offset
+	area     uint64 // cross(u, v), which is positive
+	leapAxes int    // 2: both axes; 1: only u; 0: neither
 
 	keepU, keepV uint64 // how many of each paid axis are left to the grid
 }
 
-func newCone(u, v chess.Offset, paid int) cone {
-	return cone{u: u, v: v, area: uint64(cross(u, v)), paid: paid, keepU: 1, keepV: 1}
+func newCone(u, v chess.Offset, leapAxes int) cone {
+	return cone{u: u, v: v, area: uint64(cross(u, v)), leapAxes: leapAxes, keepU: 1, keepV: 1}
 }
 
 // conesOf divides the offsets that leaps might reach among the pairs of leaps
@@ -106,10 +106,10 @@ func meetingOctant(cones []cone) []cone {
 // extent returns one more than what each paid axis keeps, plus its extra, and 1 for a free axis.
 func (c cone) extent(extraU, extraV int64) (alongU, alongV int64) {
 	alongU, alongV = 1, 1
-	if c.paid > 0 {
+	if c.leapAxes > 0 {
 		alongU += int64(c.keepU) + extraU
 	}
-	if c.paid > 1 {
+	if c.leapAxes > 1 {
 		alongV += int64(c.keepV) + extraV
 	}
 	return alongU, alongV

@@ -23,26 +23,26 @@ func (g *grid) mark(cell chess.Offset) *uint16 {
 	return &g.marks[d.Rows*g.size.Columns+d.Columns]
 }
 
-// at returns the length of the route to cell, or never.
+// at returns the length of the route to cell, or noRoute.
 func (g *grid) at(cell chess.Offset) uint64 {
 	if mark := g.mark(cell); mark != nil {
 		return uint64(*mark) - 1
 	}
-	return never
+	return noRoute
 }
 
 // fillGrid searches breadth first over every rest that the rule can leave, unless the grid has them already.
-func (l *layer) fillGrid(meter *meter) error {
+func (l *layer) fillGrid(tracker *budgetTracker) error {
 	low, high := l.gridCorners()
 	if l.grid.mark(low) != nil && l.grid.mark(high) != nil {
 		return nil
 	}
 	l.grid = grid{low: low, size: high.Minus(low).Plus(chess.Offset{Rows: 1, Columns: 1})}
-	if l.grid.bytes() > meter.left.Bytes {
+	if l.grid.bytes() > tracker.left.Bytes {
 		return ErrOverBudget
 	}
 	// A cell costs a probe even if it is never reached, so that sparse grids are not free.
-	if err := meter.spend(l.grid.bytes() / 2); err != nil {
+	if err := tracker.spend(l.grid.bytes() / 2); err != nil {
 		return err
 	}
 	l.grid.marks = make([]uint16, l.grid.bytes()/2)
@@ -51,7 +51,7 @@ func (l *layer) fillGrid(meter *meter) error {
 	frontier, next := []chess.Offset{{}}, []chess.Offset(nil)
 	for length := uint16(2); len(frontier) > 0 && length < math.MaxUint16; length++ {
 		for _, from := range frontier {
-			if err := meter.spend(int64(len(l.leaps))); err != nil {
+			if err := tracker.spend(int64(len(l.leaps))); err != nil {
 				return err
 			}
 			for _, leap := range l.leaps {

@@ -10,7 +10,7 @@ import (
 // Counts of leaps are unsigned, with two values above all that fit int64.
 const (
 	tooMany uint64 = 1 << 63
-	never   uint64 = math.MaxUint64
+	noRoute uint64 = math.MaxUint64
 )
 
 // A layer counts the leaps that cover an offset when the lattice span is free.
@@ -44,14 +44,14 @@ func (l *layer) cost(d chess.Offset) uint64 {
 	}
 	cone, s := l.split(d)
 	if cone == nil {
-		return never
+		return noRoute
 	}
 	near := l.grid.at(l.cell(s.rest))
-	if near == never {
-		return never
+	if near == noRoute {
+		return noRoute
 	}
-	bulk, carry := bits.Add64(s.i, s.j, 0)
-	return min(min(bulk|carry<<63, tooMany)+near, tooMany)
+	alongAxes, carry := bits.Add64(s.i, s.j, 0)
+	return min(min(alongAxes|carry<<63, tooMany)+near, tooMany)
 }
 
 // symmetricCost is cost made faster for the pieces that most callers ask about.
@@ -77,7 +77,7 @@ func (l *layer) symmetricCost(d chess.Offset) uint64 {
 	rest := d.Minus(c.u.Times(takeU)).Minus(c.v.Times(takeV)).Fold()
 	mark := l.grid.marks[rest.Rows*l.grid.size.Columns+rest.Columns]
 	near := int64(mark) - 1
-	return uint64((takeU + takeV + near) | near>>63) // never, if there is no mark
+	return uint64((takeU + takeV + near) | near>>63) // noRoute, if there is no mark
 }
 
 // split returns the cone of d, or nil if it lies in none, and its parts there.
@@ -89,31 +89,31 @@ func (l *layer) split(d chess.Offset) (*cone, split) {
 	for k := range l.cones {
 		c := &l.cones[k]
 		b := wideCross(c.u, d)
-		if b.high < 0 && c.paid > 1 {
+		if b.high < 0 && c.leapAxes > 1 {
 			continue
 		}
 		a := wideCross(d, c.v)
-		if a.high < 0 && c.paid > 0 {
+		if a.high < 0 && c.leapAxes > 0 {
 			continue
 		}
 		// The products below may wrap. The rest is small, so it comes out right all the same.
-		takeU, i := bulk(a, c.area, c.keepU, c.paid > 0)
-		takeV, j := bulk(b, c.area, c.keepV, c.paid > 1)
+		takeU, i := axisCount(a, c.area, c.keepU, c.leapAxes > 0)
+		takeV, j := axisCount(b, c.area, c.keepV, c.leapAxes > 1)
 		return c, split{i, j, d.Minus(c.u.Times(takeU)).Minus(c.v.Times(takeV))}
 	}
 	return nil, split{}
 }
 
-// bulk returns how many times to take an axis whose coefficient is
+// axisCount returns how many times to take an axis whose coefficient is
 // scaled/area, modulo 2^64, and what that costs.
-func bulk(scaled wide, area, keep uint64, paid bool) (take int64, cost uint64) {
-	if paid && uint64(scaled.high) < area {
+func axisCount(scaled wide, area, keep uint64, isLeap bool) (take int64, cost uint64) {
+	if isLeap && uint64(scaled.high) < area {
 		n, _ := bits.Div64(uint64(scaled.high), scaled.low, area)
 		n -= min(n, keep)
 		return int64(n), min(n, tooMany)
 	}
-	n := scaled.over(area)
-	if !paid {
+	n := scaled.dividedBy(area)
+	if !isLeap {
 		return int64(n.low), 0
 	}
 	return int64(n.low - keep), tooMany

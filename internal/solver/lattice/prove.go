@@ -3,7 +3,7 @@ package lattice
 import "github.com/knightly/knightly/internal/chess"
 
 // build raises what each axis keeps until the layer's rule can be proved.
-func (l *layer) build(meter *meter) error {
+func (l *layer) build(tracker *budgetTracker) error {
 	l.cones = conesOf(l.leaps, l.span)
 	slack := l.slack()
 	if l.symmetric {
@@ -11,21 +11,21 @@ func (l *layer) build(meter *meter) error {
 	}
 	// The proof starts over after each change, from the cone that is likeliest to fail again.
 	for k, proved := 0, 0; proved < len(l.cones); {
-		if err := l.fillGrid(meter); err != nil {
+		if err := l.fillGrid(tracker); err != nil {
 			return err
 		}
-		dear, holds, err := l.prove(l.cones[k], slack, meter)
+		counterexample, holds, err := l.prove(l.cones[k], slack, tracker)
 		switch {
 		case err != nil:
 			return err
 		case holds:
 			k, proved = (k+1)%len(l.cones), proved+1
 		default:
-			l.keepMore(dear)
+			l.keepMore(counterexample)
 			proved = 0
 		}
 	}
-	meter.left.Bytes -= l.grid.bytes()
+	tracker.left.Bytes -= l.grid.bytes()
 	return nil
 }
 
@@ -36,14 +36,14 @@ func (l *layer) build(meter *meter) error {
 // The check is finite. If x has a coefficient on u of at least keep+1+slack,
 // then x+m has one of at least keep+1, in whichever cone it falls. Taking u
 // from x then lowers both sides by one, so a nearer x has the same verdict.
-func (l *layer) prove(c cone, slack map[chess.Offset]int64, meter *meter) (dear chess.Offset, holds bool, err error) {
+func (l *layer) prove(c cone, slack map[chess.Offset]int64, tracker *budgetTracker) (counterexample chess.Offset, holds bool, err error) {
 	alongU, alongV := c.extent(slack[c.u], slack[c.v])
 	for residue := range c.residues() {
 		for i := range alongU * alongV {
 			x := residue.Plus(c.u.Times(i / alongV)).Plus(c.v.Times(i % alongV))
 			probes := int64(1)
 			// A symmetric layer checks only the folded one of x's mirror images.
-			if here := l.cost(x); here != never && (!l.symmetric || x == x.Fold()) {
+			if here := l.cost(x); here != noRoute && (!l.symmetric || x == x.Fold()) {
 				for _, leap := range l.leaps {
 					if l.cost(x.Plus(leap)) > here+1 {
 						return x.Plus(leap), false, nil
@@ -51,7 +51,7 @@ func (l *layer) prove(c cone, slack map[chess.Offset]int64, meter *meter) (dear 
 				}
 				probes += int64(len(l.leaps))
 			}
-			if err := meter.spend(probes); err != nil {
+			if err := tracker.spend(probes); err != nil {
 				return chess.Offset{}, false, err
 			}
 		}
@@ -59,10 +59,10 @@ func (l *layer) prove(c cone, slack map[chess.Offset]int64, meter *meter) (dear 
 	return chess.Offset{}, true, nil
 }
 
-// keepMore leaves half as much again to the grid of each axis that the rule took for dear.
+// keepMore leaves half as much again to the grid of each axis that the rule took for counterexample.
 // An axis keeps the same in both its cones, and in a symmetric layer so do its mirror images.
-func (l *layer) keepMore(dear chess.Offset) {
-	blamed, s := l.split(dear)
+func (l *layer) keepMore(counterexample chess.Offset) {
+	failing, s := l.split(counterexample)
 	grow := func(axis chess.Offset, keep uint64) {
 		for k := range l.cones {
 			c := &l.cones[k]
@@ -74,12 +74,12 @@ func (l *layer) keepMore(dear chess.Offset) {
 			}
 		}
 	}
-	keepU, keepV := blamed.keepU, blamed.keepV
+	keepU, keepV := failing.keepU, failing.keepV
 	if s.i > 0 || s.j == 0 {
-		grow(blamed.u, keepU)
+		grow(failing.u, keepU)
 	}
-	if blamed.paid > 1 && (s.j > 0 || s.i == 0) {
-		grow(blamed.v, keepV)
+	if failing.leapAxes > 1 && (s.j > 0 || s.i == 0) {
+		grow(failing.v, keepV)
 	}
 }
 
@@ -89,10 +89,10 @@ func (l *layer) slack() map[chess.Offset]int64 {
 	for _, c := range l.cones {
 		for _, leap := range l.leaps {
 			a, b := c.floor(leap)
-			if c.paid > 0 {
+			if c.leapAxes > 0 {
 				slack[c.u] = max(slack[c.u], -a)
 			}
-			if c.paid > 1 {
+			if c.leapAxes > 1 {
 				slack[c.v] = max(slack[c.v], -b)
 			}
 		}

@@ -31,7 +31,9 @@ func parse(t fataler, notation string) *chess.Piece {
 	return piece
 }
 
-func ampleMeter() *meter { return &meter{ctx: context.Background(), left: ampleBudget} }
+func ampleTracker() *budgetTracker {
+	return &budgetTracker{ctx: context.Background(), left: ampleBudget}
+}
 
 func compile(t fataler, piece *chess.Piece) *Table {
 	t.Helper()
@@ -52,7 +54,7 @@ func slackOf(l *layer) map[chess.Offset]int64 {
 func isProved(t fataler, l *layer, slack map[chess.Offset]int64) bool {
 	t.Helper()
 	for _, c := range l.cones {
-		_, holds, err := l.prove(c, slack, ampleMeter())
+		_, holds, err := l.prove(c, slack, ampleTracker())
 		if err != nil {
 			t.Fatalf("%v", err)
 		}
@@ -80,7 +82,7 @@ func hasShortcut(l *layer, radius int64) bool {
 	for x := range offsetsWithin(radius) {
 		here := l.cost(x)
 		for _, leap := range l.leaps {
-			if here != never && l.cost(x.Plus(leap)) > here+1 {
+			if here != noRoute && l.cost(x.Plus(leap)) > here+1 {
 				return true
 			}
 		}
@@ -147,7 +149,7 @@ func withKeep(t fataler, piece *chess.Piece, keep uint64) *layer {
 	for k := range l.cones {
 		l.cones[k].keepU, l.cones[k].keepV = keep, keep
 	}
-	if err := l.fillGrid(ampleMeter()); err != nil {
+	if err := l.fillGrid(ampleTracker()); err != nil {
 		t.Fatalf("%v", err)
 	}
 	return l
@@ -189,7 +191,7 @@ func TestSlackIsWhatTheProofNeeds(t *testing.T) {
 			for _, c := range conesOf(l.leaps, l.span) {
 				for _, leap := range l.leaps {
 					coefficients := []float64{float64(cross(leap, c.v)) / float64(c.area), float64(cross(c.u, leap)) / float64(c.area)}
-					for i, axis := range []chess.Offset{c.u, c.v}[:c.paid] {
+					for i, axis := range []chess.Offset{c.u, c.v}[:c.leapAxes] {
 						want[axis] = max(want[axis], int64(math.Ceil(-coefficients[i])))
 					}
 				}
@@ -215,7 +217,7 @@ func probesToProve(l *layer) (probes int64) {
 				continue
 			}
 			probes++
-			if l.cost(x) != never {
+			if l.cost(x) != noRoute {
 				probes += int64(len(l.leaps))
 			}
 		}
@@ -232,7 +234,7 @@ func TestBuildChecksAsFarAsTheSlackRequires(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		filling, building := ampleMeter(), ampleMeter()
+		filling, building := ampleTracker(), ampleTracker()
 		unproved := &layer{leaps: leaps, cones: conesOf(leaps, span{})}
 		if err := unproved.fillGrid(filling); err != nil {
 			t.Fatal(err)

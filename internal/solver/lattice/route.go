@@ -75,9 +75,9 @@ func (l *layer) leapRuns(d chess.Offset) []chess.Run {
 			times++
 		}
 		switch {
-		case leap == cone.u && cone.paid > 0:
+		case leap == cone.u && cone.leapAxes > 0:
 			runs[0].Times += times
-		case leap == cone.v && cone.paid > 1:
+		case leap == cone.v && cone.leapAxes > 1:
 			runs[1].Times += times
 		case times > 0:
 			runs = append(runs, chess.Repeat(times, leap))
@@ -112,5 +112,5 @@ func (l *layer) rideLength(d chess.Offset) (times int64, fits bool) {
 	if cross(along, l.line) < 0 {
 		along = along.Times(-1)
 	}
-	return wideCross(along, d).over(uint64(cross(along, l.line))).narrow()
+	return wideCross(along, d).dividedBy(uint64(cross(along, l.line))).toInt64()
 }

@@ -46,28 +46,28 @@ func Compile(ctx context.Context, piece *chess.Piece, budget Budget) (*Table, er
 	if err != nil {
 		return nil, err
 	}
-	meter := &meter{ctx: ctx, left: budget}
+	tracker := &budgetTracker{ctx: ctx, left: budget}
 
 	// Breadth first over the lattices that lines span, so that each is met with the fewest.
 	layers := []*layer{{leaps: leaps, symmetric: symmetric(leaps)}}
 	seen := map[span]bool{{}: true}
 	for i := 0; i < len(layers); i++ {
 		parent := layers[i]
-		if err := parent.build(meter); err != nil {
+		if err := parent.build(tracker); err != nil {
 			return nil, err
 		}
 		for _, line := range lines {
 			if wider := parent.span.with(line); !seen[wider] {
 				seen[wider] = true
 				layers = append(layers, &layer{leaps: leaps, span: wider, rides: parent.rides + 1, parent: parent, line: line})
-				meter.left.Bytes -= layerBytes
+				tracker.left.Bytes -= layerBytes
 			}
 		}
-		if err := meter.spend(int64(len(lines))); err != nil {
+		if err := tracker.spend(int64(len(lines))); err != nil {
 			return nil, err
 		}
 	}
-	return &Table{layers, budget.Bytes - meter.left.Bytes + layerBytes + 16*int64(len(leaps))}, nil
+	return &Table{layers, budget.Bytes - tracker.left.Bytes + layerBytes + 16*int64(len(leaps))}, nil
 }
 
 // layerBytes is a generous size for a layer without its grid.
@@ -116,7 +116,7 @@ func (t *Table) Bytes() int64 { return t.bytes }
 // Distance answers the query whose offset is d.
 func (t *Table) Distance(d chess.Offset) (chess.Answer, *fault.Error) {
 	switch moves := t.fewestMoves(d); {
-	case moves == never:
+	case moves == noRoute:
 		return chess.Answer{Outcome: chess.Unreachable}, nil
 	case moves > math.MaxInt64:
 		return chess.Answer{}, ErrOverflow
@@ -125,9 +125,9 @@ func (t *Table) Distance(d chess.Offset) (chess.Answer, *fault.Error) {
 	}
 }
 
-// fewestMoves returns the least sum of lines and leaps, or never.
+// fewestMoves returns the least sum of lines and leaps, or noRoute.
 func (t *Table) fewestMoves(d chess.Offset) uint64 {
-	moves := never
+	moves := noRoute
 	for _, l := range t.layers {
 		if l.rides >= moves {
 			break
@@ -139,13 +139,13 @@ func (t *Table) fewestMoves(d chess.Offset) uint64 {
 	return moves
 }
 
-// A meter ends a compilation that is over budget, or no longer wanted.
-type meter struct {
+// A budgetTracker ends a compilation that is over budget, or no longer wanted.
+type budgetTracker struct {
 	ctx  context.Context
 	left Budget
 }
 
-func (m *meter) spend(probes int64) error {
+func (m *budgetTracker) spend(probes int64) error {
 	const checkShift = 16
 	before := m.left.Probes
 	m.left.Probes -= probes

@@ -16,9 +16,9 @@ import (
 // pawn never blocks a slide that matters: a slide that reaches it could stop
 // and win, and the first win ends the search.
 func Any(ctx context.Context, game *chess.Question, withRoute bool) (chess.Answer, []chess.Run, error) {
-	field := newField(game.Piece, game.Board)
+	bits := newBitboard(game.Piece, game.Board)
 	answer := loss(game)
-	places := new(big.Int).SetBit(new(big.Int), field.bit(game.From), 1)
+	places := new(big.Int).SetBit(new(big.Int), bits.bit(game.From), 1)
 	var history []*big.Int
 	for turn := int64(0); turn <= lastTurn(game) && places.Sign() != 0; turn++ {
 		if err := ctx.Err(); err != nil {
@@ -28,14 +28,14 @@ func Any(ctx context.Context, game *chess.Question, withRoute bool) (chess.Answe
 			if withRoute {
 				history = append(history, new(big.Int).Set(places))
 			}
-			field.move(places)
+			bits.move(places)
 		}
-		pawn := field.bit(game.To.Plus(chess.Offset{Rows: turn}))
+		pawn := bits.bit(game.To.Plus(chess.Offset{Rows: turn}))
 		if places.Bit(pawn) == 1 {
 			answer = chess.Answer{Outcome: chess.Win, Moves: turn}
 			break
 		}
-		if above := pawn + field.stride; places.Bit(above) == 1 {
+		if above := pawn + bits.stride; places.Bit(above) == 1 {
 			places.SetBit(places, above, 0)
 			if answer.Outcome == chess.Loss {
 				answer = chess.Answer{Outcome: chess.Stalemate, Moves: turn}
@@ -49,7 +49,7 @@ func Any(ctx context.Context, game *chess.Question, withRoute bool) (chess.Answe
 	var runs []chess.Run
 	at := lastSquare(game, answer)
 	for _, before := range slices.Backward(history[:answer.Moves]) {
-		from := field.origin(at, before)
+		from := bits.origin(at, before)
 		runs = chess.Extend(runs, from.To(at))
 		at = from
 	}
@@ -66,10 +66,10 @@ func AnyBytes(game *chess.Question, withRoute bool) int64 {
 	return sets * game.Board.Rows() * game.Board.Columns() / 4 // padding at most doubles a row
 }
 
-// A field moves a whole set of squares at once. A set is a number with a bit
+// A bitboard moves a whole set of squares at once. A set is a number with a bit
 // for each square, so that a leap is a shift. Rows are padded, so that a leap
 // over the side of the board lands on no square.
-type field struct {
+type bitboard struct {
 	board  chess.Board
 	moves  []chess.Move
 	stride int
@@ -78,67 +78,67 @@ type field struct {
 	next, riders   big.Int // scratch
 }
 
-func newField(piece *chess.Piece, board chess.Board) *field {
-	f := &field{board: board}
+func newBitboard(piece *chess.Piece, board chess.Board) *bitboard {
+	b := &bitboard{board: board}
 	var padding int64
 	for _, m := range piece.Moves() {
 		if chess.Abs(m.Leap.Rows) < board.Rows() && chess.Abs(m.Leap.Columns) < board.Columns() {
-			f.moves = append(f.moves, m)
+			b.moves = append(b.moves, m)
 			padding = max(padding, chess.Abs(m.Leap.Columns))
 		}
 	}
-	f.stride = int(board.Columns() + padding)
+	b.stride = int(board.Columns() + padding)
 
 	one := big.NewInt(1)
 	row := new(big.Int).Lsh(one, uint(board.Columns()))
 	row.Sub(row, one)
 	for range board.Rows() {
-		f.squares.Or(f.squares.Lsh(&f.squares, uint(f.stride)), row)
+		b.squares.Or(b.squares.Lsh(&b.squares, uint(b.stride)), row)
 	}
-	f.stuck.Set(&f.squares)
-	for _, m := range f.moves {
-		f.stuck.AndNot(&f.stuck, f.shift(f.next.Set(&f.squares), m.Leap.Times(-1)))
+	b.stuck.Set(&b.squares)
+	for _, m := range b.moves {
+		b.stuck.AndNot(&b.stuck, b.shift(b.next.Set(&b.squares), m.Leap.Times(-1)))
 	}
-	return f
+	return b
 }
 
-func (f *field) bit(s chess.Square) int { return int(s.Row-1)*f.stride + int(s.Column-1) }
+func (b *bitboard) bit(s chess.Square) int { return int(s.Row-1)*b.stride + int(s.Column-1) }
 
 // shift moves every square of set by leap, and drops those that leave the board.
-func (f *field) shift(set *big.Int, leap chess.Offset) *big.Int {
-	if by := int(leap.Rows)*f.stride + int(leap.Columns); by > 0 {
+func (b *bitboard) shift(set *big.Int, leap chess.Offset) *big.Int {
+	if by := int(leap.Rows)*b.stride + int(leap.Columns); by > 0 {
 		set.Lsh(set, uint(by))
 	} else {
 		set.Rsh(set, uint(-by))
 	}
-	return set.And(set, &f.squares)
+	return set.And(set, &b.squares)
 }
 
 // move replaces places by the squares that are one turn on.
-func (f *field) move(places *big.Int) {
-	f.next.And(places, &f.stuck)
-	for _, m := range f.moves {
-		f.riders.Set(places)
+func (b *bitboard) move(places *big.Int) {
+	b.next.And(places, &b.stuck)
+	for _, m := range b.moves {
+		b.riders.Set(places)
 		for range m.Range {
-			f.next.Or(&f.next, f.shift(&f.riders, m.Leap))
+			b.next.Or(&b.next, b.shift(&b.riders, m.Leap))
 			// A rider that meets a starting square adds nothing to the ride from there.
-			if f.riders.AndNot(&f.riders, places).Sign() == 0 {
+			if b.riders.AndNot(&b.riders, places).Sign() == 0 {
 				break
 			}
 		}
 	}
-	places.Set(&f.next)
+	places.Set(&b.next)
 }
 
 // origin returns a square of before from which the pursuer gets to s in one turn.
-func (f *field) origin(s chess.Square, before *big.Int) chess.Square {
-	for _, m := range f.moves {
+func (b *bitboard) origin(s chess.Square, before *big.Int) chess.Square {
+	for _, m := range b.moves {
 		for leaps := int64(1); leaps <= m.Range; leaps++ {
 			from := s.Plus(m.Leap.Times(-leaps))
-			if !f.board.Contains(from) {
+			if !b.board.Contains(from) {
 				break
 			}
-			if before.Bit(f.bit(from)) == 1 {
+			if before.Bit(b.bit(from)) == 1 {
 				return from
 			}
 		}

@@ -45,8 +45,8 @@ func Knight(game *chess.Question) chess.Answer {
 func KnightRuns(game *chess.Question, answer chess.Answer) []chess.Run {
 	goal := lastSquare(game, answer)
 	needed, _ := knight.DistanceOn(game.Board, game.From, goal)
-	shuffle := knight.Shuffle(game.Board, game.From, answer.Moves-needed)
-	return append([]chess.Run{shuffle}, knight.Runs(game.Board, game.From, goal)...)
+	spareMoves := knight.BackAndForth(game.Board, game.From, answer.Moves-needed)
+	return append([]chess.Run{spareMoves}, knight.Runs(game.Board, game.From, goal)...)
 }
 
 // lastTurn returns how many moves the pursuer has, or -1 if the pawn starts on the top row.
