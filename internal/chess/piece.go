@@ -77,7 +77,7 @@ func (p *Piece) Key() string { return p.key }
 func (p *Piece) Set() Set { return p.set }
 
 // step returns the step by which p covers d, named after the move that has the
-// given leap, or if that is zero after the first move that can.
+// given leap. If leap is zero, it is named after the first move that covers d.
 func (p *Piece) step(d, leap Offset) Step {
 	for _, m := range p.moves {
 		if m.Leap == leap || leap == (Offset{}) && m.Leaps(d) > 0 {

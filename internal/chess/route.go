@@ -27,8 +27,8 @@ type Route []Leg
 type Run struct {
 	Offsets []Offset
 	Times   int64
-	// Leap is that of the move which is played, where blocked squares may stop
-	// another that covers the same offset. If it is zero, any move will do.
+	// Leap says which of the piece's moves is played. That matters where two moves
+	// cover the same offset and a blocked square stops one. If it is zero, any move will do.
 	Leap Offset
 }
 

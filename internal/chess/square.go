@@ -69,8 +69,8 @@ func (d Offset) Reflections() [8]Offset {
 	return [8]Offset{{r, c}, {r, -c}, {c, r}, {c, -r}, {-c, r}, {-c, -r}, {-r, c}, {-r, -c}}
 }
 
-// Abs returns the size of n. Like AtLeastZero it uses masks, because max
-// compiles to a branch when its result leads to an address.
+// Abs returns the size of n. Like AtLeastZero it uses masks, because the
+// compiler turns max into a branch when the result is used to compute an address.
 func Abs(n int64) int64 { return (n ^ n>>63) - n>>63 }
 
 // AtLeastZero returns max(n, 0).

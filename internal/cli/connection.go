@@ -51,7 +51,7 @@ func (c *connection) register(cmd *cobra.Command) {
 
 // open returns a client, which is of a server in this process unless --server names another.
 func (c *connection) open() (service *client.Client, err error) {
-	var given string // on the command line, which the environment must not be mistaken for
+	var given string // a flag from the command line; found first, as FromEnvironment also marks flags changed
 	c.flags.VisitAll(func(flag *pflag.Flag) {
 		if flag.Changed && flag.Name != "server" {
 			given = flag.Name

@@ -75,7 +75,8 @@ func (e *expect) compare(ctx context.Context, s *source, record *records.Record,
 	}
 }
 
-// proof asks for a route only now, so that items that agree go at full speed.
+// proof asks for the route of an item that differs. The batch need not ask for
+// routes, so items that agree go at full speed.
 func (e *expect) proof(ctx context.Context, record *records.Record) string {
 	ctx, cancel := context.WithTimeout(ctx, client.DefaultPatience)
 	defer cancel()

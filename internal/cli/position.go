@@ -84,12 +84,13 @@ func (p *position) style() notation.Style {
 	return notation.Style{Algebraic: p.from.algebraic || p.to.algebraic}
 }
 
-// read returns the piece and the board, and takes squares that were not given from a picture.
+// read returns the piece and the board. If --board names a picture, its S and T
+// stand in for any square that no flag gave.
 func (p *position) read() (given records.Defaults, err error) {
 	if p.pieces+p.betza != "" {
 		word, _ := notation.Piece([]byte(p.pieces))
 		given.Piece = cmp.Or(word, client.Betza(p.betza))
-		// Checked here, so that a slip is reported once and not for every item of a file.
+		// Checked here, so that a mistake is reported once and not for every item of a file.
 		letters, betza := given.Piece.Fields()
 		name := piecename.Name{Pieces: letters, Betza: betza}
 		if _, bad := name.Piece(p.kind); bad != nil {

@@ -74,7 +74,8 @@ func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
 }
 
 func (d *daemon) hostOptions() ([]grpc.ServerOption, error) {
-	// Room beyond the limit on streams, so that one past it is refused and not queued.
+	// HTTP/2 allows more streams than the service does, so that a stream past the
+	// service's limit reaches it and is refused, and does not queue in the client.
 	const unaryCallsPerConnection = 1000
 	options, err := d.interceptors()
 	if err != nil {
@@ -152,7 +153,8 @@ func (d *daemon) drain(ctx context.Context) {
 	time.AfterFunc(noticeTime, func() { close(d.stopping) })
 	stopped := make(chan struct{})
 	go func() {
-		// Until the calls in hand are done, new connections can still learn that it is NOT_SERVING.
+		// GracefulStop closes the listener, so it comes after Drain: while calls finish,
+		// a new health check can still connect and be told NOT_SERVING.
 		if d.service.Drain(ctx) == nil {
 			d.host.GracefulStop()
 			close(stopped)
@@ -168,6 +170,7 @@ func (d *daemon) drain(ctx context.Context) {
 		defer cancel()
 		d.tracing.flush(ctx)
 	}
-	// The exit closes what is left. Stop could block behind GracefulStop.
+	// Stop is not called, because it could block behind GracefulStop. The process's
+	// exit closes any connections that are left.
 	d.log.Info("stopped")
 }

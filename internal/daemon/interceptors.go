@@ -91,7 +91,8 @@ func callLoggers(log *slog.Logger) (grpc.UnaryServerInterceptor, grpc.StreamServ
 	}
 
 	// The middleware gathers its fields even for a line that will not be written,
-	// which is a tenth of a unary call's cost. So it is shown only the failures, after the fact.
+	// which is a tenth of a unary call's cost. So it runs only after a call has failed,
+	// around a handler that repeats the error.
 	untimed := logging.WithDurationField(func(time.Duration) logging.Fields { return nil })
 	logFailure := logging.UnaryServerInterceptor(logger, append(options, untimed)...)
 	return func(ctx context.Context, request any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {

@@ -53,7 +53,8 @@ func (r *reloader[T]) current() T {
 	return r.value
 }
 
-// digestOf goes by content, because a swapped symbolic link can keep a file's time.
+// digestOf hashes the files' content, because swapping a symbolic link can change
+// that without changing the modification time.
 func digestOf(paths []string) string {
 	hash := sha256.New()
 	for _, path := range paths {

@@ -29,7 +29,8 @@ func newAdmission(bytes int64) *admission {
 	return &admission{semaphore.NewWeighted(bytes), bytes, bytes / seats}
 }
 
-// enter waits for room for a job.
+// enter waits until a job of so many probes and bytes may run, and calls queueing
+// first unless the job is small. The caller must call leave when the job is done.
 func (w *admission) enter(ctx context.Context, queueing func() error, probes, bytes int64) (leave func(), err error) {
 	if probes <= smallJobProbes && bytes <= smallJobBytes {
 		return func() {}, nil

@@ -52,11 +52,11 @@ func (c *cache[K, V]) put(key K, value V, bytes int64) {
 	c.entries.Add(key, sized[V]{value, bytes + entryBytes})
 	c.free -= bytes + entryBytes
 	for c.free < 0 {
-		c.entries.RemoveOldest()
+		c.entries.RemoveOldest() // the eviction callback adds its bytes to c.free
 	}
 }
 
-// lock waits until no other caller has key.
+// lock waits until no other caller holds key. If it may have to wait, it calls queueing first.
 func (c *cache[K, V]) lock(ctx context.Context, queueing func() error, key K) (unlock func(), err error) {
 	c.mu.Lock()
 	t := c.turns[key]

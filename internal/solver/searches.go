@@ -57,6 +57,7 @@ func (s *Session) withSearch(ctx context.Context, q *chess.Question, enough func
 	return err
 }
 
+// useKept calls use, and reports true, only if a cached search has already gone far enough.
 func (s *Session) useKept(ctx context.Context, key WorkKey, enough func(*search.Search) bool, use func(*search.Search)) (bool, error) {
 	unlock, err := s.searches.lock(ctx, s.queueing, key)
 	if err != nil {

@@ -106,9 +106,9 @@ func (s *Session) compile(ctx context.Context, piece *chess.Piece) (*lattice.Tab
 	if !errors.Is(err, lattice.ErrOverBudget) {
 		return table, err
 	}
-	// Half as much again, for the grid of the attempt before and the search's frontier.
-	// Where that is more than there is, the piece has the room to itself: to refuse
-	// it would make an answer depend on the server.
+	// Reserve 1.5 times the table's budget, to allow for the previous attempt's grid and
+	// the search's frontier. If the server has less, reserve all of it and run alone:
+	// refusing the piece would make an answer depend on the server's settings.
 	bytes := min(PieceBudget.Bytes*3/2, s.admission.bytes)
 	leave, err := s.admission.enter(ctx, s.queueing, unknownWork, bytes)
 	if err != nil {

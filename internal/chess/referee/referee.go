@@ -135,7 +135,8 @@ func (r *replay) isNamedRightly(step chess.Step) bool {
 func (r *replay) allows(step chess.Offset, landing track, turn, period int64) bool {
 	moves := r.q.Piece.Moves()
 	if step == (chess.Offset{}) {
-		// A piece that cannot move never will, so one look is enough.
+		// A pass is legal only with no move to make. Such a piece stays where it is,
+		// so one check serves every repeat.
 		canMove := slices.ContainsFunc(moves, func(m chess.Move) bool { return r.q.Board.Contains(landing.first.Plus(m.Leap)) })
 		return r.q.Kind == chess.Game && !canMove
 	}
@@ -144,7 +145,8 @@ func (r *replay) allows(step chess.Offset, landing track, turn, period int64) bo
 		if leaps == 0 || r.q.Kind == chess.Query && r.q.Board.Empty() {
 			return leaps > 0
 		}
-		// Only small boards have both slides and something in their way.
+		// This loop is short: a slide can be obstructed only by blocked squares or by
+		// a game's pawn, and the limits keep such boards small.
 		passed := landing
 		for back := range leaps {
 			if r.meetsBlock(passed) || back > 0 && r.q.Kind == chess.Game && r.meetsPawn(passed, chess.Offset{}, turn, period, r.moves+1) {
@@ -156,7 +158,8 @@ func (r *replay) allows(step chess.Offset, landing track, turn, period int64) bo
 	})
 }
 
-// meetsBlock walks t, which a board with blocked squares keeps short.
+// meetsBlock reports whether any square of t is blocked. It can try each, because
+// a board with blocked squares is small enough to search.
 func (r *replay) meetsBlock(t track) bool {
 	if r.q.Board.Empty() || t.shift == (chess.Offset{}) {
 		return r.q.Board.Blocks(t.first)

@@ -39,7 +39,7 @@ func newCanvas(f frame, cell float64, caption string) *canvas {
 	c.width = c.left + cell*float64(f.Columns)
 	c.text(margin, 22, 15, "start", textColour, caption)
 
-	// Labels thin out to whatever has room.
+	// Label only every 1st, 2nd, 5th, 10th... row or column, so that labels do not overlap.
 	every := func(room float64) int64 {
 		for n := int64(1); ; n *= 10 {
 			for _, step := range []int64{n, 2 * n, 5 * n} {

@@ -49,7 +49,7 @@ func distanceLabel(moves int64) string {
 }
 
 var (
-	// gradient darkens steadily, so that it reads in grey and to any eye.
+	// gradient darkens steadily, so that it can be read in greyscale and with colour blindness.
 	gradient = []color.RGBA{{255, 246, 191, 255}, {150, 214, 160, 255}, {54, 163, 181, 255}, {40, 93, 166, 255}, {43, 30, 99, 255}}
 
 	unreachableColour = color.RGBA{236, 236, 236, 255}

@@ -10,7 +10,7 @@ import (
 	"strconv"
 )
 
-// SVG draws the board with the piece's numbered moves and the pawn's march.
+// SVG draws the board with the piece's numbered moves and the pawn's path.
 func (s Scene) SVG() ([]byte, error) {
 	l, err := s.layOut(limit{rows: 100, columns: 100, moves: 250})
 	if err != nil {

@@ -25,7 +25,7 @@ func squareColour(s client.Square) color.RGBA {
 	return lightSquare
 }
 
-// Terminal draws the board with the piece's numbered moves and the pawn's march.
+// Terminal draws the board with the piece's numbered moves and the pawn's path.
 func (s Scene) Terminal(coloured bool) (string, error) {
 	l, err := s.layOut(limit{rows: 50, columns: 30, moves: 99})
 	if err != nil {

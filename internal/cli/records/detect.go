@@ -65,7 +65,8 @@ func (f *File) startsJSON(at int) bool {
 	return false
 }
 
-// isContestLine reports whether line is a count, or is numbers but for a piece and one slip.
+// isContestLine reports whether line looks like the contest format: a count, or
+// numbers with at most a piece and one mistyped word among them.
 func isContestLine(line []byte, first bool) bool {
 	numbers, words := countWords(line)
 	word, _ := nextWord(notation.UTF8(line))

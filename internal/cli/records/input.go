@@ -16,8 +16,8 @@ import (
 	"github.com/knightly/knightly/internal/cli/notation"
 )
 
-// An input is a window on a text that never reads further than it is asked to
-// look, so that a caller on a pipe is answered line by line.
+// An input buffers a text. It reads only when a byte that is not yet buffered is
+// needed, so that a caller on a pipe is answered line by line.
 //
 // A CR ends a line without waiting to see whether an LF follows. One that comes
 // late makes a blank line, which readers skip, and which is not counted.

@@ -51,7 +51,7 @@ func (v vocabulary) bind(names []string) binding {
 				if slices.Contains(normalNames[place+1:], normalNames[place]) {
 					b.err = fault.New(fault.ConflictingFields, "", "%s is given twice", fault.Quote(names[place]))
 				}
-			case len(known) > 2: // beside a full name, a letter or two is the user's own
+			case len(known) > 2: // if the full name is there too, a short alias such as "c" is the user's own column
 				b.err = fault.New(fault.ConflictingFields, "", "%s and %s mean the same; keep one", fault.Quote(names[b.places[i]]), fault.Quote(names[place]))
 			}
 		}
@@ -62,8 +62,8 @@ func (v vocabulary) bind(names []string) binding {
 	return b
 }
 
-// misspelling finds a name that nearly spells a field that is absent. To pass it
-// over could give the answer for another piece or board.
+// misspelling finds a name that nearly spells a field that is absent. Ignoring
+// it could give the answer for another piece or board.
 func (v vocabulary) misspelling(names, normalNames []string, places []int) *fault.Error {
 	for place, name := range normalNames {
 		// Spreadsheets call an unnamed column "Column1".

@@ -94,7 +94,8 @@ func (c *contestReader) readLine(rest []byte, line int64) (err error) {
 	return err
 }
 
-// readCount takes the count from the first line, if it has a number to spare.
+// readCount takes the count from the first line, if that has one number more
+// than its items need.
 func (c *contestReader) readCount(text []byte, line int64) (rest []byte, err error) {
 	word, rest := nextWord(text)
 	second, after := nextWord(rest)
@@ -112,7 +113,7 @@ func (c *contestReader) readCount(text []byte, line int64) (rest []byte, err err
 	return rest, nil
 }
 
-// startsItem reports whether word is a piece, and not a number or a slip for one.
+// startsItem reports whether word is a piece, and not a number, mistyped or not.
 func (c *contestReader) startsItem(word, after []byte, numberExpected bool) bool {
 	if !isWord(word) {
 		return false
@@ -123,7 +124,8 @@ func (c *contestReader) startsItem(word, after []byte, numberExpected bool) bool
 	if _, recognised := notation.Piece(word); !recognised {
 		return false
 	}
-	// Within an item, a piece that is followed by too few numbers to be one is a slip.
+	// Within an item, a piece's name with too few words after it to make a new item
+	// is a mistyped number.
 	following := 0
 	for next, rest := nextWord(after); next != nil && following < len(c.schema.numbers); next, rest = nextWord(rest) {
 		following++

@@ -102,7 +102,8 @@ func (in *input) nextObject(indent int) (text []byte, bad *fault.Error) {
 	return text, nil
 }
 
-// isItemLine tells a new item from a square or a board, where either could come next.
+// isItemLine reports whether the line at pending[at] starts a new item, and not a
+// square or a board that is nested in the open one.
 func (in *input) isItemLine(at int) bool {
 	line, _, _ := in.lineAt(at)
 	return slices.ContainsFunc([]string{`"pieces`, `"betza`, `"start`, `"pawn`}, func(key string) bool { return bytes.Contains(line, []byte(key)) })
@@ -113,8 +114,8 @@ type objectScanner struct {
 	depth, arrays     int
 	inString, escaped bool
 	last              byte // outside strings, and not white space
-	startsLine        bool // only white space has come since a line end,
-	column            int  // and this much
+	startsLine        bool // only white space has come since a line end
+	column            int  // how much white space, while startsLine is true
 }
 
 func (s *objectScanner) wantsValue() bool {

@@ -54,7 +54,8 @@ type binder struct {
 func (b *binder) bind(keys []string) binding {
 	if b.binding.places == nil || !slices.Equal(keys, b.keys) {
 		b.keys, b.binding = slices.Clone(keys), b.vocabulary.bind(keys)
-		// Beside the API's own key, a letter or two is the user's.
+		// If the API's own key is there, such as "start", a short alias for a part of it,
+		// such as "a", is taken to be the user's own key.
 		for id, whole := range [...]fieldID{fromRow: fromKey, fromColumn: fromKey, toRow: toKey, toColumn: toKey, boardRows: boardField, boardColumns: boardField} {
 			if places := b.binding.places; places[whole] >= 0 && places[id] >= 0 && len(keys[places[id]]) <= 2 {
 				places[id] = -1

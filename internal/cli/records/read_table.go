@@ -17,8 +17,8 @@ type table struct {
 	columns      []int    // by fieldID; -1 if absent
 	misnamed     *fault.Error
 	hasBOM       bool // the file began with a byte-order mark
-	found        int  // how many names are ours
-	foundOfOther int  // and how many are the other problem's
+	found        int  // how many names are fields of this problem
+	foundOfOther int  // how many are fields of the other problem
 }
 
 func (t *table) name(column int) string {
@@ -103,7 +103,7 @@ func (f *File) readTable(yield func(*Record) bool) error {
 }
 
 // nextRow consumes a row, which may span lines inside quotes. Where quotes go
-// wrong it gives up only the first line, since the next may well be a good row.
+// wrong it consumes only the first line, since the next may well be a good row.
 func (f *File) nextRow(row *splitter) (text []byte, bad *fault.Error, ok bool) {
 	line, next, ok := f.in.lineAt(0)
 	end := len(line)
@@ -117,7 +117,7 @@ func (f *File) nextRow(row *splitter) (text []byte, bad *fault.Error, ok bool) {
 			break
 		}
 		if standsAlone && f.isLiteralRow(line) {
-			break // two items, which one quoted cell would silently make one
+			break // both lines are whole items, and reading them as one quoted cell would silently lose one
 		}
 		end = start + len(line)
 		state = row.resume(f.in.pending[lastEnd:end])

@@ -107,12 +107,12 @@ type File struct {
 	defaults Defaults
 	source   source
 	in       *input
-	only     *Question // in place of input
+	only     *Question // the one question of a File from Single, which has no input
 	table    *table    // the header, if Format is CSV or TSV
 
 	lastBoard     *client.Board // reused while items repeat it, so that a chunk can share it
 	lastBoardText []byte
-	newBlocked    int     // the blocked squares that no record has been charged for
+	newBlocked    int     // how many blocked squares are not yet counted in a record's Extra.Bytes
 	extras        []Extra // allocated in blocks
 	stringStore   stringStore
 	latest        Record

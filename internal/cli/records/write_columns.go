@@ -18,7 +18,7 @@ type fieldSource struct {
 	names []string
 
 	questionFields []fieldID // the columns that are written from the question, if the file is no table
-	userKeys       []string  // then the first object's own keys, and a column for any others
+	userKeys       []string  // the first JSON object's other keys, whose columns come next, before otherKeysColumn
 
 	row    splitter
 	object object

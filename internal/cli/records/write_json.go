@@ -159,7 +159,8 @@ func appendResult(b []byte, id string, result *client.Result) []byte {
 	return bytes.TrimSuffix(closeWith(b, '}'), []byte(","))
 }
 
-// Each of these leaves a comma after its value, which closeWith takes back.
+// The functions below that write a whole member or element leave a comma after
+// it. closeWith removes the last one before it closes the object or the array.
 
 func closeWith(b []byte, bracket byte) []byte {
 	return append(bytes.TrimSuffix(b, []byte(",")), bracket, ',')

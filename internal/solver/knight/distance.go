@@ -9,8 +9,8 @@ import "github.com/knightly/knightly/internal/chess"
 // Fold d to x ≥ y ≥ 0. A move adds at most 2 to x and at most 3 to x+y, and
 // changes the square's colour, so the distance is at least the least n ≥
 // max(x/2, (x+y)/3) with the parity of x+y. That bound is met but for two
-// offsets: the tests show it for the near ones, and taking away the bulk of
-// Runs lowers the bound by one a move and leaves a near one.
+// offsets: the tests show it for the near ones, and for a far one each move
+// of the two long runs (see Runs) lowers the bound by one, and they leave a near one.
 //
 // Each part of d may be up to ±4·10^18: x+y+2 then stays below 2^63.
 func Distance(d chess.Offset) int64 {
@@ -37,7 +37,7 @@ func LowerBound(d chess.Offset) int64 {
 // bounded board, and whether there is a way.
 //
 // Edges can only lengthen a route. On a board at least three wide, a far pair
-// has a shortest route whose bulk stays on the board (see Runs), so only near
+// has a shortest route whose long runs stay on the board (see Runs), so only near
 // pairs can differ from the infinite board, and only by what lies near them.
 // The tests search every pair on boards large enough to hold each such case.
 func DistanceOn(board chess.Board, from, to chess.Square) (moves int64, reachable bool) {

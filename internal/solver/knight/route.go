@@ -5,11 +5,11 @@ import "github.com/knightly/knightly/internal/chess"
 // Runs returns a shortest route between two squares of an empty bounded board.
 // There must be one.
 //
-// The bulk of the way is two runs of the moves on either side of the straight
+// Most of the way is two runs of the moves on either side of the straight
 // line. They stay within the rectangle that the two squares span, but for a
 // zigzag, which needs one column beside it. What they leave is at least 4 and
 // under 12 squares long: too far for the edges to matter, and near enough to
-// walk downhill move by move.
+// finish by taking, each time, a move that lowers the distance.
 func Runs(board chess.Board, from, to chess.Square) []chess.Run {
 	d := from.To(to)
 	folded := d.Fold()

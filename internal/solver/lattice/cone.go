@@ -8,14 +8,15 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 )
 
-// A cone is the offsets a·u + b·v. A paid axis is a leap, and its coefficient
-// is at least 0. A free axis lies in the layer's span, and has any coefficient.
+// A cone is the offsets a·u + b·v. An axis, u or v, is of one of two kinds. A leap
+// axis costs a move each time it is taken, and its coefficient is at least 0. A free
+// axis lies in the layer's span, so it costs nothing and may have any coefficient.
 type cone struct {
 	u, v     chess.Offset
 	area     uint64 // cross(u, v), which is positive
 	leapAxes int    // 2: both axes; 1: only u; 0: neither
 
-	keepU, keepV uint64 // how many of each paid axis are left to the grid
+	keepU, keepV uint64 // how many leaps along each axis stay in the rest, which the grid looks up
 }
 
 func newCone(u, v chess.Offset, leapAxes int) cone {
@@ -103,7 +104,7 @@ func meetingOctant(cones []cone) []cone {
 	return slices.DeleteFunc(cones, func(c cone) bool { return cross(straight, c.v) <= 0 || cross(c.u, diagonal) <= 0 })
 }
 
-// extent returns one more than what each paid axis keeps, plus its extra, and 1 for a free axis.
+// extent returns one more than what each leap axis keeps, plus its extra, and 1 for a free axis.
 func (c cone) extent(extraU, extraV int64) (alongU, alongV int64) {
 	alongU, alongV = 1, 1
 	if c.leapAxes > 0 {

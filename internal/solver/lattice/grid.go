@@ -31,7 +31,8 @@ func (g *grid) at(cell chess.Offset) uint64 {
 	return noRoute
 }
 
-// fillGrid searches breadth first over every rest that the rule can leave, unless the grid has them already.
+// fillGrid searches breadth first over every value that a split's rest can have,
+// unless the grid covers them already.
 func (l *layer) fillGrid(tracker *budgetTracker) error {
 	low, high := l.gridCorners()
 	if l.grid.mark(low) != nil && l.grid.mark(high) != nil {

@@ -13,7 +13,8 @@ const (
 	noRoute uint64 = math.MaxUint64
 )
 
-// A layer counts the leaps that cover an offset when the lattice span is free.
+// A layer counts the leaps that cover an offset when any offset in span, the
+// lattice of the lines that are ridden, costs nothing.
 //
 // Its rule: write the offset as a·u + b·v in its cone, take all but a few of
 // each of u and v, and look the rest up in the grid. The result is always the
@@ -23,9 +24,9 @@ type layer struct {
 	span      span
 	symmetric bool // offsets are folded into one octant first
 
-	rides  uint64       // how many lines make up span:
-	parent *layer       // those of parent,
-	line   chess.Offset // and this one
+	rides  uint64       // how many lines make up span
+	parent *layer       // the layer that has all those lines but one
+	line   chess.Offset // the line that this layer adds to parent
 
 	cones []cone
 	grid  grid

@@ -2,7 +2,8 @@ package lattice
 
 import "github.com/knightly/knightly/internal/chess"
 
-// build raises what each axis keeps until the layer's rule can be proved.
+// build raises the cones' keepU and keepV, and so enlarges the grid, until the
+// layer's rule can be proved.
 func (l *layer) build(tracker *budgetTracker) error {
 	l.cones = conesOf(l.leaps, l.span)
 	slack := l.slack()
@@ -59,7 +60,8 @@ func (l *layer) prove(c cone, slack map[chess.Offset]int64, tracker *budgetTrack
 	return chess.Offset{}, true, nil
 }
 
-// keepMore leaves half as much again to the grid of each axis that the rule took for counterexample.
+// keepMore raises by half the keepU or keepV of each axis that the rule took for
+// counterexample, so that the grid answers for more of that offset.
 // An axis keeps the same in both its cones, and in a symmetric layer so do its mirror images.
 func (l *layer) keepMore(counterexample chess.Offset) {
 	failing, s := l.split(counterexample)
@@ -83,7 +85,7 @@ func (l *layer) keepMore(counterexample chess.Offset) {
 	}
 }
 
-// slack returns, for each paid axis, the most by which one leap lowers its coefficient in either of its cones.
+// slack returns, for each leap axis, the most by which one leap lowers its coefficient in either of its cones.
 func (l *layer) slack() map[chess.Offset]int64 {
 	slack := map[chess.Offset]int64{}
 	for _, c := range l.cones {

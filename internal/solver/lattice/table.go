@@ -94,7 +94,8 @@ func leapsAndLines(piece *chess.Piece) (leaps, lines []chess.Offset, err error) 
 			lines = append(lines, m.Leap)
 		}
 	}
-	// A lattice is ridden along the first lines that span it, and short ones stray least.
+	// A route rides the first lines that span its lattice. Short ones go first,
+	// because their slides stray least from the straight way.
 	slices.SortStableFunc(lines, func(a, b chess.Offset) int { return cmp.Compare(a.Reach(), b.Reach()) })
 	return leaps, lines, nil
 }

@@ -72,7 +72,8 @@ func inOneMove(d chess.Offset) chess.Set {
 func withBishop(set chess.Set, d chess.Offset, gap int64) (moves int64, reachable bool) {
 	switch {
 	case gap > 3:
-		// Both colours are settled in one line: a branch on colour is a coin toss.
+		// One expression serves both colours, because a branch on colour would be
+		// mispredicted half the time.
 		return 2 + gap&1, gap&1 == 0 || set != chess.Bishop
 	case gap&1 == 0,
 		set&chess.Knight != 0,

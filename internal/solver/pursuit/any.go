@@ -121,7 +121,8 @@ func (b *bitboard) move(places *big.Int) {
 		b.riders.Set(places)
 		for range m.Range {
 			b.next.Or(&b.next, b.shift(&b.riders, m.Leap))
-			// A rider that meets a starting square adds nothing to the ride from there.
+			// Drop the rides that reach a square of places: that square's own ride
+			// covers the rest.
 			if b.riders.AndNot(&b.riders, places).Sign() == 0 {
 				break
 			}
