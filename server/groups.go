@@ -94,7 +94,7 @@ func (s *sectionSolver) read(i int) *serverside.Item {
 
 // solveItem gives an item its result or its error. It fails only if the call must end.
 func (s *sectionSolver) solveItem(item *serverside.Item) (err error) {
-	if item.Err != nil {
+	if item.Question == nil {
 		item.Result = chess.Result{}
 		return nil
 	}

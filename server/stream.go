@@ -78,7 +78,7 @@ func (st *stream) run(work func(*stream) error) (err error) {
 // send outlasts the handler. If the call cannot be ended so, returning will end it.
 func (st *stream) interrupt(err error, done <-chan error) error {
 	if rpc.EndCall(st.ctx, err) {
-		<-done
+		<-done //nolint:errcheck // The work's error only reflects the interruption.
 	}
 	return err
 }

@@ -112,7 +112,8 @@ func TestFieldsOfAnyNumberComeBack(t *testing.T) {
 
 		want := protowire.AppendVarint(protowire.AppendTag(nil, number, protowire.VarintType), 300)
 		field := protowire.AppendBytes(protowire.AppendTag(nil, number, protowire.BytesType), content)
-		if want = slices.Concat(want, field, field); !slices.Equal(got, want) || rpc.SizeOfBytes(delimited, content) != len(field) {
+		want = slices.Concat(want, field, field)
+		if !slices.Equal(got, want) || rpc.SizeOfBytes(delimited, content) != len(field) {
 			t.Errorf("field %d: got %x, want %x", number, got, want)
 		}
 		var tags []rpc.Tag

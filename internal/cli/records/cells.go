@@ -25,7 +25,8 @@ func (f *File) question(c *cells) (Question, *fault.Error) {
 
 func (f *File) squaresAndPiece(c *cells) (q Question, err *fault.Error) {
 	for id := fromRow; id <= toColumn; id++ {
-		if *q.number(id), err = integer(f.schema.fields[id].path, c[id]); err != nil {
+		*q.number(id), err = integer(f.schema.fields[id].path, c[id])
+		if err != nil {
 			return q, err
 		}
 	}
@@ -70,7 +71,8 @@ func (f *File) board(q *Question, c *cells) *fault.Error {
 		return fault.New(fault.ConflictingFields, "board", "%s cannot be given together with rows and columns", fault.Quote(string(size)))
 	case len(size) > 0:
 		var err error
-		if q.Rows, q.Columns, err = notation.Size(string(size)); err != nil {
+		q.Rows, q.Columns, err = notation.Size(string(size))
+		if err != nil {
 			return fault.New(fault.InvalidBoard, "board", "%v", err)
 		}
 	case !hasSides && len(blocked) == 0 && (f.defaults.Board != nil || f.schema.Kind == chess.Query):
@@ -95,14 +97,16 @@ func (f *File) board(q *Question, c *cells) *fault.Error {
 }
 
 func (f *File) sides(q *Question, rows, columns []byte) (err *fault.Error) {
-	if q.Rows, err = integer(f.schema.fields[boardRows].path, rows); err == nil {
+	q.Rows, err = integer(f.schema.fields[boardRows].path, rows)
+	if err == nil {
 		q.Columns, err = integer(f.schema.fields[boardColumns].path, columns)
 	}
 	return err
 }
 
 func (f *File) useDefaultBoard(q *Question) {
-	if q.Board = f.defaults.Board; q.Board != nil {
+	q.Board = f.defaults.Board
+	if q.Board != nil {
 		q.Rows, q.Columns = q.Board.Size()
 	}
 }
@@ -126,6 +130,7 @@ func (f *File) block(q *Question, text []byte, read func() ([]client.Square, *fa
 		return fault.New(fault.InvalidBoard, "board.blocked", "a game's board cannot have blocked squares")
 	}
 	q.Board = client.NewBoard(q.Rows, q.Columns, blocked...)
-	f.lastBoard, f.lastBoardText, f.newBlocked = q.Board, append(f.lastBoardText[:0], text...), len(blocked)
+	f.lastBoard, f.lastBoardText = q.Board, append(f.lastBoardText[:0], text...)
+	f.newBlocked = len(blocked)
 	return nil
 }

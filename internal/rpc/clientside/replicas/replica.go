@@ -84,7 +84,7 @@ func (s *Set) checkHealthIfDue(r *replica, now time.Time) {
 
 // IsRejected reports whether err says that the TLS handshake fails with every replica, which no retry can cure.
 func IsRejected(err error) bool {
-	_, partial := errors.AsType[partialRejection](err)
+	_, partial := errors.AsType[partialRejectionError](err)
 	return !partial && isHandshakeFailure(err)
 }
 
@@ -97,12 +97,12 @@ func isHandshakeFailure(err error) bool {
 	return strings.Contains(message, "tls: ") || strings.Contains(message, "x509: ")
 }
 
-// A partialRejection is one replica's failed handshake, while another may only be restarting.
-type partialRejection struct{ error }
+// A partialRejectionError is one replica's failed handshake, while another may only be restarting.
+type partialRejectionError struct{ error }
 
-func (e partialRejection) Unwrap() error { return e.error }
+func (e partialRejectionError) Unwrap() error { return e.error }
 
-func (e partialRejection) GRPCStatus() *status.Status { return status.Convert(e.error) }
+func (e partialRejectionError) GRPCStatus() *status.Status { return status.Convert(e.error) }
 
 // judge returns the error to report for a call to r that ended with err. While
 // no replica can be reached, a failed handshake is the most useful one to show.
@@ -118,7 +118,7 @@ func (s *Set) judge(r *replica, err error) error {
 	}
 	rejected := slices.IndexFunc(s.replicas, func(r *replica) bool { return r.rejection != nil })
 	if rejected >= 0 && slices.ContainsFunc(s.replicas, func(r *replica) bool { return r.rejection == nil }) {
-		return partialRejection{s.replicas[rejected].rejection}
+		return partialRejectionError{s.replicas[rejected].rejection}
 	}
 	return err
 }
