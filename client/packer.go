@@ -95,11 +95,14 @@ func (p *packer) addQuery(query *Query) {
 // add puts an item, whose route may have so many steps, in a chunk that has room. It returns that chunk's request.
 func (p *packer) add(s setting, piece Piece, from, to Square, steps int64) *clientside.RequestBuilder {
 	ch := p.filling
-	if ch == nil || ch.setting != s || !ch.hasRoomFor(piece, steps) {
+	if ch == nil || ch.setting != s || ch.request.Len() >= ch.maxItems || steps > ch.stepsLeft {
 		ch = p.startChunk(s)
 	}
 	index := ch.indexOf(piece)
 	if index == 0 {
+		if len(ch.request.Dictionary) == ch.maxPieces {
+			ch = p.startChunk(s)
+		}
 		index = ch.define(piece)
 	}
 	ch.request.Add(index-1, chess.Square(from), chess.Square(to))
@@ -133,11 +136,6 @@ func (p *packer) startChunk(s setting) *fillingChunk {
 	p.chunks = append(p.chunks, ch.chunk)
 	p.runs = append(p.runs, run{chunk: ch.chunk})
 	return ch
-}
-
-func (ch *fillingChunk) hasRoomFor(piece Piece, steps int64) bool {
-	return ch.request.Len() < ch.maxItems && steps <= ch.stepsLeft &&
-		(len(ch.request.Dictionary) < ch.maxPieces || ch.indexOf(piece) != 0)
 }
 
 // indexOf returns a piece's index in the dictionary plus one, or 0 if it is not there.

@@ -36,6 +36,14 @@ type Question Setup
 
 // Check returns s as a Question, or says which rule it breaks.
 func (s *Setup) Check() (*Question, *fault.Error) {
+	// Most questions are queries on the board that has neither edges nor blocked squares.
+	if s.Kind == Query && s.Board == (Board{}) && s.Board.holds(s.From) && s.Board.holds(s.To) {
+		return (*Question)(s), nil
+	}
+	return s.checkInFull()
+}
+
+func (s *Setup) checkInFull() (*Question, *fault.Error) {
 	if s.Kind == Game {
 		if err := s.checkGame(); err != nil {
 			return nil, err

@@ -5,7 +5,6 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
-	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/chess/piecename"
@@ -67,12 +66,18 @@ func (c *columns) merge(message []byte) *fault.Error {
 }
 
 func (c *columns) readEntry(message []byte) dictionaryEntry {
-	var entry pb.Piece
-	rpc.Decode(message, &entry, spareMessages)
-	if err := rpc.CheckKnown("dictionary", &entry); err != nil {
-		return dictionaryEntry{err: err}
+	var name piecename.Name
+	for f := rpc.FieldsOf(message); f.Next(); {
+		switch f.Tag {
+		case rpc.PiecePieces:
+			name.Pieces = string(f.Bytes)
+		case rpc.PieceBetza:
+			name.Betza = string(f.Bytes)
+		default:
+			return dictionaryEntry{err: rpc.UnknownField("dictionary", f.Tag)}
+		}
 	}
-	return c.entryFor(piecename.Name{Pieces: entry.GetPieces(), Betza: entry.GetBetza()})
+	return c.entryFor(name)
 }
 
 func (c *columns) entryFor(name piecename.Name) dictionaryEntry {
@@ -104,23 +109,22 @@ func (c *columns) finish() *fault.Error {
 }
 
 func (c *columns) decodeIndexes() *fault.Error {
-	count := 0
-	for _, b := range c.indexVarints {
-		count += int(^b >> 7) // a varint ends at each byte whose top bit is clear
-	}
-	if count != c.Len() {
-		return c.unequalLength("piece_index", count)
-	}
-	indexes, rest := slices.Grow(c.indexes, count)[:count], c.indexVarints
-	for i := range indexes {
-		index, size := uint64(rest[0]), 1
+	indexes, count := slices.Grow(c.indexes, c.Len())[:c.Len()], 0
+	for varints, at := c.indexVarints, 0; at < len(varints); count++ {
+		index, size := uint64(varints[at]), 1
 		if index >= 0x80 {
-			index, size = protowire.ConsumeVarint(rest)
+			index, size = protowire.ConsumeVarint(varints[at:])
 		}
 		if size < 0 {
 			return rpc.UnknownField(c.path(), rpc.Unreadable)
 		}
-		indexes[i], rest = uint32(index), rest[size:]
+		if count < len(indexes) {
+			indexes[count] = uint32(index)
+		}
+		at += size
+	}
+	if count != len(indexes) {
+		return c.unequalLength("piece_index", count)
 	}
 	c.indexes = indexes
 	return nil
@@ -132,29 +136,51 @@ func (c *columns) unequalLength(name string, length int) *fault.Error {
 }
 
 func (c *columns) Read(first int, items []Item) {
-	hasSizes := c.hasSizes()
+	// A field at a time, so that each loop is a few instructions that stay in registers.
+	c.readBoards(first, items)
+	fromRows, fromColumns := c.numbers[rpc.FromRow][8*first:], c.numbers[rpc.FromColumn][8*first:]
 	for i := range items {
-		item, at := &items[i], first+i
-		setup := &item.setup
-		setup.Kind = c.kind
-		setup.From = chess.Square{Row: c.number(rpc.FromRow, at), Column: c.number(rpc.FromColumn, at)}
-		setup.To = chess.Square{Row: c.number(rpc.ToRow, at), Column: c.number(rpc.ToColumn, at)}
-
-		err := c.converter.SharedBoardErr
-		setup.Board = c.converter.SharedBoard
-		if hasSizes {
-			setup.Board, err = chess.NewBoard(c.number(rpc.SizeRows, at), c.number(rpc.SizeColumns, at))
+		items[i].setup.From = chess.Square{Row: rpc.NumberAt(fromRows, i), Column: rpc.NumberAt(fromColumns, i)}
+	}
+	toRows, toColumns := c.numbers[rpc.ToRow][8*first:], c.numbers[rpc.ToColumn][8*first:]
+	for i := range items {
+		items[i].setup.To = chess.Square{Row: rpc.NumberAt(toRows, i), Column: rpc.NumberAt(toColumns, i)}
+	}
+	c.readPieces(first, items)
+	for i := range items {
+		item := &items[i]
+		if item.Err == nil {
+			item.Question, item.Err = item.setup.Check()
+		} else {
+			item.Question = nil
 		}
-		switch index := c.indexes[at]; {
-		case int(index) >= len(c.dictionary):
-			item.Question, item.Err = nil, fault.New(fault.OutOfRange, "piece_index", "%d is past the end of the dictionary", index)
-		case c.dictionary[index].err != nil:
-			item.Question, item.Err = nil, c.dictionary[index].err
-		case err != nil:
-			item.Question, item.Err = nil, err
+	}
+}
+
+func (c *columns) readBoards(first int, items []Item) {
+	kind, shared, sharedErr := c.kind, c.converter.SharedBoard, c.converter.SharedBoardErr
+	for i := range items {
+		items[i].setup.Kind = kind
+		items[i].setup.Board, items[i].Err = shared, sharedErr
+	}
+	if !c.hasSizes() {
+		return
+	}
+	for i := range items {
+		items[i].setup.Board, items[i].Err = chess.NewBoard(c.number(rpc.SizeRows, first+i), c.number(rpc.SizeColumns, first+i))
+	}
+}
+
+func (c *columns) readPieces(first int, items []Item) {
+	dictionary := c.dictionary
+	for i, index := range c.indexes[first : first+len(items)] {
+		switch {
+		case int(index) >= len(dictionary):
+			items[i].Err = fault.New(fault.OutOfRange, "piece_index", "%d is past the end of the dictionary", index)
+		case dictionary[index].err != nil:
+			items[i].Err = dictionary[index].err
 		default:
-			setup.Piece = c.dictionary[index].piece
-			item.Question, item.Err = setup.Check()
+			items[i].setup.Piece = dictionary[index].piece
 		}
 	}
 }
