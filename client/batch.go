@@ -87,7 +87,7 @@ type Part[T any] struct {
 // SolveSlices is SolveTagged for a caller who has questions a slice at a time,
 // with one tag for each slice. That is faster, and a slice is sent without
 // waiting for the next. It may be reused as soon as its yield has returned.
-// Each slice's results come in order, in as many parts as it takes.
+// Each slice's results come in order, in as many parts as it takes: an empty one has none.
 func SolveSlices[T any, Q Game | Query](ctx context.Context, c *Client, questions iter.Seq2[T, []Q], options ...CallOption) iter.Seq2[Part[T], error] {
 	produce := func(b *batch[T, Q]) {
 		for tag, slice := range questions {

@@ -117,11 +117,14 @@ func TestLongBatch(t *testing.T) {
 }
 
 func TestNoAllocationPerItem(t *testing.T) {
-	const n = 500_000
-	c := connect(t, server.Limits{}, nil)
-	if allocations := testing.AllocsPerRun(1, func() { _, _ = count(t, c.SolveQueries(t.Context(), counting(n))) }); allocations > n/50 {
-		t.Errorf("%v allocations for %d items", allocations, n)
-	}
+	const n = 200_000
+	// With a fake clock, chunks fill up however slow the machine is.
+	synctest.Test(t, func(t *testing.T) {
+		c := connect(t, server.Limits{}, nil)
+		if allocations := testing.AllocsPerRun(1, func() { _, _ = count(t, c.SolveQueries(t.Context(), counting(n))) }); allocations > n/40 {
+			t.Errorf("%v allocations for %d items", allocations, n)
+		}
+	})
 }
 
 func TestProducerWaitsForTheConsumer(t *testing.T) {

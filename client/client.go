@@ -80,18 +80,37 @@ func WithFlush(flush func()) CallOption { return func(c *callConfig) { c.flush =
 
 // SolveGame solves one game. If the game is at fault, the error is an *Error.
 func (c *Client) SolveGame(ctx context.Context, game Game, options ...CallOption) (Result, error) {
-	response, err := c.stub.SolveGame(ctx, &pb.SolveGameRequest{Game: game.message(), WithRoute: newCallConfig(options).options.Route})
+	config := newCallConfig(options)
+	request := &pb.SolveGameRequest{Game: game.message(), WithRoute: config.options.Route}
+	response, err := callUnary(ctx, c.newRetrier(config), c.stub.SolveGame, request)
 	if err != nil {
-		return Result{}, callError(ctx, err)
+		return Result{}, err
 	}
 	return unaryResultOf(response.GetResult())
 }
 
 // SolveQuery answers one query. If the query is at fault, the error is an *Error.
 func (c *Client) SolveQuery(ctx context.Context, query Query, options ...CallOption) (Result, error) {
-	response, err := c.stub.SolveQuery(ctx, &pb.SolveQueryRequest{Query: query.message(), WithRoute: newCallConfig(options).options.Route})
+	config := newCallConfig(options)
+	request := &pb.SolveQueryRequest{Query: query.message(), WithRoute: config.options.Route}
+	response, err := callUnary(ctx, c.newRetrier(config), c.stub.SolveQuery, request)
 	if err != nil {
-		return Result{}, callError(ctx, err)
+		return Result{}, err
 	}
 	return unaryResultOf(response.GetResult())
+}
+
+// A unaryMethod is a method of the generated stub.
+type unaryMethod[Request, Response any] = func(context.Context, *Request, ...grpc.CallOption) (*Response, error)
+
+func callUnary[Request, Response any](ctx context.Context, r *retrier, method unaryMethod[Request, Response], request *Request) (response *Response, err error) {
+	err = r.watch(ctx, func(ctx context.Context) (err error) {
+		response, err = method(ctx, request)
+		return err
+	})
+	if err != nil {
+		return nil, callError(ctx, err)
+	}
+	r.client.hasAnswered.Store(true)
+	return response, nil
 }

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -46,6 +47,7 @@ type replica struct {
 	listener *bufconn.Listener
 	items    atomic.Int64 // answered
 	dialled  atomic.Int64
+	down     atomic.Bool // it refuses connections
 }
 
 func newReplica(t *testing.T, options ...grpc.ServerOption) *replica {
@@ -68,6 +70,9 @@ func dialReplicas(t *testing.T, replicas []*replica, options ...grpc.DialOption)
 	}
 	dialer := grpc.WithContextDialer(func(ctx context.Context, address string) (net.Conn, error) {
 		r := replicas[slices.Index(addresses, address)]
+		if r.down.Load() {
+			return nil, errors.New("connection refused")
+		}
 		r.dialled.Add(1)
 		return r.listener.DialContext(ctx)
 	})
@@ -94,21 +99,17 @@ func askSlowly(t *testing.T, c *client.Client, times int) {
 
 func TestStockHostsHaveNothingToComplainOf(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var slow atomic.Bool
-		pause := grpc.UnaryInterceptor(func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
-			if slow.Load() {
-				select {
-				case <-time.After(25 * time.Minute):
-				case <-ctx.Done():
-				}
-			}
-			return handle(ctx, request)
-		})
-		replicas, errorsBefore := []*replica{newReplica(t, pause), newReplica(t, pause)}, grpcErrors.Load()
-		c := dialReplicas(t, replicas)
+		replicas, errorsBefore := []*replica{newReplica(t), newReplica(t)}, grpcErrors.Load()
+		c := dialReplicas(t, replicas, grpc.WithStaticStreamWindowSize(1<<16))
 		askSlowly(t, c, 30)
-		slow.Store(true)
-		askSlowly(t, c, 1)
+		// A reader who pauses keeps a stream open, on which nothing is sent.
+		for _, err := range c.MapDistances(t.Context(), client.MapQuery{Piece: client.Pieces("K"), Window: client.Window{Rows: 600, Columns: 600}}) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			time.Sleep(3 * time.Minute)
+		}
+		askSlowly(t, c, 2)
 
 		if dialled := replicas[0].dialled.Load() + replicas[1].dialled.Load(); dialled != 2 || grpcErrors.Load() != errorsBefore {
 			t.Errorf("it took %d connections, and gRPC logged %d errors", dialled, grpcErrors.Load()-errorsBefore)
@@ -165,18 +166,19 @@ var everyCall = map[string]func(context.Context, *client.Client) error{
 
 // freezing returns options for a server that answers nothing while frozen is set.
 func freezing(frozen *atomic.Bool) []grpc.ServerOption {
-	wait := func(ctx context.Context) {
-		if frozen.Load() {
-			<-ctx.Done()
-		}
-	}
 	return []grpc.ServerOption{
 		grpc.UnaryInterceptor(func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
-			wait(ctx)
+			if frozen.Load() {
+				<-ctx.Done()
+				return nil, ctx.Err()
+			}
 			return handle(ctx, request)
 		}),
 		grpc.StreamInterceptor(func(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
-			wait(stream.Context())
+			if frozen.Load() {
+				<-stream.Context().Done()
+				return stream.Context().Err()
+			}
 			return handle(service, stream)
 		}),
 	}
@@ -232,4 +234,40 @@ func TestEveryReasonHasAConstantAndIsDocumented(t *testing.T) {
 			t.Errorf("docs/api.md lacks %s", reason)
 		}
 	}
+}
+
+func TestNoCallWaitsForAFrozenServerPastItsPatience(t *testing.T) {
+	for name, call := range everyCall {
+		synctest.Test(t, func(t *testing.T) {
+			var frozen atomic.Bool
+			c := dialReplicas(t, []*replica{newReplica(t, freezing(&frozen)...)})
+			askSlowly(t, c, 1)
+			frozen.Store(true)
+			start := time.Now()
+			if err := call(t.Context(), c); err == nil || time.Since(start).Round(10*time.Second) != client.DefaultPatience {
+				t.Errorf("%s: got %v after %v", name, err, time.Since(start))
+			}
+		})
+	}
+}
+
+func TestWaitForReadyTakesWhicheverReplicaComesUp(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		replicas := []*replica{newReplica(t), newReplica(t)}
+		replicas[0].down.Store(true)
+		replicas[1].down.Store(true)
+		c := dialReplicas(t, replicas, grpc.WithDefaultCallOptions(grpc.WaitForReady(true)))
+		time.AfterFunc(300*time.Millisecond, func() { replicas[1].down.Store(false) })
+		var callers sync.WaitGroup
+		for range 4 {
+			callers.Go(func() {
+				ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)
+				defer cancel()
+				if _, err := c.SolveQuery(ctx, oneKingMove); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		callers.Wait()
+	})
 }

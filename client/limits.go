@@ -24,9 +24,9 @@ type Limits struct {
 
 // Limits returns the limits in force on the server that answers.
 func (c *Client) Limits(ctx context.Context) (Limits, error) {
-	response, err := c.stub.GetLimits(ctx, &pb.GetLimitsRequest{})
+	response, err := callUnary(ctx, c.newRetrier(newCallConfig(nil)), c.stub.GetLimits, &pb.GetLimitsRequest{})
 	if err != nil {
-		return Limits{}, callError(ctx, err)
+		return Limits{}, err
 	}
 	return limitsOf(response), nil
 }

@@ -53,12 +53,17 @@ const (
 // window row by row from its bottom left. An error ends it.
 func (c *Client) MapDistances(ctx context.Context, query MapQuery) iter.Seq2[Band, error] {
 	return func(yield func(Band, error) bool) {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		stream, err := c.stub.MapDistances(ctx, query.message())
+		retrier := c.newRetrier(newCallConfig(nil))
+		streamCtx, endStream := context.WithCancel(ctx)
+		defer endStream()
+		stream, err := c.stub.MapDistances(streamCtx, query.message())
 		for err == nil {
 			var response *pb.MapDistancesResponse
-			response, err = stream.Recv()
+			err = retrier.watch(ctx, func(ctx context.Context) (err error) {
+				defer context.AfterFunc(ctx, endStream)()
+				response, err = stream.Recv()
+				return err
+			})
 			if err == nil && !yield(bandOf(response), nil) {
 				return
 			}

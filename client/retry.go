@@ -30,6 +30,9 @@ type retryPolicy struct {
 	// A new stream that has not answered after openingDelay gets a rival.
 	openingDelay time.Duration
 
+	// A call without heartbeats checks this often that the service is still there.
+	probeInterval time.Duration
+
 	// A stream stays on one replica, so it is by replacing each after streamLife that
 	// a batch spreads, and finds a replica that returns.
 	streamLife time.Duration
@@ -42,9 +45,10 @@ var defaultRetryPolicy = retryPolicy{
 	patience: DefaultPatience, firstPatience: 2 * time.Second,
 	firstPause: 5 * time.Millisecond, longestPause: 500 * time.Millisecond,
 	silence: 4 * rpc.HeartbeatInterval, longestSilence: 12 * rpc.HeartbeatInterval,
-	openingDelay: 100 * time.Millisecond,
-	streamLife:   500 * time.Millisecond,
-	closingWait:  250 * time.Millisecond,
+	openingDelay:  100 * time.Millisecond,
+	probeInterval: time.Second,
+	streamLife:    500 * time.Millisecond,
+	closingWait:   250 * time.Millisecond,
 }
 
 func (p retryPolicy) longerSilence(last time.Duration) time.Duration {

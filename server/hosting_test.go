@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"net"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -176,6 +177,9 @@ func hostingCases() (cases []hostingCase) {
 	for _, side := range []int64{1, 21, 22, 25, 31, 33, 256, 257} {
 		call := func(ctx context.Context, c caller, own int64) ([]int64, error) { return c.square(ctx, own, side) }
 		cases = append(cases, hostingCase{fmt.Sprint("a map of side ", side), call, side, side})
+	}
+	if testing.Short() {
+		return slices.DeleteFunc(cases, func(h hostingCase) bool { return h.rows > 200 })
 	}
 	return cases
 }

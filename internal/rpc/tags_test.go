@@ -89,6 +89,18 @@ func TestHandCodecHasEveryFieldWithItsNumber(t *testing.T) {
 	}
 }
 
+// Most batches are answered in columns, so a field that they lack would silently come back as zero.
+func TestColumnsCarryEveryFieldOfAResult(t *testing.T) {
+	columnOf := map[protoreflect.Name]protoreflect.Name{"outcome": "outcomes", "moves": "moves", "error": "errors"}
+	onlyInRows := []protoreflect.Name{"id", "route"} // a request in columns cannot ask for them
+	fields, columns := new(pb.Result).ProtoReflect().Descriptor().Fields(), new(pb.ResultColumns).ProtoReflect().Descriptor().Fields()
+	for i := range fields.Len() {
+		if name := fields.Get(i).Name(); columns.ByName(columnOf[name]) == nil && !slices.Contains(onlyInRows, name) {
+			t.Errorf("ResultColumns lacks Result's %s: see \"Adding a field\" in docs/architecture.md", name)
+		}
+	}
+}
+
 func tagOf(field protoreflect.FieldDescriptor) rpc.Tag {
 	wireType := protowire.VarintType
 	switch kind := field.Kind(); {

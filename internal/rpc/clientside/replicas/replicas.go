@@ -58,39 +58,60 @@ func (s *Set) Close() error {
 
 // Invoke implements grpc.ClientConnInterface.
 func (s *Set) Invoke(ctx context.Context, method string, request, response any, options ...grpc.CallOption) error {
-	r, err := s.pick(ctx)
-	if err != nil {
-		return err
-	}
-	return s.judge(r, r.conn.Invoke(ctx, method, request, response, options...))
+	return s.onReplica(ctx, func(ctx context.Context, conn *grpc.ClientConn) error {
+		return conn.Invoke(ctx, method, request, response, options...)
+	})
 }
 
-// NewStream implements grpc.ClientConnInterface.
-func (s *Set) NewStream(ctx context.Context, description *grpc.StreamDesc, method string, options ...grpc.CallOption) (grpc.ClientStream, error) {
-	r, err := s.pick(ctx)
-	if err != nil {
-		return nil, err
+// NewStream implements grpc.ClientConnInterface. Its context must end in time, as gRPC also asks.
+func (s *Set) NewStream(ctx context.Context, description *grpc.StreamDesc, method string, options ...grpc.CallOption) (stream grpc.ClientStream, err error) {
+	err = s.onReplica(ctx, func(ctx context.Context, conn *grpc.ClientConn) (err error) {
+		stream, err = conn.NewStream(ctx, description, method, options...)
+		return err
+	})
+	return stream, err
+}
+
+// onReplica makes a call on the best replica.
+func (s *Set) onReplica(ctx context.Context, call func(context.Context, *grpc.ClientConn) error) error {
+	for {
+		r, rank, err := s.pick(ctx)
+		if err != nil {
+			return err
+		}
+		if rank != failing {
+			return s.judge(r, call(ctx, r.conn))
+		}
+		// The call gets gRPC's reason at once, unless it is set to wait until its
+		// connection is ready. Then it is stopped now and again, to look for a better one.
+		callCtx, cancel := context.WithCancel(ctx)
+		timer := time.AfterFunc(urgentInterval, cancel)
+		err = call(callCtx, r.conn)
+		if timer.Stop() {
+			if err != nil {
+				cancel()
+			}
+			return s.judge(r, err)
+		}
 	}
-	stream, err := r.conn.NewStream(ctx, description, method, options...)
-	return stream, s.judge(r, err)
 }
 
 // ErrClosed is the error of a call on a Set that has been closed.
 var ErrClosed = status.Error(codes.Canceled, "the client is closed")
 
 // pick returns the replica for a call, waiting only while a better one may be about to turn up.
-func (s *Set) pick(ctx context.Context) (*replica, error) {
+func (s *Set) pick(ctx context.Context) (*replica, rank, error) {
 	for {
-		r, changed := s.choose(triedBy(ctx))
+		r, rank, changed := s.choose(triedBy(ctx))
 		if r != nil {
-			return r, nil
+			return r, rank, nil
 		}
 		select {
 		case <-changed:
 		case <-s.ctx.Done():
-			return nil, ErrClosed
+			return nil, failing, ErrClosed
 		case <-ctx.Done():
-			return nil, status.FromContextError(ctx.Err()).Err()
+			return nil, failing, status.FromContextError(ctx.Err()).Err()
 		}
 	}
 }
@@ -107,11 +128,11 @@ const (
 )
 
 // choose returns the next of the best replicas, or else a channel on which to wait for one.
-func (s *Set) choose(tried *triedSet) (*replica, <-chan struct{}) {
+func (s *Set) choose(tried *triedSet) (*replica, rank, <-chan struct{}) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.ctx.Err() != nil {
-		return nil, nil
+		return nil, failing, nil
 	}
 	now := time.Now()
 	best, bestRank := -1, failing+1
@@ -125,11 +146,11 @@ func (s *Set) choose(tried *triedSet) (*replica, <-chan struct{}) {
 
 	awaitsDNS := bestRank > pending && slices.ContainsFunc(s.names, (*name).isNew)
 	if best < 0 || bestRank == pending || awaitsDNS {
-		return nil, s.changed
+		return nil, pending, s.changed
 	}
 	s.next = best + 1
 	tried.add(s.replicas[best])
-	return s.replicas[best], nil
+	return s.replicas[best], bestRank, nil
 }
 
 // rankOf also starts the connection or the health check that r is due. It needs s.mu.
