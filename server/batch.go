@@ -13,12 +13,12 @@ import (
 
 // SolveBatch answers chunks of games and queries, in order.
 func (s *Server) SolveBatch(call grpc.BidiStreamingServer[pb.SolveBatchRequest, pb.SolveBatchResponse]) error {
-	return s.runStream(call.Context(), func(st *stream) error { return st.answerChunks(typedFrames{call}) })
+	return s.runStream(call.Context(), func(st stream) error { return st.answerChunks(typedFrames{call}) })
 }
 
 // handleRawBatch is SolveBatch without the generated types.
 func (s *Server) handleRawBatch(_ any, call grpc.ServerStream) error {
-	return s.runStream(call.Context(), func(st *stream) error { return st.answerChunks(rawFrames{call}) })
+	return s.runStream(call.Context(), func(st stream) error { return st.answerChunks(rawFrames{call}) })
 }
 
 // A frameStream carries the messages of SolveBatch in their encoded form.
@@ -63,7 +63,7 @@ func (t typedFrames) send(encoded *rpc.Frame) error {
 	return t.call.Send(response)
 }
 
-func (st *stream) answerChunks(frames frameStream) error {
+func (st stream) answerChunks(frames frameStream) error {
 	out := startResponder(st, frames)
 	defer out.stop()
 	for {

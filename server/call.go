@@ -4,97 +4,147 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
+	"time"
 
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/solver"
+	"github.com/knightly/knightly/internal/solver/admission"
 )
 
-// A call is what one call in progress holds of the server's limits.
+// A call is one call in progress, with all that it holds of the server. It holds
+// that in its caller's name, and loses it if that caller has more than its share.
 type call struct {
-	server  *Server
-	session solver.Session
+	server *Server
+	caller string
+	ctx    context.Context // also ends if the call is evicted, with a status for its cause
+	cancel context.CancelCauseFunc
 
-	isStream     bool  // it counts against Limits.Streams
-	chargedBytes int64 // for its present request
+	holdsUpDrain bool
+	streamHold   admission.Hold
+	isStream     bool // streamHold is not empty
+	memoryHold   admission.Hold
+	charged      int64 // what memoryHold holds
+	session      *solver.Session
+
+	mu    sync.Mutex
+	phase phase
+	since time.Time // when the phase began
 }
 
-// startCall counts a call until its end method is called.
-func (s *Server) startCall() *call {
-	s.calls.Add(1)
-	c := &call{server: s}
-	c.session = s.solver.Session(c.queue)
+// A phase is what a call is doing.
+type phase int
+
+const (
+	working   phase = iota
+	receiving       // waiting for the caller to send
+	sending         // waiting for the caller to read
+	ended           // by its handler, whatever its work was doing
+)
+
+// startCall returns a call that holds nothing yet. Its end method must be called.
+func (s *Server) startCall(ctx context.Context) *call {
+	c := &call{server: s, caller: s.config.Caller(ctx), holdsUpDrain: s.drain.enter()}
+	c.ctx, c.cancel = context.WithCancelCause(ctx)
+	c.streamHold = s.streams.NewHold(c.caller, c)
+	c.memoryHold = s.memory.NewHold(c.caller, c)
 	return c
 }
 
 func (c *call) end() {
 	c.finishRequest()
 	if c.isStream {
-		c.server.streams.Add(-1)
+		c.streamHold.Release()
 	}
-	c.server.calls.Add(-1)
+	if c.holdsUpDrain {
+		c.server.drain.leave()
+	}
 }
 
-// admit charges a request against the budget, or refuses it at once. Small
-// requests are free, so that bulk callers never crowd out quick ones.
-func (c *call) admit(messageBytes int) error {
-	const freeBytes = 1 << 10
-	limits := &c.server.config.Limits
-	switch {
-	case messageBytes <= freeBytes:
-		return nil
-	case messageBytes > limits.MessageBytes:
-		return rpc.Refusal("", fault.New(fault.LimitExceeded, "",
-			"the request has %d bytes, more than max_message_bytes, %d", messageBytes, limits.MessageBytes))
-	case !c.server.requests.TryAcquire(charge(messageBytes)):
-		return rpc.Busy(fmt.Sprintf("other requests are using up memory_budget_bytes, %d; try again", limits.MemoryBytes))
+// Waiting implements admission.Holder.
+func (c *call) Waiting() (admission.Wait, time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch c.phase {
+	case receiving:
+		return admission.ToSend, c.since
+	case sending:
+		return admission.ToRead, c.since
+	default:
+		return admission.NotWaiting, c.since
 	}
-	c.chargedBytes = charge(messageBytes)
-	return nil
 }
 
-// releaseCharge gives the request's charge back. A call does that before any long
-// wait, so that it holds up nobody else: the limit on streams then bounds its memory.
-func (c *call) releaseCharge() {
-	if c.chargedBytes > 0 {
-		c.server.requests.Release(c.chargedBytes)
-		c.chargedBytes = 0
+// Evict implements admission.Holder.
+func (c *call) Evict() { c.cancel(rpc.ErrEvicted) }
+
+// startRequest readies the call for a request of the given size, or refuses it. finishRequest must follow either way.
+func (c *call) startRequest(messageBytes int) error {
+	if limit := c.server.config.Limits.MessageBytes; messageBytes > limit {
+		return rpc.Refusal("", fault.New(fault.LimitExceeded, "", "the request has %d bytes, more than max_message_bytes, %d", messageBytes, limit))
 	}
+	c.session = c.server.solver.Session(solver.Caller{Name: c.caller, Queueing: c.countAsStream})
+	return c.charge(int64(messageBytes))
 }
 
 // finishRequest lets go of all that the call holds for its present request.
 func (c *call) finishRequest() {
-	c.releaseCharge()
-	c.session = c.server.solver.Session(c.queue)
+	if c.session != nil {
+		c.session.Pause()
+		c.session = nil
+	}
+	if c.charged > 0 {
+		c.memoryHold.Release()
+		c.charged = 0
+	}
 }
 
-// queue is called before a wait for costly work. A unary call counts as a stream from then on.
-func (c *call) queue() error {
-	c.releaseCharge()
-	return c.countAsStream()
+// freeBytes is what a request may hold without a charge, so that a small one is never refused for memory.
+const freeBytes = 16 << 10
+
+// charge makes sure that at least so many bytes are charged for the present
+// request, until it finishes. It fails if they are more than the caller's share.
+func (c *call) charge(bytes int64) error {
+	if bytes <= max(freeBytes, c.charged) {
+		return nil
+	}
+	bytes += bytes / 8 // so that a growing response seldom needs the pool's mutex
+	if !c.memoryHold.Resize(bytes) {
+		return rpc.Busy(fmt.Sprintf("this caller's share of memory_budget_bytes, %d, is in use; try again", c.server.config.Limits.MemoryBytes))
+	}
+	c.charged = bytes
+	return nil
 }
 
+// countAsStream counts the call against Limits.Streams until it ends. A unary call is counted once it needs costly work.
 func (c *call) countAsStream() error {
 	if c.isStream {
 		return nil
 	}
-	if limit := c.server.config.Limits.Streams; c.server.streams.Add(1) > int64(limit) {
-		c.server.streams.Add(-1)
-		return rpc.Busy(fmt.Sprintf("the server has max_streams, %d, open already; try again", limit))
+	if !c.streamHold.Resize(1) {
+		return rpc.Busy(fmt.Sprintf("the server has max_streams, %d, open already; try again", c.server.config.Limits.Streams))
 	}
 	c.isStream = true
 	return nil
 }
 
-// statusOf returns the status for an error of the solver. A fault is that of the request's field at path.
-func statusOf(path string, err error) error {
+// statusOf returns the status for an error that ends the call's work.
+func (c *call) statusOf(err error) error {
 	if failure, ok := errors.AsType[*fault.Error](err); ok {
-		return rpc.Refusal(path, failure)
+		return rpc.Refusal("", failure)
+	}
+	isCanceled := errors.Is(err, context.Canceled) || status.Code(err) == codes.Canceled
+	if isCanceled && c.isEvicted() {
+		return rpc.ErrEvicted
 	}
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return status.FromContextError(err).Err()
 	}
 	return err
 }
+
+func (c *call) isEvicted() bool { return errors.Is(context.Cause(c.ctx), rpc.ErrEvicted) }

@@ -21,42 +21,58 @@ type chunkBuffers struct {
 
 var chunkBufferPool = sync.Pool{New: func() any { return new(chunkBuffers) }}
 
-func (b *chunkBuffers) release() {
+// releaseBuffers drops buffers that have grown large, because a small chunk that got them would hold more than it is charged for.
+func (st stream) releaseBuffers(b *chunkBuffers) {
+	const largestPooled = 2 << 20
+	if st.charged > largestPooled {
+		return
+	}
 	b.chunk.Reset()
 	b.reply.Reset()
 	clear(b.block[:])
 	chunkBufferPool.Put(b)
 }
 
-func (st *stream) answerChunk(request *rpc.Frame, out *responder) error {
-	defer request.Reset()
+func (st stream) answerChunk(request *rpc.Frame, out *responder) error {
 	defer st.finishRequest()
-	if err := st.admit(len(request.Bytes())); err != nil {
+	defer request.Reset()
+	if err := st.startRequest(len(request.Bytes())); err != nil {
 		return err
 	}
 	buffers := chunkBufferPool.Get().(*chunkBuffers)
-	defer buffers.release()
-	if invalid := buffers.chunk.Decode(request.Bytes(), st.server.config.Limits.ChunkItems); invalid != nil {
-		return rpc.Refusal("", invalid)
+	defer st.releaseBuffers(buffers)
+	chunk := &buffers.chunk
+	if invalid := chunk.Decode(request.Bytes(), st.server.config.Limits.ChunkItems); invalid != nil {
+		return invalid
 	}
-	for _, items := range buffers.chunk.Sections() {
+	if err := st.charge(chunk.Bytes()); err != nil {
+		return err
+	}
+
+	out.startChunk(chunk.Tag, &buffers.reply)
+	defer out.endChunk()
+	for _, items := range chunk.Sections() {
 		section := sectionSolver{stream: st, chunkBuffers: buffers, out: out, items: items}
 		if err := section.solve(); err != nil {
-			return statusOf("", err)
+			return err
 		}
 	}
-	return out.send(buffers.reply.Take(buffers.chunk.Tag, false))
+	if chunk.Len() > 0 {
+		st.session.NoteAnswered()
+	}
+	return out.sendResults(false)
 }
 
 // A sectionSolver answers one section of a chunk.
 type sectionSolver struct {
-	*stream
+	stream
 	*chunkBuffers
 	out   *responder
 	items serverside.Section
 
-	answered int
-	counts   tally
+	answered   int
+	counts     tally
+	groupBytes int64 // held for solving in groups
 }
 
 // solve answers items in order while they are cheap, and from the first costly one on in groups.
@@ -103,10 +119,16 @@ func (s *sectionSolver) write(items []serverside.Item) error {
 			s.counts[items[i].Result.Outcome]++
 		}
 	}
-	s.reply.Add(s.items, s.answered, items)
+	unsent := s.out.add(s.items, s.answered, items)
 	s.answered += len(items)
-	if s.reply.Full() {
-		return s.out.send(s.reply.Take(s.chunk.Tag, true))
+
+	// Results are in a buffer with room to grow, and while they are sent in a frame too.
+	const copies = 3
+	if err := s.charge(s.chunk.Bytes() + s.groupBytes + copies*int64(unsent)); err != nil {
+		return err
+	}
+	if unsent >= serverside.FullReplyBytes {
+		return s.out.sendResults(true)
 	}
 	return s.ctx.Err()
 }

@@ -20,29 +20,26 @@ type groupedItem struct {
 	early chess.Result // if it has been solved; the outcome is otherwise chess.Failed
 }
 
+const (
+	// groupedItemBytes covers a groupedItem, and its entry in the map of groups.
+	groupedItemBytes = 80
+
+	// earlyRouteBytes bounds the routes that wait their turn.
+	earlyRouteBytes = 4 << 20
+)
+
 // solveInGroups answers the rest of the section.
 func (s *sectionSolver) solveInGroups() error {
-	grouped, err := s.findGroups()
-	if err != nil {
+	defer s.session.Pause()
+	s.groupBytes = groupedItemBytes * int64(s.items.Len())
+	if err := s.charge(s.chunk.Bytes() + s.groupBytes); err != nil {
 		return err
 	}
-	for i := s.answered; i < s.items.Len(); i++ {
-		item := s.read(i)
-		item.Result = grouped[i].early
-		wasSolvedEarly := item.Result.Outcome != chess.Failed
-		if !wasSolvedEarly {
-			if err := s.solveItem(item); err != nil {
-				return err
-			}
-		}
-		if err := s.write(s.block[:1]); err != nil {
-			return err
-		}
-		if err := s.solveEarly(grouped, i); err != nil {
-			return err
-		}
+	grouped, err := s.findGroups()
+	for err == nil && s.answered < s.items.Len() {
+		err = s.answerNext(grouped)
 	}
-	return nil
+	return err
 }
 
 // findGroups links each unanswered item to the next that shares its work.
@@ -71,9 +68,30 @@ func (s *sectionSolver) findGroups() ([]groupedItem, error) {
 	return grouped, nil
 }
 
-// solveEarly solves the rest of item i's group, unless their routes would have to be kept.
-func (s *sectionSolver) solveEarly(grouped []groupedItem, i int) error {
-	for grouped[i].next != 0 && !s.chunk.Options.Route {
+// answerNext writes the result of the next item, and solves its group early.
+func (s *sectionSolver) answerNext(grouped []groupedItem) error {
+	i := s.answered
+	item := s.read(i)
+	if early := grouped[i].early; early.Outcome != chess.Failed {
+		item.Result, grouped[i].early = early, chess.Result{}
+		s.groupBytes -= early.Route.Bytes()
+		return s.write(s.block[:1])
+	}
+	if err := s.solveItem(item); err != nil {
+		return err
+	}
+	// Every group looks equally far ahead, so that the first leaves room for the others' routes.
+	horizon := i + int(earlyRouteBytes/max(1, item.Result.Route.Bytes()))
+	if err := s.write(s.block[:1]); err != nil {
+		return err
+	}
+	return s.solveEarly(grouped, i, horizon)
+}
+
+// solveEarly solves the items of i's group that follow it, up to horizon or until their routes take too much room.
+func (s *sectionSolver) solveEarly(grouped []groupedItem, i, horizon int) error {
+	mostBytes := groupedItemBytes*int64(len(grouped)) + earlyRouteBytes
+	for grouped[i].next != 0 && grouped[i].next <= horizon && s.groupBytes < mostBytes {
 		next := grouped[i].next
 		grouped[i].next = 0
 		item := s.read(next)
@@ -81,6 +99,10 @@ func (s *sectionSolver) solveEarly(grouped []groupedItem, i int) error {
 			return err
 		}
 		grouped[next].early = item.Result
+		s.groupBytes += item.Result.Route.Bytes()
+		if err := s.charge(s.chunk.Bytes() + s.groupBytes); err != nil {
+			return err
+		}
 		i = next
 	}
 	return nil
@@ -93,12 +115,19 @@ func (s *sectionSolver) read(i int) *serverside.Item {
 }
 
 // solveItem gives an item its result or its error. It fails only if the call must end.
-func (s *sectionSolver) solveItem(item *serverside.Item) (err error) {
+func (s *sectionSolver) solveItem(item *serverside.Item) error {
 	if item.Question == nil {
 		item.Result = chess.Result{}
 		return nil
 	}
-	item.Result, err = s.session.Solve(s.ctx, item.Question, s.chunk.Options)
+	// A caller who takes results as they come will ask another server for the rest.
+	if s.out.wantsProgress && s.server.drain.hasStarted() {
+		if err := s.out.sendResults(true); err != nil {
+			return err
+		}
+		return errDraining
+	}
+	err := s.session.SolveNext(s.ctx, item.Question, s.chunk.Options, &item.Result)
 	if invalid, ok := errors.AsType[*fault.Error](err); ok {
 		item.Err = invalid
 		return nil

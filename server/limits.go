@@ -22,8 +22,9 @@ type Limits struct {
 	Streams int
 	// Idle is how long a stream may go without sending a chunk or reading a response.
 	Idle time.Duration
-	// MemoryBytes is the budget for requests being solved, costly work in
-	// progress, compiled pieces and kept searches: a quarter for each.
+	// MemoryBytes is the memory budget. A quarter each goes to requests and their
+	// results, to costly work in progress, and to the cache. The last quarter is left
+	// for messages in gRPC's own buffers, which the service cannot see.
 	MemoryBytes int64
 }
 
@@ -50,19 +51,21 @@ func (l Limits) check() error {
 		return fmt.Errorf("the message limit, %d bytes, is outside %d to %d", l.MessageBytes, fewestMessageBytes, mostMessageBytes)
 	case l.ChunkItems < 0 || l.Streams < 0 || l.Idle < 0:
 		return fmt.Errorf("the limits on chunk items (%d), streams (%d) and idle time (%v) cannot be negative", l.ChunkItems, l.Streams, l.Idle)
-	case l.share() < charge(l.MessageBytes):
+	case l.share() < requestCopies*int64(l.MessageBytes):
 		return fmt.Errorf("the memory budget, %d bytes, is too small for messages of %d bytes: raise it to %d, or lower the message limit",
-			l.MemoryBytes, l.MessageBytes, shares*charge(l.MessageBytes))
+			l.MemoryBytes, l.MessageBytes, shares*requestCopies*int64(l.MessageBytes))
 	}
 	return nil
 }
 
-const shares = 4
+const (
+	shares = 4
+
+	// requestCopies allows for a request, what it decodes to, and its response.
+	requestCopies = 4
+)
 
 func (l Limits) share() int64 { return l.MemoryBytes / shares }
-
-// charge returns what a request counts for: itself, and what it decodes to and its response.
-func charge(messageBytes int) int64 { return 4 * int64(messageBytes) }
 
 // GetLimits gives the limits in force.
 func (s *Server) GetLimits(_ context.Context, request *pb.GetLimitsRequest) (*pb.GetLimitsResponse, error) {

@@ -6,6 +6,7 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/rpc/serverside"
 )
 
@@ -38,10 +39,9 @@ func (s *Server) Register(registrar grpc.ServiceRegistrar) {
 // They replace the server's codec and its limit on message size, for its other
 // services too. Without them, gRPC's own limit of 4 MiB applies beside Limits.MessageBytes.
 func (s *Server) Options() []grpc.ServerOption {
-	// gRPC's refusal does not name our limit, so a near miss is left for the service.
 	limits := s.config.Limits
 	return []grpc.ServerOption{
 		grpc.ForceServerCodecV2(serverside.Codec(limits.ChunkItems)),
-		grpc.MaxRecvMsgSize(limits.MessageBytes + limits.MessageBytes/4 + 64<<10),
+		grpc.MaxRecvMsgSize(rpc.ReceiveLimit(limits.MessageBytes)),
 	}
 }

@@ -2,29 +2,46 @@ package server
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"google.golang.org/grpc/metadata"
 
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/rpc/serverside"
+	"github.com/knightly/knightly/internal/solver"
 )
 
-// A responder sends the responses of one SolveBatch call: its results, and
-// heartbeats if the caller asked for them. By their absence a caller can tell a
-// frozen server from a busy one, even through a proxy.
+// A responder collects the results of one SolveBatch call, and sends them.
+//
+// If the caller asked for heartbeats, it sends those too: by their absence a caller
+// can tell a frozen server from a busy one, even through a proxy. If the caller
+// asked for progress, they come more often during a chunk, with its results so far.
 type responder struct {
-	stream *stream
-	frames frameStream
+	stream        stream
+	frames        frameStream
+	wantsProgress bool
 
-	sending  chan struct{} // held during a send, since gRPC allows one at a time
-	stopping chan struct{}
-	stopped  chan struct{} // nil without heartbeats
+	sending    chan struct{} // held from taking a response to having sent it, which keeps them in order
+	failure    error         // of a send, whose results are then lost; guarded by sending
+	heartbeats *time.Ticker  // nil if there are none
+	stopping   chan struct{}
+	stopped    chan struct{}
+
+	// Of the chunk in hand. Both pointers are nil between chunks.
+	mu      sync.Mutex
+	tag     string
+	reply   *serverside.Reply
+	session *solver.Session
 }
 
-func startResponder(st *stream, frames frameStream) *responder {
-	r := &responder{stream: st, frames: frames, sending: make(chan struct{}, 1)}
-	if slices.Contains(metadata.ValueFromIncomingContext(st.ctx, rpc.HeartbeatHeader), "true") {
+func startResponder(st stream, frames frameStream) *responder {
+	asked := func(header string) bool {
+		return slices.Contains(metadata.ValueFromIncomingContext(st.ctx, header), "true")
+	}
+	r := &responder{stream: st, frames: frames, wantsProgress: asked(rpc.ProgressHeader), sending: make(chan struct{}, 1)}
+	if r.wantsProgress || asked(rpc.HeartbeatHeader) {
+		r.heartbeats = time.NewTicker(rpc.HeartbeatInterval)
 		r.stopping, r.stopped = make(chan struct{}), make(chan struct{})
 		go r.sendHeartbeats()
 	}
@@ -33,37 +50,99 @@ func startResponder(st *stream, frames frameStream) *responder {
 
 // stop returns once no heartbeat is being sent.
 func (r *responder) stop() {
-	if r.stopped == nil {
+	if r.heartbeats == nil {
 		return
 	}
+	r.heartbeats.Stop()
 	close(r.stopping)
 	// A heartbeat may be stuck behind a caller who does not read. As a send, this wait is subject to the idle limit.
 	_ = r.stream.enter(sending)
 	<-r.stopped
 }
 
+// startChunk collects results in reply until endChunk.
+func (r *responder) startChunk(tag string, reply *serverside.Reply) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.tag, r.reply, r.session = tag, reply, r.stream.session
+	if r.wantsProgress {
+		r.heartbeats.Reset(rpc.ProgressInterval)
+	}
+}
+
+func (r *responder) endChunk() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.forgetChunk()
+}
+
+// forgetChunk needs r.mu.
+func (r *responder) forgetChunk() {
+	if r.wantsProgress && r.reply != nil {
+		r.heartbeats.Reset(rpc.HeartbeatInterval)
+	}
+	r.tag, r.reply, r.session = "", nil, nil
+}
+
+// add adds the results of the items that a section read from first on. It returns the size of those not yet sent.
+func (r *responder) add(section serverside.Section, first int, items []serverside.Item) (unsentBytes int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.reply.Add(section, first, items)
+	return r.reply.Size()
+}
+
+// sendResults sends the results so far. Unless more are to follow, that ends the chunk.
+func (r *responder) sendResults(more bool) error {
+	return r.stream.send(func() error {
+		return r.send(func() *rpc.Frame {
+			if !more {
+				defer r.forgetChunk()
+			}
+			return r.takeResults(more)
+		})
+	})
+}
+
+// takeResults needs r.mu.
+func (r *responder) takeResults(more bool) *rpc.Frame {
+	return r.reply.Take(serverside.Envelope{Tag: r.tag, More: more, Queued: r.wantsProgress && r.session.HasWaited()})
+}
+
 func (r *responder) sendHeartbeats() {
 	defer close(r.stopped)
 	var err error
 	defer r.stream.server.recoverInto(r.stream.ctx, &err)
-	for tick := time.Tick(rpc.HeartbeatInterval); err == nil; {
+	for err == nil {
 		select {
-		case <-tick:
-			err = r.sendFrame(new(serverside.Reply).Take("", true))
+		case <-r.heartbeats.C:
+			err = r.send(r.takeHeartbeat)
 		case <-r.stopping:
 			return
 		}
 	}
 }
 
-// send sends results, and lets go of their frame.
-func (r *responder) send(response *rpc.Frame) error {
-	return r.stream.send(func() error { return r.sendFrame(response) })
+// takeHeartbeat needs r.mu.
+func (r *responder) takeHeartbeat() *rpc.Frame {
+	if r.wantsProgress && r.reply != nil {
+		return r.takeResults(true)
+	}
+	return new(serverside.Reply).Take(serverside.Envelope{More: true})
 }
 
-func (r *responder) sendFrame(response *rpc.Frame) error {
-	defer response.Reset()
+// send sends the response that take returns, under r.mu, once no other is being sent.
+func (r *responder) send(take func() *rpc.Frame) error {
 	r.sending <- struct{}{}
 	defer func() { <-r.sending }()
-	return r.frames.send(response)
+	if r.failure != nil {
+		return r.failure
+	}
+	r.mu.Lock()
+	response := take()
+	r.mu.Unlock()
+	defer response.Reset()
+	r.failure = rpc.Internal() // in case of a panic
+	r.failure = r.frames.send(response)
+	return r.failure
 }

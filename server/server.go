@@ -12,17 +12,14 @@ import (
 	"context"
 	"log/slog"
 	"runtime/debug"
-	"sync"
-	"sync/atomic"
-	"time"
 
-	"golang.org/x/sync/semaphore"
 	_ "google.golang.org/grpc/encoding/gzip" // accept compressed calls
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/solver"
+	"github.com/knightly/knightly/internal/solver/admission"
 )
 
 // Config configures a Server. Its zero value is ready to use.
@@ -34,6 +31,11 @@ type Config struct {
 
 	// Observe, if set, is told of the items that have been answered. It is called concurrently.
 	Observe func(Count)
+
+	// Caller, if set, names the caller of a call. Streams, memory and processors are
+	// shared fairly among the names. By default a caller is the subject of a client
+	// certificate, or else a connection. It is called concurrently.
+	Caller func(context.Context) string
 }
 
 // A Count is a number of items that came out alike.
@@ -47,13 +49,11 @@ type Count struct {
 type Server struct {
 	pb.UnimplementedSolverServiceServer
 
-	config   Config
-	solver   *solver.Solver
-	requests *semaphore.Weighted // bytes of the requests being solved
-
-	streams, calls atomic.Int64 // in progress
-	draining       chan struct{}
-	startDraining  func()
+	config  Config
+	solver  *solver.Solver
+	streams *admission.Pool
+	memory  *admission.Pool // of requests and their results
+	drain   *drain
 }
 
 var _ pb.SolverServiceServer = (*Server)(nil)
@@ -67,41 +67,16 @@ func New(config Config) (*Server, error) {
 	if config.Logger == nil {
 		config.Logger = slog.Default()
 	}
-	draining := make(chan struct{})
+	if config.Caller == nil {
+		config.Caller = rpc.PeerName
+	}
 	return &Server{
-		config:        config,
-		solver:        solver.New(config.Limits.share()),
-		requests:      semaphore.NewWeighted(config.Limits.share()),
-		draining:      draining,
-		startDraining: sync.OnceFunc(func() { close(draining) }),
+		config:  config,
+		solver:  solver.New(config.Limits.share()),
+		streams: admission.NewPool(int64(config.Limits.Streams)),
+		memory:  admission.NewPool(config.Limits.share()),
+		drain:   newDrain(),
 	}, nil
-}
-
-// Drain refuses new streams, and ends each open one with Unavailable once it has
-// answered the chunk in hand. It returns when no call is in progress, or with
-// ctx's error. Call it before grpc.Server.GracefulStop, which an idle stream
-// would otherwise block for ever.
-func (s *Server) Drain(ctx context.Context) error {
-	s.startDraining()
-	tick := time.NewTicker(5 * time.Millisecond)
-	defer tick.Stop()
-	for s.calls.Load() > 0 {
-		select {
-		case <-tick.C:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	return nil
-}
-
-func (s *Server) isDraining() bool {
-	select {
-	case <-s.draining:
-		return true
-	default:
-		return false
-	}
 }
 
 // recoverInto turns a panic into an error. The server does this itself because a

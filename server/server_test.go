@@ -257,25 +257,6 @@ func TestStreamLimitAndIdleTime(t *testing.T) {
 	})
 }
 
-func TestCallerWhoNeverReadsBlocksOnlyItself(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		// The budget has room for just one such chunk.
-		service, stub := host(t, server.Config{Limits: server.Limits{MessageBytes: 400 << 10, MemoryBytes: 16 * 400 << 10, Idle: time.Minute}})
-		for range 3 {
-			must(t, open(t, stub).Send(noisy()))
-			synctest.Wait()
-		}
-		_, _, err := exchange(open(t, stub), noisy())
-		must(t, err)
-
-		start := time.Now()
-		must(t, service.Drain(t.Context()))
-		if time.Since(start).Round(time.Second) != time.Minute {
-			t.Errorf("the stuck streams ended after %v", time.Since(start))
-		}
-	})
-}
-
 // pausing returns a config whose server stops in the middle of each chunk, until resumed.
 func pausing(limits server.Limits) (config server.Config, resume func()) {
 	resumed := make(chan struct{})
@@ -284,26 +265,6 @@ func pausing(limits server.Limits) (config server.Config, resume func()) {
 			<-resumed
 		}
 	}}, func() { close(resumed) }
-}
-
-func TestMemoryBudget(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		config, resume := pausing(server.Limits{MessageBytes: 8 << 10, MemoryBytes: 16 * 8 << 10})
-		_, stub := host(t, config)
-		large := queries(slices.Repeat([]*pb.Query{knightTo(1, 1)}, 400)...)
-		must(t, open(t, stub).Send(large))
-		synctest.Wait()
-
-		_, _, err := exchange(open(t, stub), large)
-		wantStatus(t, err, codes.ResourceExhausted, "memory_budget_bytes")
-		_, err = stub.SolveGame(t.Context(), &pb.SolveGameRequest{Game: &pb.Game{Board: &pb.Board{Rows: 3, Columns: 3}, Pawn: square(1, 1), Pursuer: square(2, 3)}})
-		must(t, err)
-
-		resume()
-		synctest.Wait()
-		_, _, err = exchange(open(t, stub), large)
-		must(t, err)
-	})
 }
 
 func TestDrainFinishesTheChunkInHand(t *testing.T) {

@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"fmt"
-	"sync"
 	"time"
 
 	"google.golang.org/grpc/codes"
@@ -16,39 +15,28 @@ var errDraining = status.Error(codes.Unavailable, "the server is shutting down")
 
 // A stream is a streaming call. Its work runs on a goroutine of its own, because
 // a receive or a send can block for ever, and the handler must be free to end the call.
-type stream struct {
-	*call
-	ctx context.Context
+type stream struct{ *call }
 
-	mu    sync.Mutex
-	phase phase
-	since time.Time // when the phase began
-}
-
-// A phase is what a stream's work is doing.
-type phase int
-
-const (
-	working   phase = iota
-	receiving       // waiting for the caller to send
-	sending         // waiting for the caller to read
-	ended           // by the handler, while the work was waiting
-)
-
-// runStream runs work within the limits on streams. It ends the call early if
-// work waits for its caller for too long, or for a request while the server drains.
-func (s *Server) runStream(ctx context.Context, work func(*stream) error) error {
-	st := &stream{call: s.startCall(), ctx: ctx}
+// runStream runs work within the limits on streams. It ends the call early if it is
+// evicted, or if work waits for its caller for too long, or for a request during a drain.
+func (s *Server) runStream(ctx context.Context, work func(stream) error) error {
+	st := stream{s.startCall(ctx)}
+	defer st.cancel(nil)
 	done := make(chan error, 1)
 	go func() { done <- st.run(work) }()
 
 	idle := time.NewTimer(s.config.Limits.Idle)
 	defer idle.Stop()
-	draining := s.draining
+	draining, canceled := s.drain.started, st.ctx.Done()
 	for {
 		select {
 		case err := <-done:
 			return err
+		case <-canceled:
+			if st.isEvicted() {
+				return st.interrupt(rpc.ErrEvicted, done)
+			}
+			canceled = nil // the caller has left, and the work will notice
 		case <-draining:
 			if st.endIfReceiving() {
 				return st.interrupt(errDraining, done)
@@ -65,25 +53,28 @@ func (s *Server) runStream(ctx context.Context, work func(*stream) error) error 
 	}
 }
 
-func (st *stream) run(work func(*stream) error) (err error) {
+func (st stream) run(work func(stream) error) (err error) {
 	defer st.end()
 	defer st.server.recoverInto(st.ctx, &err)
+	if !st.holdsUpDrain {
+		return errDraining
+	}
 	if err := st.countAsStream(); err != nil {
 		return err
 	}
-	return work(st)
+	return st.statusOf(work(st))
 }
 
 // interrupt ends the call with err, and waits for the work, so that no receive or
 // send outlasts the handler. If the call cannot be ended so, returning will end it.
-func (st *stream) interrupt(err error, done <-chan error) error {
+func (st stream) interrupt(err error, done <-chan error) error {
 	if rpc.EndCall(st.ctx, err) {
 		<-done //nolint:errcheck // The work's error only reflects the interruption.
 	}
 	return err
 }
 
-func (st *stream) endIfReceiving() bool {
+func (st stream) endIfReceiving() bool {
 	st.mu.Lock()
 	defer st.mu.Unlock()
 	if st.phase == receiving {
@@ -93,7 +84,7 @@ func (st *stream) endIfReceiving() bool {
 }
 
 // endIfIdle returns how much longer the work may wait, and ends it if that is no time.
-func (st *stream) endIfIdle() (left time.Duration) {
+func (st stream) endIfIdle() (left time.Duration) {
 	st.mu.Lock()
 	defer st.mu.Unlock()
 	left = st.server.config.Limits.Idle
@@ -107,13 +98,13 @@ func (st *stream) endIfIdle() (left time.Duration) {
 }
 
 // enter moves the work on to its next phase, unless the stream is to end.
-func (st *stream) enter(next phase) error {
+func (st stream) enter(next phase) error {
 	st.mu.Lock()
 	defer st.mu.Unlock()
 	switch {
 	case st.phase == ended:
 		return context.Canceled
-	case next == receiving && st.server.isDraining():
+	case next == receiving && st.server.drain.hasStarted():
 		return errDraining
 	}
 	st.phase, st.since = next, time.Now()
@@ -121,15 +112,15 @@ func (st *stream) enter(next phase) error {
 }
 
 // receive runs an operation that waits for the caller to send.
-func (st *stream) receive(operation func() error) error { return st.wait(receiving, operation) }
+func (st stream) receive(operation func() error) error { return st.wait(receiving, operation) }
 
-// send runs an operation that may wait for the caller to read.
-func (st *stream) send(operation func() error) error {
-	st.releaseCharge()
+// send runs an operation, for the present request, that may wait for the caller to read.
+func (st stream) send(operation func() error) error {
+	st.session.Pause()
 	return st.wait(sending, operation)
 }
 
-func (st *stream) wait(p phase, operation func() error) error {
+func (st stream) wait(p phase, operation func() error) error {
 	if err := st.enter(p); err != nil {
 		return err
 	}

@@ -38,6 +38,7 @@ type unaryRequest interface {
 type unaryItem interface {
 	*pb.Game | *pb.Query
 	GetId() string
+	GetBoard() *pb.Board
 }
 
 // solveOne answers a request that has one item, which convert reads.
@@ -45,9 +46,13 @@ func solveOne[Item unaryItem](ctx context.Context, s *Server, kind chess.Kind, r
 	convert func(Item) (*chess.Question, *fault.Error),
 ) (_ *pb.Result, err error) {
 	defer s.recoverInto(ctx, &err)
-	c := s.startCall()
+	c := s.startCall(ctx)
+	defer c.cancel(nil)
 	defer c.end()
-	if err := c.admit(proto.Size(request)); err != nil {
+	if err := c.startRequest(proto.Size(request)); err != nil {
+		return nil, err
+	}
+	if err := c.charge(rpc.DecodedBytes(item.GetBoard())); err != nil {
 		return nil, err
 	}
 
@@ -66,13 +71,14 @@ func solveOne[Item unaryItem](ctx context.Context, s *Server, kind chess.Kind, r
 		return nil, refuse(kind.String(), invalid)
 	}
 
-	result, err := c.session.Solve(ctx, q, chess.Options{Route: request.GetWithRoute()})
+	result, err := c.session.Solve(c.ctx, q, chess.Options{Route: request.GetWithRoute()})
 	if invalid, ok := errors.AsType[*fault.Error](err); ok {
 		return nil, refuse(kind.String(), invalid)
 	}
 	if err != nil {
-		return nil, statusOf("", err)
+		return nil, c.statusOf(err)
 	}
+	c.session.NoteAnswered()
 	var counts tally
 	counts[result.Outcome]++
 	s.observe(kind, &counts)

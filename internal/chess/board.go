@@ -159,6 +159,14 @@ func (b Board) BlockedIndexes() iter.Seq[int] {
 	}
 }
 
+// Bytes returns the memory that b's blocked squares hold.
+func (b Board) Bytes() int64 {
+	if b.blocked == nil {
+		return 0
+	}
+	return int64(4*len(b.blocked.indexes) + len(b.blocked.bitmap))
+}
+
 // Key identifies b in a cache.
 func (b Board) Key() BoardKey {
 	key := BoardKey{rows: b.rows, columns: b.columns}

@@ -22,6 +22,16 @@ type Leg struct {
 // A Route is a sequence of moves in a size that need not grow with their number.
 type Route []Leg
 
+// Bytes returns about how much memory r holds.
+func (r Route) Bytes() int64 {
+	const legBytes, stepBytes = 48, 32
+	bytes := legBytes * cap(r)
+	for _, leg := range r {
+		bytes += stepBytes * cap(leg.Steps)
+	}
+	return int64(bytes)
+}
+
 // A Run plays Offsets in order, Times over. Solvers give routes as runs, which
 // know nothing of where they start or what their moves are called.
 type Run struct {

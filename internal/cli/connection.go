@@ -43,7 +43,7 @@ func (c *connection) register(cmd *cobra.Command) {
 	f.StringVar(&c.token, "token", "", "bearer `token`; safer as KNIGHTLY_TOKEN or in --token-file")
 	f.StringVar(&c.tokenFile, "token-file", "", "send the first bearer token in this `file`")
 	f.BoolVar(&c.insecureToken, "insecure-token", false, "let the token go in clear text beyond loopback")
-	f.DurationVar(&c.patience, "patience", client.DefaultPatience, "how long a batch keeps trying while nothing is answered")
+	f.DurationVar(&c.patience, "patience", client.DefaultPatience, "how long to keep trying while no server shows a sign of life")
 	c.flags = f
 	cmd.Flags().AddFlagSet(f)
 	complete(cmd, "server")
@@ -103,7 +103,7 @@ func (c *connection) dialOptions() ([]client.DialOption, error) {
 		if err != nil {
 			return nil, fmt.Errorf("--token-file: %w", err)
 		}
-		c.token = tokens[0]
+		c.token = tokens[0].Secret
 	}
 	options := []client.DialOption{client.WithToken(c.token)}
 	if c.insecureToken {

@@ -30,6 +30,7 @@ type config struct {
 	logFormat string
 	logLevel  slog.Level
 
+	connections, calls        int
 	limits                    server.Limits
 	messageBytes, memoryBytes command.Bytes
 }
@@ -59,12 +60,16 @@ Tracing is set up by the standard OTEL_* variables. SIGINT and SIGTERM drain the
 			if err := errors.Join(command.FromEnvironment(flags), c.check()); err != nil {
 				return err
 			}
-			d, err := newDaemon(&c, c.logger(cmd.ErrOrStderr()))
+			log := c.logger(cmd.ErrOrStderr())
+			c.allowForStreams(flags)
+			c.limitMemory(flags, log)
+			d, err := newDaemon(&c, log)
 			if err != nil {
 				return err
 			}
 			status = 1
 
+			signal.Ignore(syscall.SIGHUP) // it often asks for a reload, which needs no signal
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			context.AfterFunc(ctx, stop) // a second signal kills
@@ -92,12 +97,14 @@ func (c *config) flags() *pflag.FlagSet {
 	f.StringVar(&c.tlsCert, "tls-cert", "", "PEM `file` of the server's certificate, reloaded when it changes")
 	f.StringVar(&c.tlsKey, "tls-key", "", "PEM `file` of its private key")
 	f.StringVar(&c.tlsClientCA, "tls-client-ca", "", "require client certificates signed by the authorities in this PEM `file`")
-	f.StringVar(&c.tokenFile, "token-file", "", "require one of the bearer tokens in this `file`, one a line, reloaded when it changes")
+	f.StringVar(&c.tokenFile, "token-file", "", "require one of the bearer tokens in this `file`, one a line with an optional name, reloaded when it changes")
 	f.Var(&c.messageBytes, "max-message-bytes", "largest request")
 	f.IntVar(&c.limits.ChunkItems, "max-chunk-items", defaults.ChunkItems, "most items in a chunk")
 	f.IntVar(&c.limits.Streams, "max-streams", defaults.Streams, "most streams open at once")
+	f.IntVar(&c.connections, "max-connections", 1024, "most connections open at once; by default at least twice --max-streams")
+	f.IntVar(&c.calls, "max-calls", 2048, "most calls of any kind at once; by default at least twice --max-streams")
 	f.DurationVar(&c.limits.Idle, "max-idle", defaults.Idle, "longest that a stream may send or read nothing")
-	f.Var(&c.memoryBytes, "memory-budget", "memory for requests, searches and caches")
+	f.Var(&c.memoryBytes, "memory-budget", "memory for messages, searches and caches; by default less in a small container")
 	f.DurationVar(&c.drainTimeout, "drain-timeout", 10*time.Second, "longest time from a signal to the exit")
 	f.StringVar(&c.logFormat, "log-format", "text", "text or json")
 	f.TextVar(&c.logLevel, "log-level", slog.LevelInfo, "`level`: debug, info, warn or error; debug logs every call")
@@ -117,8 +124,21 @@ func (c *config) check() error {
 		return fmt.Errorf("--log-format is %q, not text or json", c.logFormat)
 	case c.limits.ChunkItems < 1 || c.limits.Streams < 1 || c.limits.Idle < time.Millisecond || c.drainTimeout < 0:
 		return errors.New("--max-chunk-items, --max-streams and --max-idle must be positive, and --drain-timeout not negative")
+	case c.connections < 1 || c.calls < 1:
+		return errors.New("--max-connections and --max-calls must be positive")
 	}
 	return nil
+}
+
+// allowForStreams raises the default limits on connections and calls, so that they do not undercut --max-streams.
+func (c *config) allowForStreams(flags *pflag.FlagSet) {
+	enough := 2 * min(c.limits.Streams, 1<<29)
+	if !flags.Changed("max-connections") {
+		c.connections = max(c.connections, enough)
+	}
+	if !flags.Changed("max-calls") {
+		c.calls = max(c.calls, enough)
+	}
 }
 
 func (c *config) logger(output io.Writer) *slog.Logger {

@@ -7,10 +7,12 @@ import (
 	"net"
 	"net/http"
 	"runtime"
+	"slices"
 	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/health"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/keepalive"
@@ -21,6 +23,7 @@ import (
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/command"
 	"github.com/knightly/knightly/internal/daemon/descriptors"
+	"github.com/knightly/knightly/internal/daemon/transit"
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/rpc/loopback"
 	"github.com/knightly/knightly/server"
@@ -31,6 +34,7 @@ type daemon struct {
 	log     *slog.Logger
 	metrics *metrics // nil without an admin address
 	tracing *tracing // nil unless OTEL_* asks for it
+	tokens  *tokens  // nil without a token file
 	service *server.Server
 	health  *health.Server
 	host    *grpc.Server
@@ -40,7 +44,7 @@ type daemon struct {
 
 func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
 	d := &daemon{config: c, log: log, health: health.NewServer(), stopping: make(chan struct{})}
-	serviceConfig := server.Config{Limits: c.limits, Logger: log}
+	serviceConfig := server.Config{Limits: c.limits, Logger: log, Caller: transit.Caller}
 	if c.adminListen != "" {
 		d.metrics = newMetrics()
 		serviceConfig.Observe = d.metrics.countItems
@@ -54,6 +58,12 @@ func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.tokenFile != "" {
+		d.tokens, err = newTokens(c.tokenFile, log)
+		if err != nil {
+			return nil, err
+		}
+	}
 	options, err := d.hostOptions()
 	if err != nil {
 		return nil, err
@@ -64,41 +74,47 @@ func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
 	}
 
 	d.host = grpc.NewServer(options...)
-	d.service.Register(d.host)
+	registrar := transit.Registrar(d.host)
+	d.service.Register(registrar)
 	d.health.SetServingStatus(pb.SolverService_ServiceDesc.ServiceName, healthpb.HealthCheckResponse_SERVING)
-	healthpb.RegisterHealthServer(d.host, d.health)
+	healthpb.RegisterHealthServer(registrar, d.health)
 	described := reflection.ServerOptions{Services: d.host, DescriptorResolver: resolver}
-	reflectionpb.RegisterServerReflectionServer(d.host, reflection.NewServerV1(described))
-	reflectionalphapb.RegisterServerReflectionServer(d.host, reflection.NewServer(described)) // for older tools
+	reflectionpb.RegisterServerReflectionServer(registrar, reflection.NewServerV1(described))
+	reflectionalphapb.RegisterServerReflectionServer(registrar, reflection.NewServer(described)) // for older tools
 	return d, nil
 }
 
 func (d *daemon) hostOptions() ([]grpc.ServerOption, error) {
-	// HTTP/2 allows more streams than the service does, so that a stream past the
-	// service's limit reaches it and is refused, and does not queue in the client.
-	const unaryCallsPerConnection = 1000
-	options, err := d.interceptors()
-	if err != nil {
-		return nil, err
-	}
-	options = append(options, d.service.Options()...)
-	options = append(options,
-		grpc.MaxConcurrentStreams(uint32(min(d.config.limits.Streams, 1<<30))+unaryCallsPerConnection),
-		// Workers keep their grown stacks from one unary call to the next.
-		grpc.NumStreamWorkers(uint32(32*runtime.GOMAXPROCS(0))),
-		grpc.WriteBufferSize(rpc.SocketBufferBytes), grpc.ReadBufferSize(rpc.SocketBufferBytes),
-		grpc.ConnectionTimeout(10*time.Second),
-		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 5 * time.Second, PermitWithoutStream: true}),
-		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute}))
-	if d.tracing != nil {
-		options = append(options, d.tracing.option())
-	}
+	security := insecure.NewCredentials()
 	if d.config.tlsCert != "" {
 		config, err := reloadingTLS(d.config, d.log)
 		if err != nil {
 			return nil, err
 		}
-		options = append(options, grpc.Creds(credentials.NewTLS(config)))
+		security = credentials.NewTLS(config)
+	}
+	limits := d.config.limits
+	meter := transit.New(transit.Limits{
+		Connections: d.config.connections, Calls: d.config.calls,
+		Bytes: limits.MemoryBytes / 4, MessageBytes: rpc.ReceiveLimit(limits.MessageBytes),
+	}, d.nameCaller)
+
+	// HTTP/2 allows more streams than the service does, so that a stream past the
+	// service's limit reaches it and is refused, and does not queue in the client.
+	const unaryCallsPerConnection = 1000
+	options := slices.Concat(d.interceptors(), d.service.Options(), meter.Options(security))
+	options = append(options,
+		grpc.MaxConcurrentStreams(uint32(min(limits.Streams, 1<<30))+unaryCallsPerConnection),
+		grpc.MaxHeaderListSize(maxHeaderBytes),
+		// Workers keep their grown stacks from one unary call to the next.
+		grpc.NumStreamWorkers(uint32(32*runtime.GOMAXPROCS(0))),
+		grpc.ConnectionTimeout(10*time.Second),
+		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 5 * time.Second, PermitWithoutStream: true}),
+		// A proxy whose own caller has paused stops reading its socket, and answers no
+		// pings. The timeout covers both, so it must not cut in before the idle limit.
+		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute, Timeout: limits.Idle + 20*time.Second}))
+	if d.tracing != nil {
+		options = append(options, d.tracing.option())
 	}
 	return options, nil
 }
@@ -137,7 +153,8 @@ func (d *daemon) announce(address string) {
 	if !loopback.Target(address) && (!encrypted || !authenticated) {
 		d.log.Warn("listening beyond loopback without both TLS and authentication", "tls", encrypted, "auth", authenticated)
 	}
-	d.log.Info("serving", "address", address, "version", command.Version(), "tls", encrypted, "auth", authenticated)
+	d.log.Info("serving", "address", address, "version", command.Version(), "tls", encrypted, "auth", authenticated,
+		"memory_budget", d.config.limits.MemoryBytes, "max_connections", d.config.connections, "max_calls", d.config.calls)
 }
 
 func (d *daemon) drain(ctx context.Context) {

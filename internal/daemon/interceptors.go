@@ -2,9 +2,6 @@ package daemon
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
-	"errors"
 	"log/slog"
 	"runtime/debug"
 	"time"
@@ -20,11 +17,10 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/knightly/knightly/internal/rpc"
-	"github.com/knightly/knightly/internal/rpc/secrets"
 )
 
 // interceptors returns, from the outside in: metrics, logging, recovery and tokens.
-func (d *daemon) interceptors() ([]grpc.ServerOption, error) {
+func (d *daemon) interceptors() []grpc.ServerOption {
 	var unary []grpc.UnaryServerInterceptor
 	var stream []grpc.StreamServerInterceptor
 	add := func(u grpc.UnaryServerInterceptor, s grpc.StreamServerInterceptor) {
@@ -42,18 +38,14 @@ func (d *daemon) interceptors() ([]grpc.ServerOption, error) {
 		return rpc.Internal()
 	})
 	add(recovery.UnaryServerInterceptor(onPanic), recovery.StreamServerInterceptor(onPanic))
-	if d.config.tokenFile != "" {
-		check, err := tokenCheck(d.config.tokenFile, d.log)
-		if err != nil {
-			return nil, err
-		}
+	if d.tokens != nil {
 		notHealth := selector.MatchFunc(func(_ context.Context, call interceptors.CallMeta) bool {
 			return call.Service != healthpb.Health_ServiceDesc.ServiceName
 		})
-		add(selector.UnaryServerInterceptor(auth.UnaryServerInterceptor(check), notHealth),
-			selector.StreamServerInterceptor(auth.StreamServerInterceptor(check), notHealth))
+		add(selector.UnaryServerInterceptor(auth.UnaryServerInterceptor(d.tokens.check), notHealth),
+			selector.StreamServerInterceptor(auth.StreamServerInterceptor(d.tokens.check), notHealth))
 	}
-	return []grpc.ServerOption{grpc.ChainUnaryInterceptor(unary...), grpc.ChainStreamInterceptor(stream...)}, nil
+	return []grpc.ServerOption{grpc.ChainUnaryInterceptor(unary...), grpc.ChainStreamInterceptor(stream...)}
 }
 
 // endWhenStopping ends health watches and reflection streams, which never end by
@@ -102,34 +94,4 @@ func callLoggers(log *slog.Logger) (grpc.UnaryServerInterceptor, grpc.StreamServ
 		}
 		return logFailure(ctx, request, info, func(context.Context, any) (any, error) { return response, err })
 	}, stream
-}
-
-// tokenCheck compares digests, so that its time depends on no token's content or length.
-func tokenCheck(path string, log *slog.Logger) (auth.AuthFunc, error) {
-	serving := false
-	digests, err := newReloader(log, []string{path}, func() (digests [][sha256.Size]byte, err error) {
-		tokens, err := secrets.Tokens(path)
-		if serving && errors.Is(err, secrets.ErrNoToken) {
-			return nil, nil // taking out the last token revokes it
-		}
-		for _, token := range tokens {
-			digests = append(digests, sha256.Sum256([]byte(token)))
-		}
-		return digests, err
-	})
-	serving = true
-	return func(ctx context.Context) (context.Context, error) {
-		token, err := auth.AuthFromMD(ctx, "bearer")
-		if err != nil {
-			return nil, status.Error(codes.Unauthenticated, "a bearer token is required")
-		}
-		given, matches := sha256.Sum256([]byte(token)), 0
-		for _, known := range digests.current() {
-			matches |= subtle.ConstantTimeCompare(given[:], known[:])
-		}
-		if matches == 0 {
-			return nil, status.Error(codes.Unauthenticated, "the bearer token is not valid")
-		}
-		return ctx, nil
-	}, err
 }

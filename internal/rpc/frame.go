@@ -59,6 +59,10 @@ func (f *Frame) Unmarshal(message []byte) error {
 	return nil
 }
 
+// ReceiveLimit returns the size past which gRPC should refuse a request unread. Its
+// refusal does not name the service's limit, so a near miss is left for the service.
+func ReceiveLimit(messageBytes int) int { return messageBytes + messageBytes/4 + 64<<10 }
+
 // SocketBufferBytes lets a chunk through in a system call or two. gRPC's default takes nine.
 const SocketBufferBytes = 256 << 10
 

@@ -7,3 +7,9 @@ const (
 	HeartbeatHeader   = "knightly-heartbeat"
 	HeartbeatInterval = time.Second
 )
+
+// ProgressHeader, set to "true", also asks for a slow chunk's results so far, every ProgressInterval.
+const (
+	ProgressHeader   = "knightly-progress"
+	ProgressInterval = 250 * time.Millisecond
+)

@@ -104,6 +104,14 @@ func (c *Converter) Piece(kind chess.Kind, name piecename.Name) (*chess.Piece, *
 	return piece, nil
 }
 
+// DecodedSquareBytes is the memory of one listed square, as a message and on its way into a board.
+const DecodedSquareBytes = 112
+
+// DecodedBytes returns about how much memory a board takes, as a message and as BoardOf returns it.
+func DecodedBytes(message *pb.Board) int64 {
+	return int64(DecodedSquareBytes*len(message.GetBlocked()) + 2*len(message.GetBlockedBitmap()))
+}
+
 // BoardOf returns the board that a message describes.
 func BoardOf(message *pb.Board) (chess.Board, *fault.Error) {
 	if err := CheckKnown("board", message); err != nil {

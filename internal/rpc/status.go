@@ -52,6 +52,9 @@ func Busy(message string) error {
 		&errdetails.RetryInfo{RetryDelay: durationpb.New(100 * time.Millisecond)})
 }
 
+// ErrEvicted is the status of a call that was ended to make room for another caller's.
+var ErrEvicted = Busy("the server is full, and this caller had more than its share or was not reading; try again")
+
 // Idle returns the status of a stream that has been idle for too long.
 func Idle(message string) error {
 	return withDetails(codes.ResourceExhausted, message, &errdetails.ErrorInfo{Domain: domain, Reason: ReasonIdle})

@@ -8,8 +8,9 @@ const (
 	RequestWithRoute = 4<<3 | Varint
 	RequestBoard     = 5<<3 | Delimited
 
-	ResponseTag  = 1<<3 | Delimited
-	ResponseMore = 4<<3 | Varint
+	ResponseTag    = 1<<3 | Delimited
+	ResponseMore   = 4<<3 | Varint
+	ResponseQueued = 5<<3 | Varint
 
 	SquareRow    = 1<<3 | Varint
 	SquareColumn = 2<<3 | Varint

@@ -46,7 +46,7 @@ func handCodec() map[protoreflect.Name]map[protoreflect.Name]rpc.Tag {
 		},
 
 		"SolveBatchResponse": {
-			"tag": rpc.ResponseTag, "more": rpc.ResponseMore,
+			"tag": rpc.ResponseTag, "more": rpc.ResponseMore, "queued": rpc.ResponseQueued,
 			"games": game.Rows, "queries": query.Rows, "game_columns": game.Columns, "query_columns": query.Columns,
 		},
 		"Result":        {"id": rpc.ResultID, "outcome": rpc.ResultOutcome, "moves": rpc.ResultMoves, "route": rpc.ResultRoute, "error": rpc.ResultError},

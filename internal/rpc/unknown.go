@@ -27,21 +27,21 @@ func Decode(data []byte, message proto.Message, spare int) {
 	const bytesPerMessage = 4
 	reflected := message.ProtoReflect()
 	switch {
-	case len(data) > bytesPerMessage*spare && countNested(data, reflected.Descriptor()) > spare+len(data)/bytesPerMessage:
+	case len(data) > bytesPerMessage*spare && CountNested(data, reflected.Descriptor()) > spare+len(data)/bytesPerMessage:
 		reflected.SetUnknown(AppendVarint(nil, markBloated, 0))
 	case proto.Unmarshal(data, message) != nil:
 		reflected.SetUnknown(AppendVarint(nil, markUnreadable, 0))
 	}
 }
 
-// countNested returns how many messages are nested in an encoded one, at any depth.
-func countNested(data []byte, descriptor protoreflect.MessageDescriptor) (count int) {
+// CountNested returns how many messages are nested in an encoded one, at any depth.
+func CountNested(data []byte, descriptor protoreflect.MessageDescriptor) (count int) {
 	for f := FieldsOf(data); f.Next(); {
 		if f.Tag != f.Tag.As(Delimited) {
 			continue
 		}
 		if field := descriptor.Fields().ByNumber(f.Tag.Number()); field != nil && field.Message() != nil {
-			count += 1 + countNested(f.Bytes, field.Message())
+			count += 1 + CountNested(f.Bytes, field.Message())
 		}
 	}
 	return count

@@ -43,7 +43,7 @@ func games(side int64) []chess.Question {
 }
 
 func solveAll(b *testing.B, s *Solver, questions []chess.Question) {
-	session, ctx := s.Session(nil), context.Background()
+	session, ctx := s.Session(Caller{}), context.Background()
 	var result chess.Result
 	for i := range questions {
 		if session.SolveQuickly(&questions[i], chess.Options{}, &result) == nil {
@@ -71,7 +71,7 @@ func BenchmarkHugeAgainstContestSize(b *testing.B) {
 var sink int64
 
 func compile(b *testing.B, name string) *lattice.Table {
-	table, err := lattice.Compile(b.Context(), parse(b, name), PieceBudget)
+	table, err := lattice.Compile(parse(b, name), PieceBudget, b.Context().Err)
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -134,10 +134,9 @@ func obstructed(side int64) chess.Board {
 }
 
 func mapping(b *testing.B, piece *chess.Piece, board chess.Board) func() {
-	moves := make([]int64, 0, board.Area())
 	return func() {
-		session := New(testShare).Session(nil)
-		if _, err := session.Map(b.Context(), query(piece, board, at(1, 1), at(1, 1)), board.Whole(), moves); err != nil {
+		session := New(testShare).Session(Caller{})
+		if err := session.Map(b.Context(), query(piece, board, at(1, 1), at(1, 1)), board.Whole(), func(int64) {}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -41,12 +41,12 @@ func TestKnightOnEverySmallBoard(t *testing.T) {
 func TestKnightsLongestDistance(t *testing.T) {
 	want := []int64{5, 4, 4, 5, 6, 6, 7, 8, 8} // OEIS A232007
 	var got []int64
-	session := shared.Session(nil)
+	session := shared.Session(Caller{})
 	for side := int64(4); side <= 12; side++ {
 		board := chesstest.Board(side, side)
 		var longest int64
 		for start := range board.Whole().Squares() {
-			moves, err := session.Map(t.Context(), query(plainKnight, board, start, start), board.Whole(), nil)
+			moves, err := mapOf(t.Context(), session, query(plainKnight, board, start, start))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -116,8 +116,8 @@ func TestRandomPiecesOnBlockedBoards(t *testing.T) {
 			want = append(want, int64(distances[target.Row][target.Column]))
 			matchQuery(t, query(piece, board, start, target), literal, moves, distances)
 		}
-		session := shared.Session(nil)
-		if got, err := session.Map(t.Context(), query(piece, board, start, start), board.Whole(), nil); err != nil || !slices.Equal(got, want) {
+		session := shared.Session(Caller{})
+		if got, err := mapOf(t.Context(), session, query(piece, board, start, start)); err != nil || !slices.Equal(got, want) {
 			t.Fatalf("the map is %v, %v; want %v", got, err, want)
 		}
 	})

@@ -3,6 +3,7 @@ package solver
 import (
 	"context"
 	"errors"
+	"runtime"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -27,7 +28,7 @@ func TestPieceIsBuiltOnce(t *testing.T) {
 	var callers sync.WaitGroup
 	for i := range tables {
 		callers.Go(func() {
-			session := s.Session(nil)
+			session := s.Session(Caller{})
 			c, _ := session.compiled(t.Context(), parse(t, "(8,7)"))
 			tables[i] = c.table
 		})
@@ -42,28 +43,33 @@ func TestPieceIsBuiltOnce(t *testing.T) {
 
 func TestCostlyWorkQueuesAndCheapWorkDoesNot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := New(testShare)
-		leave, err := s.admission.enter(t.Context(), s.Session(nil).queueing, unknownWork, testShare)
-		if err != nil {
+		s, camel := New(testShare), query(parse(t, "camel"), infinite, at(0, 0), at(4, 4))
+		mustSolve(t, s, camel)
+		if err := s.gate.NewJob("another").Reserve(t.Context(), testShare); err != nil {
 			t.Fatal(err)
 		}
-		defer leave()
+		for range runtime.GOMAXPROCS(0) {
+			if err := s.gate.NewJob("another").Run(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+		}
 
 		ctx, cancel := context.WithCancel(t.Context())
-		costly := costlyQuestions(t)
+		small := query(chess.King.Piece(), chesstest.Board(100, 100), at(1, 1), at(9, 9))
+		costly := append(costlyQuestions(t), small)
 		errs := make(chan error, len(costly))
 		for _, q := range costly {
 			go func() {
-				session := s.Session(nil)
+				session := s.Session(Caller{})
 				_, err := session.Solve(ctx, q, chess.Options{})
 				errs <- err
 			}()
 		}
 		synctest.Wait()
 
-		session := s.Session(nil)
+		session := s.Session(Caller{})
 		for _, q := range []*chess.Question{
-			query(parse(t, "camel"), infinite, at(0, 0), at(4, 4)),
+			camel,
 			query(chess.Queen.Piece(), chesstest.Board(8, 8), at(1, 1), at(8, 7)),
 			game(chess.King.Piece(), chesstest.Board(8, 8), at(1, 1), at(3, 4)),
 		} {
@@ -95,7 +101,7 @@ func (c *leavingContext) Err() error {
 }
 
 func TestWorkStopsWhenItsCallerLeaves(t *testing.T) {
-	session := New(testShare).Session(nil)
+	session := New(testShare).Session(Caller{})
 	for _, q := range costlyQuestions(t) {
 		if _, err := session.Solve(&leavingContext{Context: t.Context()}, q, chess.Options{}); !errors.Is(err, context.Canceled) {
 			t.Errorf("%+v: got %v, want Canceled", q, err)
@@ -107,7 +113,7 @@ func TestWorkStopsWhenItsCallerLeaves(t *testing.T) {
 }
 
 func TestWorkPastALimitIsRefused(t *testing.T) {
-	session := New(1 << 20).Session(nil)
+	session := New(1 << 20).Session(Caller{})
 	for _, side := range []int64{1000, 2049, 1e18} {
 		_, err := session.Solve(t.Context(), query(chess.King.Piece(), chesstest.Board(side, side), at(1, 1), at(9, 9)), chess.Options{})
 		if failure, ok := errors.AsType[*fault.Error](err); !ok || failure.Reason != fault.LimitExceeded {
@@ -135,7 +141,7 @@ func TestCacheDropsTheOldest(t *testing.T) {
 func TestPiecesDoNotDependOnTheMemoryBudget(t *testing.T) {
 	for _, notation := range []string{"(7,6)", "N7"} {
 		q := query(parse(t, notation), infinite, at(0, 0), at(1000, 1))
-		session := New(1 << 20).Session(nil)
+		session := New(1 << 20).Session(Caller{})
 		if answer, err := session.Solve(t.Context(), q, chess.Options{}); err != nil || answer.Answer != solve(t, q) {
 			t.Errorf("%s: got %v, %v", notation, answer, err)
 		}

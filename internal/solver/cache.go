@@ -57,7 +57,7 @@ func (c *cache[K, V]) put(key K, value V, bytes int64) {
 }
 
 // lock waits until no other caller holds key. If it may have to wait, it calls queueing first.
-func (c *cache[K, V]) lock(ctx context.Context, queueing func() error, key K) (unlock func(), err error) {
+func (c *cache[K, V]) lock(ctx context.Context, key K, queueing func() error) (unlock func(), err error) {
 	c.mu.Lock()
 	t := c.turns[key]
 	if t == nil {
@@ -66,6 +66,9 @@ func (c *cache[K, V]) lock(ctx context.Context, queueing func() error, key K) (u
 	}
 	t.callers++
 	contended := t.callers > 1
+	if !contended {
+		t.taken <- struct{}{} // now, or a later caller could get in first
+	}
 	c.mu.Unlock()
 
 	leave := func() {
@@ -76,18 +79,20 @@ func (c *cache[K, V]) lock(ctx context.Context, queueing func() error, key K) (u
 			delete(c.turns, key)
 		}
 	}
-	if contended {
-		if err := queueing(); err != nil {
-			leave()
-			return nil, err
-		}
+	unlock = func() {
+		<-t.taken
+		leave()
+	}
+	if !contended {
+		return unlock, nil
+	}
+	if err := queueing(); err != nil {
+		leave()
+		return nil, err
 	}
 	select {
 	case t.taken <- struct{}{}:
-		return func() {
-			<-t.taken
-			leave()
-		}, nil
+		return unlock, nil
 	case <-ctx.Done():
 		leave()
 		return nil, ctx.Err()

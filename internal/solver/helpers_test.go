@@ -44,7 +44,7 @@ func game(piece *chess.Piece, board chess.Board, pawn, pursuer chess.Square) *ch
 var routed = chess.Options{Route: true}
 
 func try(q *chess.Question, options chess.Options) (chess.Result, error) {
-	session := shared.Session(nil)
+	session := shared.Session(Caller{})
 	return session.Solve(context.Background(), q, options)
 }
 
@@ -108,4 +108,13 @@ func matchQuery(t fataler, q *chess.Question, board oracle.Board, moves []oracle
 	if !board.ReplayQuery(moves, chesstest.Path(q.From, route)) {
 		t.Fatalf("%+v: the oracle rejects %v", q, route)
 	}
+}
+
+func mapOf(ctx context.Context, session *Session, q *chess.Question) (moves []int64, err error) {
+	window := chess.Window{Rows: 256, Columns: 256}
+	if q.Board.Bounded() {
+		window = q.Board.Whole()
+	}
+	err = session.Map(ctx, q, window, func(m int64) { moves = append(moves, m) })
+	return moves, err
 }

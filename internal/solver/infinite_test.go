@@ -177,7 +177,7 @@ func TestRouteThatFitsIsFound(t *testing.T) {
 }
 
 func TestFormulasDoNotAllocate(t *testing.T) {
-	session := shared.Session(nil)
+	session := shared.Session(Caller{})
 	huge := chesstest.Board(1e18, 1e18)
 	for _, q := range []*chess.Question{
 		query((chess.Knight | chess.Pawn).Piece(), infinite, at(-1e18, 5), at(1e18, 7)),

@@ -7,40 +7,63 @@ import (
 	"github.com/knightly/knightly/internal/solver/search"
 )
 
-// Map appends to moves the distance from q's start to each square of window,
-// which must lie on q's board, row by row from the bottom left.
-func (s *Session) Map(ctx context.Context, q *chess.Question, window chess.Window, moves []int64) ([]int64, error) {
+// squaresBetweenCheckpoints is some tens of microseconds of a map.
+const squaresBetweenCheckpoints = 2048
+
+// Map gives add the distance from q's start to each square of window, which must
+// lie on q's board, row by row from the bottom left. add must not wait.
+func (s *Session) Map(ctx context.Context, q *chess.Question, window chess.Window, add func(moves int64)) error {
+	defer s.Pause()
 	if methodFor(q, chess.Options{}) == boardSearch {
-		err := s.withSearch(ctx, q, (*search.Search).Complete, func(found *search.Search) {
-			for square := range window.Squares() {
-				moves = append(moves, mapValue(q.Board, square, chess.Reached(found.Distance(square))))
-			}
+		if err := q.Board.CheckSearchable(); err != nil {
+			return err
+		}
+		return s.withSearch(ctx, q, (*search.Search).Complete, func(found *search.Search) error {
+			return s.fillMap(ctx, q.Board, window, add, func(square chess.Square) (chess.Answer, error) {
+				return chess.Reached(found.Distance(square)), nil
+			})
 		})
-		return moves, err
 	}
 
-	const squaresBetweenChecks = 1024
+	// The first answer builds any table that the others need.
 	each := *q
-	for each.To = range window.Squares() {
-		result, err := s.Solve(ctx, &each, chess.Options{})
-		if err == nil && len(moves)%squaresBetweenChecks == 0 {
-			err = ctx.Err()
-		}
-		if err != nil {
-			return nil, err
-		}
-		moves = append(moves, mapValue(q.Board, each.To, result.Answer))
+	var result chess.Result
+	if err := s.SolveNext(ctx, &each, chess.Options{}, &result); err != nil {
+		return err
 	}
-	return moves, nil
+	var tableBytes int64
+	if s.table != nil {
+		tableBytes = min(s.table.Bytes(), s.gate.Memory())
+	}
+	if err := s.startWork(ctx, window.Rows*window.Columns, tableBytes); err != nil {
+		return err
+	}
+	defer s.endWork()
+	return s.fillMap(ctx, q.Board, window, add, func(square chess.Square) (chess.Answer, error) {
+		each.To = square
+		err := s.SolveQuickly(&each, chess.Options{}, &result)
+		return result.Answer, err
+	})
 }
 
-func mapValue(board chess.Board, square chess.Square, answer chess.Answer) int64 {
-	switch {
-	case answer.Outcome == chess.Reachable:
-		return answer.Moves
-	case board.Blocks(square):
-		return chess.MapBlocked
-	default:
-		return chess.MapUnreachable
+func (s *Session) fillMap(ctx context.Context, board chess.Board, window chess.Window, add func(int64), answerAt func(chess.Square) (chess.Answer, error)) error {
+	checkpoint, done := s.checkpoint(ctx), 0
+	for square := range window.Squares() {
+		answer, err := answerAt(square)
+		if err == nil && done%squaresBetweenCheckpoints == 0 {
+			err = checkpoint()
+		}
+		switch {
+		case err != nil:
+			return err
+		case answer.Outcome == chess.Reachable:
+			add(answer.Moves)
+		case board.Blocks(square):
+			add(chess.MapBlocked)
+		default:
+			add(chess.MapUnreachable)
+		}
+		done++
 	}
+	return nil
 }

@@ -48,9 +48,9 @@ type WorkKey struct {
 func KeyOf(q *chess.Question, options chess.Options) (key WorkKey, needed bool) {
 	switch methodFor(q, options) {
 	case pieceTable:
-		return WorkKey{piece: q.Piece.Key()}, true
+		return tableKey(q.Piece), true
 	case boardSearch:
-		return WorkKey{q.Piece.Key(), q.Board.Key(), q.From}, true
+		return searchKey(q), true
 	default:
 		return WorkKey{}, false
 	}

@@ -11,7 +11,7 @@ import (
 
 func mustSolve(t *testing.T, s *Solver, q *chess.Question) chess.Answer {
 	t.Helper()
-	session := s.Session(nil)
+	session := s.Session(Caller{})
 	answer, err := session.Solve(t.Context(), q, chess.Options{})
 	if err != nil {
 		t.Fatalf("%+v: %v", q, err)
@@ -71,14 +71,14 @@ func searchesStarted(t *testing.T, s *Solver, board chess.Board, starts ...chess
 			mustSolve(t, s, query(piece, board, start, at(10*int64(i+1), 1)))
 		}
 	})
-	each := search.Bytes(board)
+	each := search.New(piece, board, starts[0]).Bytes()
 	return (allocated + each/2) / each
 }
 
 func TestQueriesFromOneStartShareASearch(t *testing.T) {
 	board := chesstest.Board(256, 256)
 	a, b, c := at(1, 1), at(1, 2), at(1, 3)
-	roomForTwo := search.Bytes(board) * 5 / 2
+	roomForTwo := search.New(parse(t, "K"), board, a).Bytes() * 5 / 2
 	for _, test := range []struct {
 		name   string
 		share  int64

@@ -5,8 +5,11 @@ package solver
 import (
 	"context"
 	"errors"
+	"runtime"
 
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/solver/admission"
 	"github.com/knightly/knightly/internal/solver/knight"
 	"github.com/knightly/knightly/internal/solver/lattice"
 	"github.com/knightly/knightly/internal/solver/orthodox"
@@ -17,56 +20,44 @@ import (
 // A Solver holds what callers share: work that is worth keeping, and the room
 // to do more. None of it affects an answer. It is safe for concurrent use.
 type Solver struct {
-	tables    *cache[string, compiled]
-	searches  *cache[WorkKey, *search.Search]
-	admission *admission
+	cache *cache[WorkKey, keptWork]
+	gate  *admission.Gate
 }
 
-// New returns a Solver that gives up to share bytes to each of three uses:
-// compiled pieces, kept searches, and work in progress.
+// keptWork is one of a search, a piece's table, and the reason why a piece has none.
+type keptWork struct {
+	search  *search.Search
+	table   *lattice.Table
+	refusal *fault.Error
+}
+
+// New returns a Solver that gives up to share bytes to its cache, and as much to work in progress.
 func New(share int64) *Solver {
-	return &Solver{
-		tables:    newCache[string, compiled](share),
-		searches:  newCache[WorkKey, *search.Search](share),
-		admission: newAdmission(share),
-	}
+	return &Solver{cache: newCache[WorkKey, keptWork](share), gate: admission.NewGate(runtime.GOMAXPROCS(0), share)}
 }
 
-// A Session solves one caller's questions, one at a time.
-type Session struct {
-	*Solver
-	queueing func() error
-
-	// The last piece's table is kept here too, because a run of queries would
-	// otherwise spend longer in the cache than in the table.
-	piece *chess.Piece
-	table *lattice.Table
-}
-
-// Session returns a new session. If queueing is not nil, it is called before
-// each wait for costly work, and its error ends that question.
-func (s *Solver) Session(queueing func() error) Session {
-	if queueing == nil {
-		queueing = func() error { return nil }
-	}
-	return Session{Solver: s, queueing: queueing}
-}
-
-// Solve answers q. The error is the item's own *fault.Error, or else that of ctx or of queueing.
+// Solve answers q. The error is the item's own *fault.Error, or else that of ctx or of the caller's Queueing.
 func (s *Session) Solve(ctx context.Context, q *chess.Question, options chess.Options) (result chess.Result, err error) {
-	err = s.SolveQuickly(q, options, &result)
-	if !errors.Is(err, ErrCostly) {
-		return result, err
+	defer s.Pause()
+	err = s.SolveNext(ctx, q, options, &result)
+	return result, err
+}
+
+// SolveNext is Solve for one of many questions. It keeps its processor for the
+// rest of its turn, so Pause must follow the last. An error leaves result zero.
+func (s *Session) SolveNext(ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result) error {
+	if err := s.SolveQuickly(q, options, result); !errors.Is(err, ErrCostly) {
+		return err
 	}
+	s.piece, s.table = nil, nil // or a wait could keep an evicted table alive
 	switch methodFor(q, options) {
 	case pieceTable:
-		err = s.byNewTable(ctx, q, options, &result)
+		return s.byNewTable(ctx, q, options, result)
 	case boardSearch:
-		err = s.bySearch(ctx, q, options, &result)
+		return s.bySearch(ctx, q, options, result)
 	default:
-		err = s.byPlay(ctx, q, options, &result)
+		return s.byPlay(ctx, q, options, result)
 	}
-	return result, err
 }
 
 // ErrCostly is the error of SolveQuickly for a question that needs Solve.
@@ -111,13 +102,12 @@ func byPursuitFormula(game *chess.Question, options chess.Options, result *chess
 
 func (s *Session) byPlay(ctx context.Context, game *chess.Question, options chess.Options, result *chess.Result) error {
 	// A turn handles 64 squares at a time.
-	probes := game.Board.Rows() * int64(game.Board.Area()*len(game.Piece.Moves())) / 64
-	leave, err := s.admission.enter(ctx, s.queueing, probes, pursuit.AnyBytes(game, options.Route))
-	if err != nil {
+	probes := game.Board.Rows() * int64(game.Board.Area()/64+1) * int64(len(game.Piece.Moves()))
+	if err := s.startWork(ctx, probes, pursuit.AnyBytes(game, options.Route)); err != nil {
 		return err
 	}
-	defer leave()
-	answer, runs, err := pursuit.Any(ctx, game, options.Route)
+	defer s.endWork()
+	answer, runs, err := pursuit.Any(game, options.Route, s.checkpoint(ctx))
 	if err != nil {
 		return err
 	}

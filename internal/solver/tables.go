@@ -13,17 +13,13 @@ import (
 // not time, so that every server refuses the same pieces.
 var PieceBudget = lattice.Budget{Probes: 1_000_000_000, Bytes: 32 << 20}
 
-// compiled is a table, or the reason why its piece has none.
-type compiled struct {
-	table   *lattice.Table
-	refusal *fault.Error
-}
+func tableKey(piece *chess.Piece) WorkKey { return WorkKey{piece: piece.Key()} }
 
 func (s *Session) byKeptTable(q *chess.Question, options chess.Options, result *chess.Result) error {
 	if s.piece == q.Piece {
 		return byTable(s.table, q, options, result)
 	}
-	c, kept := s.tables.get(q.Piece.Key())
+	c, kept := s.cache.get(tableKey(q.Piece))
 	if !kept {
 		return ErrCostly
 	}
@@ -38,7 +34,7 @@ func (s *Session) byNewTable(ctx context.Context, q *chess.Question, options che
 	return s.byCompiled(c, q, options, result)
 }
 
-func (s *Session) byCompiled(c compiled, q *chess.Question, options chess.Options, result *chess.Result) error {
+func (s *Session) byCompiled(c keptWork, q *chess.Question, options chess.Options, result *chess.Result) error {
 	if c.refusal != nil {
 		return c.refusal
 	}
@@ -69,18 +65,18 @@ func addTableRoute(table *lattice.Table, q *chess.Question, answer chess.Answer,
 }
 
 // compiled returns a piece's table, building it once however many callers want it.
-func (s *Session) compiled(ctx context.Context, piece *chess.Piece) (compiled, error) {
-	key := piece.Key()
-	unlock, err := s.tables.lock(ctx, s.queueing, key)
+func (s *Session) compiled(ctx context.Context, piece *chess.Piece) (keptWork, error) {
+	key := tableKey(piece)
+	unlock, err := s.lock(ctx, key)
 	if err != nil {
-		return compiled{}, err
+		return keptWork{}, err
 	}
 	defer unlock()
-	if c, ok := s.tables.get(key); ok {
+	if c, ok := s.cache.get(key); ok {
 		return c, nil
 	}
 
-	var c compiled
+	var c keptWork
 	var bytes int64
 	c.table, err = s.compile(ctx, piece)
 	switch {
@@ -94,26 +90,37 @@ func (s *Session) compiled(ctx context.Context, piece *chess.Piece) (compiled, e
 			"its distances cannot be proved within max_piece_probes, %d, and %d MiB; use shorter leaps or a bounded board",
 			PieceBudget.Probes, PieceBudget.Bytes>>20)
 	default:
-		return compiled{}, err
+		return keptWork{}, err
 	}
-	s.tables.put(key, c, bytes+int64(len(key)))
+	s.cache.put(key, c, bytes+int64(len(piece.Key())))
 	return c, nil
 }
 
-// compile tries a piece as a small job first, so that only costly pieces queue.
-func (s *Session) compile(ctx context.Context, piece *chess.Piece) (*lattice.Table, error) {
-	table, err := lattice.Compile(ctx, piece, lattice.Budget{Probes: smallJobProbes, Bytes: smallJobBytes})
-	if !errors.Is(err, lattice.ErrOverBudget) {
-		return table, err
+// compileBudgets are tried in turn, so that only the hardest pieces wait for the memory that those need.
+var compileBudgets = []lattice.Budget{
+	{Probes: smallProbes, Bytes: smallBytes * 2 / 3},
+	{Probes: 20_000_000, Bytes: 4 << 20},
+	PieceBudget,
+}
+
+func (s *Session) compile(ctx context.Context, piece *chess.Piece) (table *lattice.Table, err error) {
+	for _, budget := range compileBudgets {
+		table, err = s.compileWithin(ctx, piece, budget)
+		if !errors.Is(err, lattice.ErrOverBudget) {
+			break
+		}
 	}
-	// Reserve 1.5 times the table's budget, to allow for the previous attempt's grid and
-	// the search's frontier. If the server has less, reserve all of it and run alone:
-	// refusing the piece would make an answer depend on the server's settings.
-	bytes := min(PieceBudget.Bytes*3/2, s.admission.bytes)
-	leave, err := s.admission.enter(ctx, s.queueing, unknownWork, bytes)
-	if err != nil {
+	return table, err
+}
+
+func (s *Session) compileWithin(ctx context.Context, piece *chess.Piece, budget lattice.Budget) (*lattice.Table, error) {
+	// Half as much again, for the grid of the attempt before and the search's frontier.
+	// Where that is more than there is, the piece has the room to itself: to refuse
+	// it would make an answer depend on the server.
+	bytes := min(budget.Bytes*3/2, s.gate.Memory())
+	if err := s.startWork(ctx, budget.Probes, bytes); err != nil {
 		return nil, err
 	}
-	defer leave()
-	return lattice.Compile(ctx, piece, PieceBudget)
+	defer s.endWork()
+	return lattice.Compile(piece, budget, s.checkpoint(ctx))
 }

@@ -134,6 +134,9 @@ type SolveBatchResponse struct {
 	Queries []*Result `protobuf:"bytes,3,rep,name=queries,proto3" json:"queries,omitempty"`
 	// Another response to the same chunk follows.
 	More bool `protobuf:"varint,4,opt,name=more,proto3" json:"more,omitempty"`
+	// With the header "knightly-progress: true": the chunk has had to wait for other
+	// work since its last response, so more streams would not be answered sooner.
+	Queued bool `protobuf:"varint,5,opt,name=queued,proto3" json:"queued,omitempty"`
 	// Answers the chunk's game_columns.
 	GameColumns *ResultColumns `protobuf:"bytes,6,opt,name=game_columns,json=gameColumns,proto3" json:"game_columns,omitempty"`
 	// Answers the chunk's query_columns.
@@ -196,6 +199,13 @@ func (x *SolveBatchResponse) GetQueries() []*Result {
 func (x *SolveBatchResponse) GetMore() bool {
 	if x != nil {
 		return x.More
+	}
+	return false
+}
+
+func (x *SolveBatchResponse) GetQueued() bool {
+	if x != nil {
+		return x.Queued
 	}
 	return false
 }
@@ -620,12 +630,13 @@ const file_knightly_v1_batch_proto_rawDesc = "" +
 	"with_route\x18\x04 \x01(\bR\twithRoute\x12(\n" +
 	"\x05board\x18\x05 \x01(\v2\x12.knightly.v1.BoardR\x05board\x12;\n" +
 	"\fgame_columns\x18\x06 \x01(\v2\x18.knightly.v1.GameColumnsR\vgameColumns\x12>\n" +
-	"\rquery_columns\x18\a \x01(\v2\x19.knightly.v1.QueryColumnsR\fqueryColumns\"\x94\x02\n" +
+	"\rquery_columns\x18\a \x01(\v2\x19.knightly.v1.QueryColumnsR\fqueryColumns\"\xac\x02\n" +
 	"\x12SolveBatchResponse\x12\x10\n" +
 	"\x03tag\x18\x01 \x01(\tR\x03tag\x12)\n" +
 	"\x05games\x18\x02 \x03(\v2\x13.knightly.v1.ResultR\x05games\x12-\n" +
 	"\aqueries\x18\x03 \x03(\v2\x13.knightly.v1.ResultR\aqueries\x12\x12\n" +
-	"\x04more\x18\x04 \x01(\bR\x04more\x12=\n" +
+	"\x04more\x18\x04 \x01(\bR\x04more\x12\x16\n" +
+	"\x06queued\x18\x05 \x01(\bR\x06queued\x12=\n" +
 	"\fgame_columns\x18\x06 \x01(\v2\x1a.knightly.v1.ResultColumnsR\vgameColumns\x12?\n" +
 	"\rquery_columns\x18\a \x01(\v2\x1a.knightly.v1.ResultColumnsR\fqueryColumns\"5\n" +
 	"\x05Piece\x12\x16\n" +

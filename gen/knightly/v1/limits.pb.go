@@ -71,7 +71,8 @@ type GetLimitsResponse struct {
 	// The most entries in the dictionary of a chunk's columns.
 	MaxDictionaryEntries int64 `protobuf:"varint,4,opt,name=max_dictionary_entries,json=maxDictionaryEntries,proto3" json:"max_dictionary_entries,omitempty"`
 	// The most SolveBatch and MapDistances streams open at once, over all callers.
-	// A unary call counts too while it is queued for costly work.
+	// A unary call counts too once it needs costly work. When they are all open, the
+	// caller who has the most loses one to a caller who has fewer.
 	MaxStreams int64 `protobuf:"varint,5,opt,name=max_streams,json=maxStreams,proto3" json:"max_streams,omitempty"`
 	// How long a stream may go without sending a chunk, or without reading a response.
 	MaxIdleMilliseconds int64 `protobuf:"varint,6,opt,name=max_idle_milliseconds,json=maxIdleMilliseconds,proto3" json:"max_idle_milliseconds,omitempty"`

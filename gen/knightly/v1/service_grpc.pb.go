@@ -58,6 +58,8 @@ type SolverServiceClient interface {
 	//
 	// With the header "knightly-heartbeat: true", the server also sends a response
 	// that has only more set, about once a second, to show that it is alive.
+	// With "knightly-progress: true" it does the same, and a slow chunk's results
+	// come as they are ready, four times a second, in responses that have more set.
 	//
 	// Example, one query as a row and two as columns:
 	//
@@ -179,6 +181,8 @@ type SolverServiceServer interface {
 	//
 	// With the header "knightly-heartbeat: true", the server also sends a response
 	// that has only more set, about once a second, to show that it is alive.
+	// With "knightly-progress: true" it does the same, and a slow chunk's results
+	// come as they are ready, four times a second, in responses that have more set.
 	//
 	// Example, one query as a row and two as columns:
 	//

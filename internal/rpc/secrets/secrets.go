@@ -19,23 +19,33 @@ func IsToken(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' })
 }
 
-// Tokens reads a file that has one token a line, and at least one. Blank lines,
-// and those that start with #, are skipped.
-func Tokens(path string) ([]string, error) {
+// A Token is one line of a token file.
+type Token struct {
+	Secret string
+	Name   string // of its holder; may be empty
+}
+
+// Tokens reads a file that has one token a line, and at least one. A second word
+// on a line is the token's name. Blank lines, and those that start with #, are skipped.
+func Tokens(path string) ([]Token, error) {
 	content, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	var tokens []string
+	var tokens []Token
 	for i, line := range strings.Split(strings.TrimPrefix(string(content), "\ufeff"), "\n") {
-		token := strings.TrimSpace(line)
-		if token == "" || token[0] == '#' {
-			continue
+		words := strings.Fields(line)
+		switch {
+		case len(words) == 0 || words[0][0] == '#':
+		case len(words) > 2 || !IsToken(words[0]):
+			return nil, fmt.Errorf("%s:%d: a line must be a token in printable ASCII, and maybe a one-word name", path, i+1)
+		case len(words) == 1:
+			tokens = append(tokens, Token{Secret: words[0]})
+		case strings.EqualFold(words[0], "bearer"):
+			return nil, fmt.Errorf("%s:%d: the token goes first, without the word Bearer", path, i+1)
+		default:
+			tokens = append(tokens, Token{words[0], words[1]})
 		}
-		if !IsToken(token) {
-			return nil, fmt.Errorf("%s:%d: a token must be printable ASCII with no spaces", path, i+1)
-		}
-		tokens = append(tokens, token)
 	}
 	if len(tokens) == 0 {
 		return nil, fmt.Errorf("%s %w", path, ErrNoToken)

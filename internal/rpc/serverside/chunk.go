@@ -5,6 +5,8 @@ package serverside
 import (
 	"unicode/utf8"
 
+	"google.golang.org/protobuf/proto"
+
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
@@ -18,6 +20,9 @@ type Chunk struct {
 	Tag     string
 	Options chess.Options
 
+	bytes     int64  // of the message
+	board     []byte // until Sections decodes it
+	squares   int    // the most that are listed in the board or in one row
 	rows      [chess.KindCount]rows
 	columns   [chess.KindCount]columns
 	converter rpc.Converter
@@ -41,31 +46,47 @@ type Item struct {
 	setup chess.Setup // what Question points to, so that reading allocates nothing
 }
 
-// Sections returns the chunk's games and queries as rows, and then as columns.
+// Bytes returns about the most memory that the chunk takes while its items are read.
+func (c *Chunk) Bytes() int64 {
+	// The message may have been joined from parts, or hold a bitmap that is copied.
+	const copies, bytesPerItem = 2, 32
+	return copies*c.bytes + bytesPerItem*int64(c.Len()) + rpc.DecodedSquareBytes*int64(c.squares)
+}
+
+// Sections decodes the chunk's board. It returns the games and the queries as rows, and then as columns.
 func (c *Chunk) Sections() [2 * chess.KindCount]Section {
+	if c.board != nil {
+		var shared pb.Board
+		rpc.Decode(c.board, &shared, spareMessages)
+		c.converter.SharedBoard, c.converter.SharedBoardErr = rpc.BoardOf(&shared)
+		c.board = nil
+	}
 	return [...]Section{&c.rows[chess.Game], &c.rows[chess.Query], &c.columns[chess.Game], &c.columns[chess.Query]}
 }
 
 // Reset empties c, and keeps only its buffers.
 func (c *Chunk) Reset() {
 	c.Tag, c.Options, c.converter = "", chess.Options{}, rpc.Converter{}
+	c.bytes, c.board, c.squares = 0, nil, 0
 	for kind := range chess.Kind(chess.KindCount) {
 		c.rows[kind].reset(kind, &c.converter)
 		c.columns[kind].reset(kind, &c.converter)
 	}
 }
 
-// Decode reads all of a request but its items. Its error is that of the chunk as a whole.
+// Decode reads all of a request but its board and its items. Its error is that of the chunk as a whole.
 func (c *Chunk) Decode(message []byte, maxItems int) *fault.Error {
 	c.Reset()
-	var board []byte
+	c.bytes = int64(len(message))
 	for f := rpc.FieldsOf(message); f.Next(); {
 		var err *fault.Error
 		switch f.Tag {
 		case rpc.TagsOf[chess.Game].Rows:
 			c.rows[chess.Game].add(f.Bytes)
+			c.countSquares(f.Bytes, (*pb.Game)(nil))
 		case rpc.TagsOf[chess.Query].Rows:
 			c.rows[chess.Query].add(f.Bytes)
+			c.countSquares(f.Bytes, (*pb.Query)(nil))
 		case rpc.TagsOf[chess.Game].Columns:
 			err = c.columns[chess.Game].merge(f.Bytes)
 		case rpc.TagsOf[chess.Query].Columns:
@@ -75,7 +96,7 @@ func (c *Chunk) Decode(message []byte, maxItems int) *fault.Error {
 		case rpc.RequestWithRoute:
 			c.Options.Route = f.Number != 0
 		case rpc.RequestBoard:
-			board = rpc.Join(board, f.Bytes)
+			c.board = rpc.Join(c.board, f.Bytes)
 		default:
 			err = rpc.UnknownField("", f.Tag)
 		}
@@ -86,12 +107,15 @@ func (c *Chunk) Decode(message []byte, maxItems int) *fault.Error {
 			return fault.New(fault.LimitExceeded, "", "the chunk has more than max_chunk_items, %d", maxItems)
 		}
 	}
-	if board != nil {
-		var shared pb.Board
-		rpc.Decode(board, &shared, spareMessages)
-		c.converter.SharedBoard, c.converter.SharedBoardErr = rpc.BoardOf(&shared)
-	}
+	c.countSquares(c.board, (*pb.Board)(nil))
 	return c.check()
+}
+
+// countSquares notes how many squares an encoded message of the given type lists, if they could be many.
+func (c *Chunk) countSquares(encoded []byte, typed proto.Message) {
+	if len(encoded) > spareMessages {
+		c.squares = max(c.squares, rpc.CountNested(encoded, typed.ProtoReflect().Descriptor()))
+	}
 }
 
 // Len returns the number of items in all the sections.

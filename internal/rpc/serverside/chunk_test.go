@@ -116,7 +116,7 @@ func ourChunk(message []byte) (items []string, response []byte, err *fault.Error
 			reply.Add(section, first, block)
 		}
 	}
-	return items, reply.Take(chunk.Tag, false).Bytes(), nil
+	return items, reply.Take(serverside.Envelope{Tag: chunk.Tag}).Bytes(), nil
 }
 
 func sampleChunks(tb testing.TB) [][]byte {

@@ -1,6 +1,8 @@
 package serverside
 
 import (
+	"sync"
+
 	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/mem"
 	"google.golang.org/protobuf/proto"
@@ -14,11 +16,15 @@ const spareMessages = 1024
 
 // Codec returns rpc.Codec with rpc.Decode's guard on the service's own requests.
 // A chunk may have maxItems rows, and each may be incomplete.
-func Codec(maxItems int) encoding.CodecV2 { return codec{rpc.Codec, maxItems} }
+func Codec(maxItems int) encoding.CodecV2 { return codec{rpc.Codec, maxItems, new(sync.Mutex)} }
 
 type codec struct {
 	encoding.CodecV2
 	maxItems int
+
+	// Even a valid request can decode to fifteen times its size, before the service
+	// can charge for it. So large ones are decoded one at a time.
+	decodingLarge *sync.Mutex
 }
 
 func (c codec) Unmarshal(data mem.BufferSlice, message any) error {
@@ -35,6 +41,11 @@ func (c codec) Unmarshal(data mem.BufferSlice, message any) error {
 	defer frame.Reset()
 	if err := c.CodecV2.Unmarshal(data, &frame); err != nil {
 		return err
+	}
+	const largeBytes = 64 << 10
+	if len(frame.Bytes()) > largeBytes {
+		c.decodingLarge.Lock()
+		defer c.decodingLarge.Unlock()
 	}
 	rpc.Decode(frame.Bytes(), message.(proto.Message), spare)
 	return nil

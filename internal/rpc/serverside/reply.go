@@ -52,19 +52,28 @@ func (r *Reply) Size() int {
 	return len(r.rows) + r.columns[chess.Game].size() + r.columns[chess.Query].size()
 }
 
-// Full reports whether the response should be sent. Until then, the longest
-// route or some hundreds of errors more leave it under a stock client's 4 MiB.
-func (r *Reply) Full() bool { return r.Size() >= 1<<20 }
+// FullReplyBytes is the size at which a response should be sent. Until then, the
+// longest route or some hundreds of errors more leave it under a stock client's 4 MiB.
+const FullReplyBytes = 1 << 20
 
-// Take returns the response so far, and empties r. more says whether others follow for the same chunk.
-func (r *Reply) Take(tag string, more bool) *rpc.Frame {
+// An Envelope is the fields of a response other than its results.
+type Envelope struct {
+	Tag          string
+	More, Queued bool
+}
+
+// Take returns the response so far, and empties r.
+func (r *Reply) Take(envelope Envelope) *rpc.Frame {
 	const tagsAndLengths = 32
 	defer r.Reset()
-	return rpc.NewFrame(len(tag)+r.Size()+tagsAndLengths, func(b []byte) []byte {
-		b = rpc.AppendBytes(b, rpc.ResponseTag, tag)
+	return rpc.NewFrame(len(envelope.Tag)+r.Size()+tagsAndLengths, func(b []byte) []byte {
+		b = rpc.AppendBytes(b, rpc.ResponseTag, envelope.Tag)
 		b = append(b, r.rows...)
-		if more {
+		if envelope.More {
 			b = rpc.AppendVarint(b, rpc.ResponseMore, 1)
+		}
+		if envelope.Queued {
+			b = rpc.AppendVarint(b, rpc.ResponseQueued, 1)
 		}
 		for kind, c := range r.columns {
 			if len(c.outcomes) > 0 {

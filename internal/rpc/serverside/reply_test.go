@@ -33,7 +33,7 @@ func TestRowsHaveTheResultsOfUnaryCalls(t *testing.T) {
 		items[0].Result = result
 		reply.Add(section, 0, items)
 		var got pb.SolveBatchResponse
-		err := proto.Unmarshal(reply.Take("", false).Bytes(), &got)
+		err := proto.Unmarshal(reply.Take(serverside.Envelope{}).Bytes(), &got)
 		if err != nil || !proto.Equal(got.GetQueries()[0], rpc.ResultMessage(id, result)) {
 			t.Errorf("%v does not come back the same: %v", result.Answer, err)
 		}

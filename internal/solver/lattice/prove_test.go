@@ -32,12 +32,12 @@ func parse(t fataler, notation string) *chess.Piece {
 }
 
 func ampleTracker() *budgetTracker {
-	return &budgetTracker{ctx: context.Background(), left: ampleBudget}
+	return &budgetTracker{checkpoint: context.Background().Err, left: ampleBudget}
 }
 
 func compile(t fataler, piece *chess.Piece) *Table {
 	t.Helper()
-	table, err := Compile(context.Background(), piece, ampleBudget)
+	table, err := Compile(piece, ampleBudget, context.Background().Err)
 	if err != nil {
 		t.Fatalf("%v: %v", piece.Moves(), err)
 	}

@@ -10,7 +10,6 @@ package lattice
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"math"
 	"slices"
@@ -40,13 +39,13 @@ var (
 // ErrOverflow is the error of a distance that does not fit int64.
 var ErrOverflow = fault.New(fault.Overflow, "target", "it can be reached, but in more moves than int64 holds")
 
-// Compile builds and proves the table of a piece.
-func Compile(ctx context.Context, piece *chess.Piece, budget Budget) (*Table, error) {
+// Compile builds and proves the table of a piece. It calls checkpoint every so often, and stops with its error.
+func Compile(piece *chess.Piece, budget Budget, checkpoint func() error) (*Table, error) {
 	leaps, lines, err := leapsAndLines(piece)
 	if err != nil {
 		return nil, err
 	}
-	tracker := &budgetTracker{ctx: ctx, left: budget}
+	tracker := &budgetTracker{checkpoint: checkpoint, left: budget}
 
 	// Breadth first over the lattices that lines span, so that each is met with the fewest.
 	layers := []*layer{{leaps: leaps, symmetric: symmetric(leaps)}}
@@ -142,8 +141,8 @@ func (t *Table) fewestMoves(d chess.Offset) uint64 {
 
 // A budgetTracker ends a compilation that is over budget, or no longer wanted.
 type budgetTracker struct {
-	ctx  context.Context
-	left Budget
+	checkpoint func() error
+	left       Budget
 }
 
 func (m *budgetTracker) spend(probes int64) error {
@@ -154,7 +153,7 @@ func (m *budgetTracker) spend(probes int64) error {
 		return ErrOverBudget
 	}
 	if before>>checkShift != m.left.Probes>>checkShift {
-		return m.ctx.Err()
+		return m.checkpoint()
 	}
 	return nil
 }

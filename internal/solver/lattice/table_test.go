@@ -26,7 +26,7 @@ func TestCompileKeepsToItsBudget(t *testing.T) {
 			{Probes: 1000, Bytes: ampleBudget.Bytes},
 			{Probes: ampleBudget.Probes, Bytes: compile(t, piece).Bytes() / 2},
 		} {
-			if _, err := Compile(t.Context(), piece, budget); !errors.Is(err, ErrOverBudget) {
+			if _, err := Compile(piece, budget, t.Context().Err); !errors.Is(err, ErrOverBudget) {
 				t.Errorf("%s within %+v: got %v, want ErrOverBudget", notation, budget, err)
 			}
 		}
@@ -36,7 +36,7 @@ func TestCompileKeepsToItsBudget(t *testing.T) {
 func TestCompileStopsWhenCanceled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Compile(ctx, parse(t, "(8,7)"), ampleBudget); !errors.Is(err, context.Canceled) {
+	if _, err := Compile(parse(t, "(8,7)"), ampleBudget, ctx.Err); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want Canceled", err)
 	}
 }

@@ -1,7 +1,6 @@
 package pursuit
 
 import (
-	"context"
 	"math/big"
 	"slices"
 
@@ -9,19 +8,19 @@ import (
 )
 
 // Any solves a game with any pursuer, and with withRoute also gives the route
-// behind a win or a stalemate. It fails only when ctx ends.
+// behind a win or a stalemate. It calls checkpoint once a turn, and fails only if that does.
 //
 // It keeps the set of squares on which the pursuer can stand after each turn.
 // The square above the pawn leaves the set, because the game ends there. The
 // pawn never blocks a slide that matters: a slide that reaches it could stop
 // and win, and the first win ends the search.
-func Any(ctx context.Context, game *chess.Question, withRoute bool) (chess.Answer, []chess.Run, error) {
+func Any(game *chess.Question, withRoute bool, checkpoint func() error) (chess.Answer, []chess.Run, error) {
 	bits := newBitboard(game.Piece, game.Board)
 	answer := loss(game)
 	places := new(big.Int).SetBit(new(big.Int), bits.bit(game.From), 1)
 	var history []*big.Int
 	for turn := int64(0); turn <= lastTurn(game) && places.Sign() != 0; turn++ {
-		if err := ctx.Err(); err != nil {
+		if err := checkpoint(); err != nil {
 			return chess.Answer{}, nil, err
 		}
 		if turn > 0 {

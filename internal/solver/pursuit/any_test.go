@@ -45,7 +45,7 @@ func TestAnyBytesCoversTheLastTurn(t *testing.T) {
 	for _, withRoute := range []bool{false, true} {
 		ctx := &measuringContext{Context: t.Context(), checksLeft: lastTurn(game)}
 		before := liveBytes()
-		if _, _, err := Any(ctx, game, withRoute); err != nil || ctx.live == 0 {
+		if _, _, err := Any(game, withRoute, ctx.Err); err != nil || ctx.live == 0 {
 			t.Fatalf("the game ended before its last turn: %v", err)
 		}
 		if held, bound := ctx.live-before, AnyBytes(game, withRoute); held > bound {

@@ -2,7 +2,6 @@
 package search
 
 import (
-	"context"
 	"slices"
 
 	"github.com/knightly/knightly/internal/chess"
@@ -11,12 +10,15 @@ import (
 // A Search holds the distances from one square. It goes only as far as it has
 // been asked to, and can go on later. It is not safe for concurrent use.
 type Search struct {
-	board chess.Board
-	moves []chess.Move
-	marks []int32 // by Board.Index: blocked, unseen, or the distance plus one
-	queue []int32 // the squares reached, in order; nil once the search is complete
-	head  int     // queue[head:] have yet to be moved from
-	open  int     // how many squares are not blocked
+	board  chess.Board
+	moves  []chess.Move
+	marks  []int32 // by Board.Index: blocked, unseen, or the distance plus one
+	unseen int     // how many squares have that mark
+
+	// The squares that have yet to be moved from are frontier[done:], and then next,
+	// which are one move further. Both are nil once the search is complete.
+	frontier, next []int32
+	done           int
 }
 
 const (
@@ -24,32 +26,31 @@ const (
 	unseen  = 0
 )
 
-// Bytes returns the most memory that a search of board takes.
+// Bytes returns about the most memory that a search of board takes: a rook's frontier is nearly the whole board.
 func Bytes(board chess.Board) int64 { return 8 * int64(board.Area()) }
 
 // New starts a search of a searchable board from an open square.
 func New(piece *chess.Piece, board chess.Board, start chess.Square) *Search {
-	s := &Search{board: board, moves: piece.Moves(), marks: make([]int32, board.Area()), open: board.Area()}
+	s := &Search{board: board, moves: piece.Moves(), marks: make([]int32, board.Area()), unseen: board.Area() - 1}
 	for index := range board.BlockedIndexes() {
 		if s.marks[index] != blocked {
 			s.marks[index] = blocked
-			s.open--
+			s.unseen--
 		}
 	}
 	s.marks[board.Index(start)] = 1
-	s.queue = append(make([]int32, 0, s.open), int32(board.Index(start)))
+	s.frontier = []int32{int32(board.Index(start))}
 	return s
 }
 
-// Bytes returns the memory that s holds now, its piece and its board's bitmap included.
+// Bytes returns the memory that s holds now, its piece and its board included.
 func (s *Search) Bytes() int64 {
 	const moveBytes = 40
-	blockedBytes := len(s.marks)/8 + 4*(len(s.marks)-s.open)
-	return int64(4*(len(s.marks)+cap(s.queue)) + moveBytes*len(s.moves) + blockedBytes)
+	return int64(4*(len(s.marks)+cap(s.frontier)+cap(s.next))+moveBytes*len(s.moves)) + s.board.Bytes()
 }
 
 // Complete reports whether every distance is known.
-func (s *Search) Complete() bool { return s.queue == nil }
+func (s *Search) Complete() bool { return s.frontier == nil }
 
 // Knows reports whether the distance to target is known.
 func (s *Search) Knows(target chess.Square) bool {
@@ -62,21 +63,32 @@ func (s *Search) Distance(target chess.Square) (moves int64, reachable bool) {
 	return int64(mark) - 1, mark > 0
 }
 
-// ExtendUntil searches on until done reports true, the search is complete, or ctx ends.
-func (s *Search) ExtendUntil(ctx context.Context, done func(*Search) bool) error {
-	const squaresBetweenChecks = 256
-	for !s.Complete() && !done(s) {
-		if err := ctx.Err(); err != nil {
+const squaresBetweenChecks = 256
+
+// ExtendUntil searches on until enough reports true, or the search is complete.
+// It calls checkpoint every so often, and stops with its error.
+func (s *Search) ExtendUntil(enough func(*Search) bool, checkpoint func() error) error {
+	for !s.Complete() && !enough(s) {
+		if err := checkpoint(); err != nil {
 			return err
 		}
-		for end := min(len(s.queue), s.head+squaresBetweenChecks); s.head < end; s.head++ {
-			s.moveFrom(s.queue[s.head])
-		}
-		if s.head == len(s.queue) || len(s.queue) == s.open {
-			s.queue = nil
+		for i := 0; i < squaresBetweenChecks && !s.Complete(); i++ {
+			s.moveFrom(s.frontier[s.done])
+			s.advance()
 		}
 	}
 	return nil
+}
+
+// advance moves on to the next square of the frontier.
+func (s *Search) advance() {
+	s.done++
+	if s.done == len(s.frontier) {
+		s.frontier, s.next, s.done = s.next, s.frontier[:0], 0
+	}
+	if len(s.frontier) == 0 || s.unseen == 0 {
+		s.frontier, s.next = nil, nil
+	}
 }
 
 // moveFrom marks the squares that are one move from the given one.
@@ -99,7 +111,8 @@ func (s *Search) moveFrom(index int32) {
 			to := r*columns + c
 			if marks[to] == unseen {
 				marks[to] = next
-				s.queue = append(s.queue, int32(to))
+				s.next = append(s.next, int32(to))
+				s.unseen--
 			} else if marks[to] != next {
 				break
 			}

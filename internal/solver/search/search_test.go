@@ -11,7 +11,7 @@ var corner = chess.Square{Row: 1, Column: 1}
 
 func extendTo(t *testing.T, s *Search, target chess.Square) {
 	t.Helper()
-	if err := s.ExtendUntil(t.Context(), func(s *Search) bool { return s.Knows(target) }); err != nil {
+	if err := s.ExtendUntil(func(s *Search) bool { return s.Knows(target) }, t.Context().Err); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -27,8 +27,9 @@ func TestSearchGoesOnlyAsFarAsItIsAsked(t *testing.T) {
 				known++
 			}
 		}
-		if known != side*side {
-			t.Errorf("asked for %d,%[1]d, it knows %d squares, want %d", side, known, side*side)
+		// It finishes a stretch between checks, and knows the squares one move beyond that.
+		if most := side*side + 2*squaresBetweenChecks; known < side*side || known > most {
+			t.Errorf("asked for %d,%[1]d, it knows %d squares, want from %d to %d", side, known, side*side, most)
 		}
 	}
 }

@@ -18,7 +18,7 @@ var mayImport = map[string][]string{
 	"client":           {"internal/chess", "gen", "internal/rpc"},
 	"server":           {"internal/chess", "gen", "internal/rpc", "internal/solver"},
 	"internal/cli":     {"internal/chess", "gen", "internal/rpc", "internal/command", "client", "server"},
-	"internal/daemon":  {"gen", "internal/rpc", "internal/command", "server"},
+	"internal/daemon":  {"gen", "internal/rpc", "internal/solver", "internal/command", "server"},
 	"client/cmd":       {"internal/cli"},
 	"server/cmd":       {"internal/daemon"},
 }

@@ -43,7 +43,7 @@ func (s StockService) SolveBatch(stream grpc.BidiStreamingServer[pb.SolveBatchRe
 
 func (s StockService) solve(ctx context.Context, request *pb.SolveBatchRequest) (*pb.SolveBatchResponse, error) {
 	var converter rpc.Converter
-	session := s.Solver.Session(nil)
+	session := s.Solver.Session(solver.Caller{})
 	response := &pb.SolveBatchResponse{Tag: request.GetTag(), Queries: make([]*pb.Result, len(request.GetQueries()))}
 	for i, query := range request.GetQueries() {
 		q, invalid := converter.Query(query)

@@ -1,0 +1,231 @@
+package transit
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/knightly/knightly/internal/rpc"
+	"github.com/knightly/knightly/internal/solver/admission"
+)
+
+// A call is one stream of a connection, from its headers until gRPC has let go of
+// it. That may be long after its handler has returned, if its caller does not read.
+type call struct {
+	conn   *conn
+	caller string
+	slot   admission.Hold // one of the meter's calls
+	memory admission.Hold // for its messages in transit
+
+	forRequest, forReader wait
+
+	mu         sync.Mutex
+	handlerCtx context.Context // nil until the handler starts
+	refusal    error           // why the call was ended, if it was
+	released   bool
+	charged    int64
+
+	inbound      messageScanner
+	unreceived   []message // that have begun to arrive, oldest first
+	receiving    bool      // the handler is waiting for the first of them
+	outbound     messageScanner
+	unwritten    []int64 // the sizes of the responses that gRPC has not yet written whole
+	transitBytes int64   // of both lists
+}
+
+const (
+	// freeBytes may be in transit without a charge, so that a small call is never refused for memory.
+	freeBytes = 16 << 10
+
+	// messageOverhead is charged for each message, so that a flood of empty ones counts too.
+	messageOverhead = 32
+
+	// gzipRatio is the most by which gzip can shrink a message.
+	gzipRatio = 1032
+)
+
+var errNoRoom = rpc.Busy("this caller's share of the memory for messages in transit is in use; try again")
+
+func newCall(conn *conn, caller string) *call {
+	c := &call{conn: conn, caller: caller}
+	c.slot = conn.meter.calls.NewHold(caller, c)
+	c.memory = conn.meter.bytes.NewHold(caller, c)
+	return c
+}
+
+// Waiting implements admission.Holder.
+func (c *call) Waiting() (admission.Wait, time.Time) {
+	if since, waiting := c.forReader.get(); waiting {
+		return admission.ToRead, since
+	}
+	if since, waiting := c.forRequest.get(); waiting {
+		return admission.ToSend, since
+	}
+	return admission.NotWaiting, time.Time{}
+}
+
+// Evict implements admission.Holder.
+func (c *call) Evict() { go c.evict() }
+
+// evict ends the call. The only way to make gRPC drop the responses that it has
+// queued is to close the connection, so that follows if they are not read soon.
+func (c *call) evict() {
+	c.mu.Lock()
+	c.refuse(rpc.ErrEvicted)
+	c.mu.Unlock()
+
+	if since, waiting := c.forReader.get(); !waiting || time.Since(since) < admission.StallTime {
+		time.Sleep(admission.StallTime)
+	}
+	c.mu.Lock()
+	released := c.released
+	c.mu.Unlock()
+	if !released {
+		c.conn.Evict()
+	}
+}
+
+// refuse ends the call, or has it end as soon as its handler starts. It needs c.mu.
+func (c *call) refuse(err error) {
+	if c.refusal != nil {
+		return
+	}
+	c.refusal = err
+	if c.handlerCtx != nil {
+		go rpc.EndCall(c.handlerCtx, err) // gRPC may be holding its own locks on this goroutine
+	}
+}
+
+// release lets go of all that the call holds.
+func (c *call) release() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.released = true
+	c.slot.Release()
+	if c.charged > 0 {
+		c.memory.Release()
+	}
+}
+
+// settle charges for what is in transit now, or else refuses the call. It needs c.mu.
+func (c *call) settle() {
+	bytes := c.transitBytes
+	if c.isInflating() {
+		bytes += min(gzipRatio*c.unreceived[0].bytes, int64(c.conn.meter.limits.MessageBytes))
+	}
+	if bytes <= freeBytes {
+		bytes = 0
+	}
+	switch {
+	case c.released, bytes == c.charged, c.refusal != nil && bytes > c.charged:
+	case c.memory.Resize(bytes):
+		c.charged = bytes
+	default:
+		c.refuse(errNoRoom)
+	}
+}
+
+// isInflating reports whether the handler is receiving a compressed message that has arrived whole.
+func (c *call) isInflating() bool {
+	return c.receiving && len(c.unreceived) > 0 && c.unreceived[0].compressed && (len(c.unreceived) > 1 || c.inbound.left == 0)
+}
+
+// arrived charges for each message in full as it begins, so that one without room is refused unread.
+func (c *call) arrived(data []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.refusal != nil {
+		return
+	}
+	if c.receiving {
+		c.forRequest.begin()
+	}
+	c.inbound.scan(data, func(m message) {
+		if m.bytes > int64(c.conn.meter.limits.MessageBytes) {
+			m = message{} // gRPC will refuse it, in words that say why
+		}
+		c.unreceived = append(c.unreceived, m)
+		c.transitBytes += m.bytes + messageOverhead
+	})
+	c.settle()
+}
+
+func (c *call) written(data []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	ended := min(c.outbound.scan(data, func(message) {}), len(c.unwritten))
+	for _, bytes := range c.unwritten[:ended] {
+		c.transitBytes -= bytes
+	}
+	c.unwritten = c.unwritten[ended:]
+	if len(c.unwritten) > 0 {
+		c.forReader.begin()
+	} else {
+		c.forReader.end()
+	}
+	c.settle()
+}
+
+// startHandler fails if the call has been refused already.
+func (c *call) startHandler(ctx context.Context) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.handlerCtx = ctx
+	return c.refusal
+}
+
+// receive runs a handler's receive. From then on the message is the service's to account for.
+func (c *call) receive(operation func(message any) error, message any) error {
+	c.mu.Lock()
+	c.receiving = true
+	c.forRequest.begin()
+	c.settle()
+	refusal := c.refusal
+	c.mu.Unlock()
+	if refusal != nil {
+		return refusal
+	}
+
+	err := operation(message)
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.receiving = false
+	c.forRequest.end()
+	if err == nil && len(c.unreceived) > 0 {
+		c.transitBytes -= c.unreceived[0].bytes + messageOverhead
+		c.unreceived = c.unreceived[1:]
+	}
+	c.settle()
+	if c.refusal != nil {
+		return c.refusal
+	}
+	return err
+}
+
+// beforeSend charges for a response until gRPC has written it. If that fails, it must not be sent.
+func (c *call) beforeSend(bytes int) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.refusal != nil {
+		return c.refusal
+	}
+	if len(c.unwritten) == 0 {
+		c.forReader.begin()
+	}
+	charge := int64(bytes) + messageOverhead
+	c.unwritten = append(c.unwritten, charge)
+	c.transitBytes += charge
+	c.settle()
+	return c.refusal
+}
+
+// outcome returns the error for a handler that returned err: one that was refused sees only that its call has ended.
+func (c *call) outcome(err error) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.refusal != nil {
+		return c.refusal
+	}
+	return err
+}

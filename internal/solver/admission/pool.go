@@ -1,0 +1,159 @@
+// Package admission shares what a server has among its callers. A caller is any
+// name: all that is held under one name counts together.
+//
+// A Pool is for what a call holds for as long as it likes, such as a stream or the
+// memory of a request. Nobody waits for that: when it runs out, the heaviest caller
+// loses. A Gate is for the processors and the memory of costly work, for which
+// callers take turns.
+package admission
+
+import (
+	"sync"
+	"time"
+)
+
+// A Pool shares a capacity. A caller alone may have all of it.
+type Pool struct {
+	capacity int64
+
+	mu      sync.Mutex
+	used    int64
+	callers map[string]int64 // how much each holds
+	holds   map[*Hold]struct{}
+	taken   int64 // holds so far, for telling the newest
+}
+
+// NewPool returns an empty pool.
+func NewPool(capacity int64) *Pool {
+	return &Pool{capacity: capacity, callers: map[string]int64{}, holds: map[*Hold]struct{}{}}
+}
+
+// A Holder is whatever holds part of a pool, such as a call.
+type Holder interface {
+	// Waiting says what the holder needs its caller to do, and since when. It must not use the pool.
+	Waiting() (what Wait, since time.Time)
+	// Evict makes the holder let go of what it holds, promptly. It must not wait.
+	Evict()
+}
+
+// A Wait is what a holder needs its caller to do.
+type Wait int
+
+// The waits.
+const (
+	NotWaiting Wait = iota
+	ToSend
+	ToRead
+)
+
+// StallTime is how long a caller may keep a holder waiting before that counts against it.
+const StallTime = time.Second
+
+// A Hold is one holder's part of a pool. It starts empty, and must not be copied once it is in use.
+type Hold struct {
+	pool   *Pool
+	caller string
+	holder Holder
+
+	// Guarded by the pool's mutex.
+	amount  int64
+	order   int64
+	evicted bool
+}
+
+// NewHold returns an empty hold.
+func (p *Pool) NewHold(caller string, holder Holder) Hold {
+	return Hold{pool: p, caller: caller, holder: holder}
+}
+
+// Release empties h.
+func (h *Hold) Release() { h.Resize(0) }
+
+// Resize makes h hold the given amount, or the whole pool if that is less, and
+// reports whether it could. To make room it evicts the holders of callers who have
+// stopped reading, and then of callers who hold more than h's would.
+func (h *Hold) Resize(amount int64) bool {
+	evicted, resized := h.pool.resize(h, min(amount, h.pool.capacity))
+	for _, victim := range evicted {
+		victim.holder.Evict()
+	}
+	return resized
+}
+
+func (p *Pool) resize(h *Hold, amount int64) (evicted []*Hold, resized bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if h.evicted {
+		return nil, amount == 0
+	}
+	for p.used-h.amount+amount > p.capacity {
+		victim := p.victimFor(h, amount)
+		if victim == nil {
+			return evicted, false
+		}
+		p.set(victim, 0)
+		victim.evicted = true
+		evicted = append(evicted, victim)
+	}
+	p.set(h, amount)
+	return evicted, true
+}
+
+func (p *Pool) set(h *Hold, amount int64) {
+	if h.amount == 0 && amount > 0 {
+		p.taken++
+		h.order = p.taken
+		p.holds[h] = struct{}{}
+	}
+	if amount == 0 {
+		delete(p.holds, h)
+	}
+	p.used += amount - h.amount
+	p.callers[h.caller] += amount - h.amount
+	if p.callers[h.caller] == 0 {
+		delete(p.callers, h.caller)
+	}
+	h.amount = amount
+}
+
+// victimFor returns the hold that should go so that h can grow to amount, or nil if it is h that should be refused.
+func (p *Pool) victimFor(h *Hold, amount int64) *Hold {
+	wanted := p.callers[h.caller] - h.amount + amount
+	var worst candidate
+	for other := range p.holds {
+		if other == h {
+			continue
+		}
+		c := candidate{hold: other, callerAmount: p.callers[other.caller]}
+		if what, since := other.holder.Waiting(); time.Since(since) >= StallTime {
+			c.stalled = what
+		}
+		outweighs := c.callerAmount > wanted || c.callerAmount == wanted && c.stalled == ToSend
+		if (outweighs || c.stalled == ToRead) && (worst.hold == nil || c.goesBefore(worst)) {
+			worst = c
+		}
+	}
+	return worst.hold
+}
+
+// A candidate is a hold that could be evicted.
+type candidate struct {
+	hold         *Hold
+	callerAmount int64
+	stalled      Wait // what it has been waiting for, if for StallTime or more
+}
+
+// goesBefore puts first a caller who does not read, then the heaviest caller, and of
+// one caller's holds an idle one, or else the newest, which has the least work to lose.
+func (c candidate) goesBefore(other candidate) bool {
+	switch {
+	case (c.stalled == ToRead) != (other.stalled == ToRead):
+		return c.stalled == ToRead
+	case c.callerAmount != other.callerAmount:
+		return c.callerAmount > other.callerAmount
+	case c.stalled != other.stalled:
+		return c.stalled == ToSend
+	default:
+		return c.hold.order > other.hold.order
+	}
+}
