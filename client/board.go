@@ -2,6 +2,7 @@ package client
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"sync"
 
@@ -15,86 +16,114 @@ import (
 // the same *Board, and a batch sends it once a chunk.
 type Board struct {
 	rows, columns int64
-	blocked       []Square // sorted
+
+	// The blocked squares are those of base, if there is one, and those of listed or
+	// bitmap, whichever is smaller. A base has no base of its own.
+	base   *Board
+	listed []Square // sorted
+	bitmap []byte   // as in the API
 
 	once    sync.Once
-	wire    *pb.Board
-	encoded []byte
+	encoded []byte // ownMessage
 }
 
 // NewBoard returns a board of the given size. Blocked squares stop slides and
 // cannot be landed on; leaps pass over them. The server judges the board, so a
 // bad one is the error of each query on it.
 func NewBoard(rows, columns int64, blocked ...Square) *Board {
-	blocked = slices.Clone(blocked)
-	slices.SortFunc(blocked, compareSquares)
-	return &Board{rows: rows, columns: columns, blocked: slices.Compact(blocked)}
+	const listedSquareBytes = 8 // on the wire
+	b := &Board{rows: rows, columns: columns}
+	board, err := chess.NewBoard(rows, columns)
+	if err != nil || board.CheckSearchable() != nil || len(blocked)*listedSquareBytes <= board.Area()/8 || firstOff(board, blocked) >= 0 {
+		b.listed = sortedSquares(slices.Clone(blocked))
+		return b
+	}
+	b.bitmap = make([]byte, (board.Area()+7)/8)
+	for _, square := range blocked {
+		index := board.Index(chess.Square(square))
+		b.bitmap[index/8] |= 1 << (index % 8)
+	}
+	return b
 }
 
-func compareSquares(a, b Square) int {
-	return cmp.Or(cmp.Compare(a.Row, b.Row), cmp.Compare(a.Column, b.Column))
+// Block returns a board that is b with more squares blocked. The two share the memory for b's own.
+func (b *Board) Block(squares ...Square) *Board {
+	base, listed := b, slices.Clone(squares)
+	if b.base != nil {
+		base, listed = b.base, append(listed, b.listed...)
+	}
+	return &Board{rows: b.rows, columns: b.columns, base: base, listed: sortedSquares(listed)}
+}
+
+func sortedSquares(squares []Square) []Square {
+	slices.SortFunc(squares, func(a, b Square) int {
+		return cmp.Or(cmp.Compare(a.Row, b.Row), cmp.Compare(a.Column, b.Column))
+	})
+	return slices.Compact(squares)
+}
+
+// firstOff returns the index of the first square that is off the board, or -1.
+func firstOff(board chess.Board, squares []Square) int {
+	return slices.IndexFunc(squares, func(s Square) bool { return !board.Contains(chess.Square(s)) })
 }
 
 // Size returns the numbers of rows and columns.
 func (b *Board) Size() (rows, columns int64) { return b.rows, b.columns }
 
 // Blocked returns the blocked squares, row by row from the bottom left.
-func (b *Board) Blocked() []Square { return slices.Clone(b.blocked) }
-
-func (b *Board) hasBlocked() bool { return len(b.blocked) > 0 }
-
-// longestRoute bounds the steps of a route on b.
-func (b *Board) longestRoute() int64 {
-	side := func(n int64) int64 { return min(max(n, 0), chess.MaxRouteSteps) }
-	return min(side(b.rows)*side(b.columns), chess.MaxRouteSteps)
+func (b *Board) Blocked() []Square {
+	if b.base != nil {
+		return sortedSquares(append(b.base.Blocked(), b.listed...))
+	}
+	squares := slices.Clone(b.listed)
+	for i, eight := range b.bitmap {
+		for ; eight != 0; eight &= eight - 1 {
+			index := int64(8*i + bits.TrailingZeros8(eight))
+			squares = append(squares, Square{1 + index/b.columns, 1 + index%b.columns})
+		}
+	}
+	return squares
 }
 
+func (b *Board) hasBlocked() bool {
+	return len(b.listed)+len(b.bitmap) > 0 || b.base != nil && b.base.hasBlocked()
+}
+
+// message returns nil for the infinite board.
 func (b *Board) message() *pb.Board {
 	if b == nil {
 		return nil
 	}
-	b.once.Do(func() {
-		b.wire = b.smallestMessage()
-		b.encoded, _ = proto.Marshal(b.wire) // it has no strings, so it cannot fail
-	})
-	return b.wire
-}
-
-// encoding returns the encoded message, or nil for the infinite board.
-func (b *Board) encoding() []byte {
-	if b.message() == nil {
-		return nil
-	}
-	return b.encoded
-}
-
-// smallestMessage gives the blocked squares as a list or as a bitmap. Of a bad
-// board it gives just enough for the server to say what is wrong.
-func (b *Board) smallestMessage() *pb.Board {
-	const listedSquareBytes = 8
-	message := &pb.Board{Rows: b.rows, Columns: b.columns}
-	listed := b.blocked
-	board, err := chess.NewBoard(b.rows, b.columns)
-	offBoard := slices.IndexFunc(listed, func(s Square) bool { return !board.Contains(chess.Square(s)) })
-	switch {
-	case err != nil || board.CheckSearchable() != nil:
-		listed = listed[:min(1, len(listed))]
-	case offBoard >= 0:
-		listed = listed[offBoard : offBoard+1]
-	case len(listed)*listedSquareBytes > board.Area()/8:
-		message.BlockedBitmap, listed = b.bitmap(board), nil
-	}
-	for _, square := range listed {
-		message.Blocked = append(message.Blocked, square.message())
+	message := b.ownMessage()
+	if b.base != nil {
+		proto.Merge(message, b.base.ownMessage())
 	}
 	return message
 }
 
-func (b *Board) bitmap(board chess.Board) []byte {
-	bitmap := make([]byte, (board.Area()+7)/8)
-	for _, square := range b.blocked {
-		index := board.Index(chess.Square(square))
-		bitmap[index/8] |= 1 << (index % 8)
+// encoding returns parts that protobuf merges into message.
+func (b *Board) encoding() [][]byte {
+	if b == nil {
+		return nil
 	}
-	return bitmap
+	b.once.Do(func() {
+		b.encoded, _ = proto.Marshal(b.ownMessage()) // it has no strings, so it cannot fail
+	})
+	return append(b.base.encoding(), b.encoded)
+}
+
+// ownMessage leaves out the base's squares. Of a bad board it gives just enough for the server to say what is wrong.
+func (b *Board) ownMessage() *pb.Board {
+	listed := b.listed
+	board, err := chess.NewBoard(b.rows, b.columns)
+	if err != nil || board.CheckSearchable() != nil {
+		listed = listed[:min(1, len(listed))]
+	} else if off := firstOff(board, listed); off >= 0 {
+		listed = listed[off : off+1]
+	}
+	message := &pb.Board{Rows: b.rows, Columns: b.columns, BlockedBitmap: b.bitmap}
+	for _, square := range listed {
+		message.Blocked = append(message.Blocked, square.message())
+	}
+	return message
 }

@@ -12,6 +12,7 @@ import (
 type chunk struct {
 	order   int64                      // among the chunks of its batch
 	request *clientside.RequestBuilder // the sender's, once the chunk is packed
+	backlog *backlog
 
 	mu      sync.Mutex
 	queue   []*clientside.Answers
@@ -32,6 +33,7 @@ type run struct {
 func (ch *chunk) put(answers *clientside.Answers) {
 	ch.mu.Lock()
 	defer ch.mu.Unlock()
+	ch.backlog.add(ch, answers.Bytes())
 	ch.queue = append(ch.queue, answers)
 	signal(ch.changed)
 }
@@ -70,6 +72,7 @@ func (ch *chunk) take(results []Result) int {
 	}
 	ch.read += len(results)
 	if ch.read == answers.Len() {
+		ch.backlog.add(ch, -answers.Bytes())
 		answers.Release()
 		ch.reading = nil
 	}
@@ -92,6 +95,9 @@ func (ch *chunk) wait(ctx context.Context) error {
 	for {
 		ch.mu.Lock()
 		queued, err := len(ch.queue) > 0, ch.err
+		if !queued {
+			ch.backlog.await(ch)
+		}
 		ch.mu.Unlock()
 		if queued {
 			return nil

@@ -2,8 +2,9 @@
 // any length that outlives the servers it talks to.
 //
 // Every answer is exact. An item that has none gets an *Error, and costs no
-// other item its answer. When a context ends a call, both errors.Is and
-// status.Code say so.
+// other item its answer. Every call tries again when a server fails, freezes or is
+// busy, within its context and its patience. When a context ends a call, both
+// errors.Is and status.Code say so.
 //
 // The generated stub, for callers who want the messages
 // themselves, is in package gen/knightly/v1.
@@ -11,7 +12,6 @@ package client
 
 import (
 	"context"
-	"io"
 	"sync/atomic"
 	"time"
 
@@ -19,13 +19,14 @@ import (
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/rpc/clientside/replicas"
 )
 
 // A Client calls a Knightly service. It is safe for concurrent use.
 type Client struct {
 	conn  grpc.ClientConnInterface
 	stub  pb.SolverServiceClient
-	owned io.Closer
+	owned *replicas.Set
 
 	hasAnswered *atomic.Bool
 }
@@ -35,12 +36,24 @@ func New(conn grpc.ClientConnInterface) *Client {
 	return &Client{conn: conn, stub: pb.NewSolverServiceClient(conn), hasAnswered: new(atomic.Bool)}
 }
 
-// Close closes the connection that Dial made. It leaves one given to New open.
+// ErrClosed is the error of a call that Close has ended, or that was made after it.
+var ErrClosed = replicas.ErrClosed
+
+// Close closes the connections that Dial made, and so ends the calls in progress.
+// It does nothing to a connection that was given to New.
 func (c *Client) Close() error {
 	if c.owned == nil {
 		return nil
 	}
 	return c.owned.Close()
+}
+
+// lifetime returns a context that Close ends.
+func (c *Client) lifetime() context.Context {
+	if c.owned == nil {
+		return context.Background()
+	}
+	return c.owned.Lifetime()
 }
 
 // A CallOption adjusts one call.
@@ -52,7 +65,7 @@ type callConfig struct {
 	flush   func()
 }
 
-// DefaultPatience is how long a batch keeps trying when nothing gets answered.
+// DefaultPatience is how long a call keeps trying while no server shows a sign of life.
 const DefaultPatience = 30 * time.Second
 
 func newCallConfig(options []CallOption) callConfig {
@@ -66,8 +79,8 @@ func newCallConfig(options []CallOption) callConfig {
 // WithRoute asks for the moves behind each win, stalemate and reachable target.
 func WithRoute() CallOption { return func(c *callConfig) { c.options.Route = true } }
 
-// WithPatience sets how long a batch keeps trying while nothing gets answered.
-// Each answered chunk starts the time afresh. Without this option it is
+// WithPatience sets how long a call keeps trying while no server is working on it.
+// Each answer or heartbeat starts the time afresh. Without this option it is
 // DefaultPatience, but only a few seconds for a server that has yet to answer.
 func WithPatience(patience time.Duration) CallOption {
 	return func(c *callConfig) { c.retry.patience, c.retry.firstPatience = patience, patience }
@@ -104,13 +117,10 @@ func (c *Client) SolveQuery(ctx context.Context, query Query, options ...CallOpt
 type unaryMethod[Request, Response any] = func(context.Context, *Request, ...grpc.CallOption) (*Response, error)
 
 func callUnary[Request, Response any](ctx context.Context, r *retrier, method unaryMethod[Request, Response], request *Request) (response *Response, err error) {
-	err = r.watch(ctx, func(ctx context.Context) (err error) {
-		response, err = method(ctx, request)
+	err = r.do(ctx, func() (err error) {
+		attempt := func(ctx context.Context) (*Response, error) { return method(ctx, request) }
+		response, err = attemptWithoutHeartbeats(ctx, r, attempt, func(*Response) {})
 		return err
 	})
-	if err != nil {
-		return nil, callError(ctx, err)
-	}
-	r.client.hasAnswered.Store(true)
-	return response, nil
+	return response, err
 }

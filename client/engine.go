@@ -48,6 +48,8 @@ func runBatch[T any, Q Game | Query](ctx context.Context, c *Client, options []C
 	config := newCallConfig(options)
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
+	stopWatchingClient := context.AfterFunc(c.lifetime(), func() { cancel(ErrClosed) })
+	defer stopWatchingClient()
 
 	sender, err := newSender(ctx, c, config)
 	if err != nil {

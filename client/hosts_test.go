@@ -47,11 +47,13 @@ type replica struct {
 	listener *bufconn.Listener
 	items    atomic.Int64 // answered
 	dialled  atomic.Int64
-	down     atomic.Bool // it refuses connections
+	down     atomic.Bool // it refuses connections, with dialError
+
+	dialError error
 }
 
 func newReplica(t *testing.T, options ...grpc.ServerOption) *replica {
-	r := &replica{host: grpc.NewServer(options...), listener: bufconn.Listen(1 << 16)}
+	r := &replica{host: grpc.NewServer(options...), listener: bufconn.Listen(1 << 16), dialError: errors.New("connection refused")}
 	service, err := server.New(server.Config{Observe: func(count server.Count) { r.items.Add(int64(count.Items)) }})
 	if err != nil {
 		t.Fatal(err)
@@ -71,7 +73,7 @@ func dialReplicas(t *testing.T, replicas []*replica, options ...grpc.DialOption)
 	dialer := grpc.WithContextDialer(func(ctx context.Context, address string) (net.Conn, error) {
 		r := replicas[slices.Index(addresses, address)]
 		if r.down.Load() {
-			return nil, errors.New("connection refused")
+			return nil, r.dialError
 		}
 		r.dialled.Add(1)
 		return r.listener.DialContext(ctx)

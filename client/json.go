@@ -43,7 +43,7 @@ type boardJSON struct {
 
 // MarshalJSON writes b as {"Rows": 8, "Columns": 8, "Blocked": [{"Row": 4, "Column": 5}]}.
 func (b *Board) MarshalJSON() ([]byte, error) {
-	return json.Marshal(boardJSON{b.rows, b.columns, b.blocked})
+	return json.Marshal(boardJSON{b.rows, b.columns, b.Blocked()})
 }
 
 // UnmarshalJSON reads what MarshalJSON writes into a zero Board. It refuses to
@@ -57,7 +57,7 @@ func (b *Board) UnmarshalJSON(data []byte) error {
 	switch {
 	case b.equal(decoded):
 	case b.equal(new(Board)):
-		*b = Board{rows: decoded.rows, columns: decoded.columns, blocked: decoded.blocked}
+		*b = Board{rows: decoded.rows, columns: decoded.columns, listed: decoded.listed, bitmap: decoded.bitmap}
 	default:
 		return errors.New("a Board never changes: decode each query into a new variable")
 	}
@@ -65,7 +65,7 @@ func (b *Board) UnmarshalJSON(data []byte) error {
 }
 
 func (b *Board) equal(other *Board) bool {
-	return b.rows == other.rows && b.columns == other.columns && slices.Equal(b.blocked, other.blocked)
+	return b.rows == other.rows && b.columns == other.columns && slices.Equal(b.Blocked(), other.Blocked())
 }
 
 // unmarshalStrictly refuses a key that it does not know. To ignore it could change the question.

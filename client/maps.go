@@ -3,16 +3,32 @@ package client
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
+	"time"
+
+	"google.golang.org/grpc"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/rpc/clientside"
 )
 
 // A Window is a rectangle of squares.
 type Window struct {
 	Corner        Square // the bottom left
 	Rows, Columns int64
+}
+
+// after returns the first rectangle of the squares that follow the first so many
+// of w: the rest of a row that has been begun, or else all the rows that are left.
+func (w Window) after(squares int64) Window {
+	row, column := squares/w.Columns, squares%w.Columns
+	corner := Square{w.Corner.Row + row, w.Corner.Column + column}
+	if column > 0 {
+		return Window{corner, 1, w.Columns - column}
+	}
+	return Window{corner, w.Rows - row, w.Columns}
 }
 
 // A MapQuery asks for the distance from Start to every square of Window.
@@ -30,6 +46,14 @@ func (q MapQuery) message() *pb.MapDistancesRequest {
 		request.Window = &pb.Window{Corner: w.Corner.message(), Rows: w.Rows, Columns: w.Columns}
 	}
 	return request
+}
+
+// window returns the squares that q asks about.
+func (q MapQuery) window() Window {
+	if q.Window == (Window{}) && q.Board != nil {
+		return Window{Square{1, 1}, q.Board.rows, q.Board.columns}
+	}
+	return q.Window
 }
 
 // A Band is part of a map. Moves runs through its window row by row from the bottom left.
@@ -50,26 +74,124 @@ const (
 )
 
 // MapDistances yields a map in bands, whose Moves, joined, run through the
-// window row by row from its bottom left. An error ends it.
+// window row by row from its bottom left. If a server fails, the map goes on from
+// where it stopped, on any replica. An error ends it.
 func (c *Client) MapDistances(ctx context.Context, query MapQuery) iter.Seq2[Band, error] {
+	return c.MapDistancesWith(ctx, query)
+}
+
+// MapDistancesWith is MapDistances with options, of which only WithPatience applies to a map.
+func (c *Client) MapDistancesWith(ctx context.Context, query MapQuery, options ...CallOption) iter.Seq2[Band, error] {
 	return func(yield func(Band, error) bool) {
-		retrier := c.newRetrier(newCallConfig(nil))
-		streamCtx, endStream := context.WithCancel(ctx)
-		defer endStream()
-		stream, err := c.stub.MapDistances(streamCtx, query.message())
-		for err == nil {
-			var response *pb.MapDistancesResponse
-			err = retrier.watch(ctx, func(ctx context.Context) (err error) {
-				defer context.AfterFunc(ctx, endStream)()
-				response, err = stream.Recv()
-				return err
-			})
-			if err == nil && !yield(bandOf(response), nil) {
+		retrier := c.newRetrier(newCallConfig(options))
+		m := mapReader{retrier: retrier, query: query, silence: retrier.policy.silence, yield: yield}
+		for !m.isDone() {
+			if err := retrier.do(ctx, func() error { return m.attempt(ctx) }); err != nil {
+				yield(Band{}, err)
 				return
 			}
 		}
-		if !errors.Is(err, io.EOF) {
-			yield(Band{}, callError(ctx, err))
+	}
+}
+
+// A mapReader is the attempts at one map.
+type mapReader struct {
+	retrier *retrier
+	query   MapQuery
+	silence time.Duration // that the next attempt allows between bands
+	yield   func(Band, error) bool
+
+	delivered    int64 // squares
+	consumerLeft bool
+}
+
+func (m *mapReader) isDone() bool {
+	w := m.query.window()
+	return m.consumerLeft || m.delivered > 0 && m.delivered == w.Rows*w.Columns
+}
+
+// A mapStream is a MapDistances call that has given its first band.
+type mapStream struct {
+	call   grpc.ServerStreamingClient[pb.MapDistancesResponse]
+	cancel context.CancelCauseFunc
+	ctx    context.Context
+	first  *pb.MapDistancesResponse
+}
+
+func (s *mapStream) abandon() { s.cancel(nil) }
+
+// attempt asks for the next rectangle of squares that are missing, and delivers its bands.
+func (m *mapReader) attempt(ctx context.Context) error {
+	if m.isDone() {
+		return nil // the last stream failed with only its status to come
+	}
+	query := m.query
+	if m.delivered > 0 {
+		query.Window = m.query.window().after(m.delivered)
+	}
+	request := query.message()
+	stream, err := attemptWithoutHeartbeats(ctx, m.retrier, func(opening context.Context) (*mapStream, error) {
+		return m.open(ctx, opening, request)
+	}, (*mapStream).abandon)
+	if err != nil {
+		return err
+	}
+	defer stream.abandon()
+
+	for response := stream.first; err == nil; response, err = m.receive(stream) {
+		if err := m.deliver(bandOf(response)); err != nil || m.consumerLeft {
+			return err
 		}
 	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// open starts a stream that lasts as long as ctx, unless opening ends before its first band.
+func (m *mapReader) open(ctx, opening context.Context, request *pb.MapDistancesRequest) (s *mapStream, err error) {
+	s = new(mapStream)
+	s.ctx, s.cancel = context.WithCancelCause(context.WithoutCancel(opening))
+	stopWatchingOpening := context.AfterFunc(opening, s.abandon)
+	defer stopWatchingOpening()
+	stopWatchingCall := context.AfterFunc(ctx, s.abandon)
+	context.AfterFunc(s.ctx, func() { stopWatchingCall() })
+
+	s.call, err = m.retrier.client.stub.MapDistances(s.ctx, request)
+	if err == nil {
+		s.first, err = s.call.Recv()
+	}
+	if errors.Is(err, io.EOF) {
+		err = errEnded
+	}
+	if err != nil {
+		s.abandon()
+		return nil, err
+	}
+	return s, nil
+}
+
+// receive returns a later band. A server has the whole map before it sends the first, so silence means that it has frozen.
+func (m *mapReader) receive(s *mapStream) (*pb.MapDistancesResponse, error) {
+	watchdog := time.AfterFunc(m.silence, func() { s.cancel(errSilent) })
+	defer watchdog.Stop()
+	response, err := s.call.Recv()
+	if err != nil && errors.Is(context.Cause(s.ctx), errSilent) {
+		m.silence = m.retrier.policy.longerSilence(m.silence)
+		return nil, errSilent
+	}
+	return response, err
+}
+
+func (m *mapReader) deliver(band Band) error {
+	w, squares := m.query.window(), int64(len(band.Moves))
+	fits := squares > 0 && squares == band.Window.Rows*band.Window.Columns && m.delivered+squares <= w.Rows*w.Columns
+	if !fits || band.Window.Corner != w.after(m.delivered).Corner {
+		return fmt.Errorf("%w: after %d squares it has the band %v, with %d", clientside.ErrInvalidResponse, m.delivered, band.Window, squares)
+	}
+	m.delivered += squares
+	m.consumerLeft = !m.yield(band, nil)
+	m.retrier.noteProgress()
+	return nil
 }

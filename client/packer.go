@@ -7,25 +7,24 @@ import (
 	"github.com/knightly/knightly/internal/rpc/clientside"
 )
 
-const (
-	// blockedChunkItems is fewer than a chunk can hold, so that queries which each
-	// need a search are spread over processors and replicas.
-	blockedChunkItems = 1024
-
-	// Routes make results large, so a chunk with them is bounded in items and in
-	// the steps that its searched routes could have.
-	routeChunkItems = 256
-	routeChunkSteps = 2 * chess.MaxRouteSteps
-)
+// costlyChunkItems is fewer than a chunk can hold. It spreads queries that may each
+// need a search, or a route, over processors and replicas.
+const costlyChunkItems = 1024
 
 // A packer divides a batch's blocks into chunks, each within the server's limits.
+//
+// The questions on one board go together wherever they stand in the block, so that
+// the board is sent once and its searches are shared. Those with routes keep
+// their order, because results that came out of order would take too much memory.
 type packer struct {
 	options chess.Options
 	limits  Limits
+	backlog *backlog
 	packed  int64 // chunks so far
 
 	// Of the block being packed.
-	filling *fillingChunk
+	filling map[setting]*fillingChunk
+	last    *fillingChunk // that of the last run
 	chunks  []*chunk
 	runs    []run
 }
@@ -42,7 +41,6 @@ type fillingChunk struct {
 	*chunk
 	setting             setting
 	maxItems, maxPieces int
-	stepsLeft           int64
 
 	// Each piece's index in the dictionary, plus one. Sets of orthodox pieces have
 	// an array, because a map would be most of an item's cost.
@@ -53,7 +51,11 @@ type fillingChunk struct {
 var requestPool = sync.Pool{New: func() any { return new(clientside.RequestBuilder) }}
 
 func newPacker(options chess.Options, limits Limits) *packer {
-	return &packer{options: options, limits: limits}
+	p := &packer{options: options, limits: limits, filling: map[setting]*fillingChunk{}}
+	if options.Route {
+		p.backlog = newBacklog()
+	}
+	return p
 }
 
 // pack returns the chunks that hold a block of questions, and the order in which their results belong.
@@ -69,34 +71,31 @@ func pack[Q Game | Query](p *packer, questions []Q) ([]*chunk, []run) {
 		}
 	}
 	chunks, runs := p.chunks, p.runs
-	p.filling, p.chunks, p.runs = nil, nil, nil
+	clear(p.filling)
+	p.last, p.chunks, p.runs = nil, nil, nil
 	return chunks, runs
 }
 
 func (p *packer) addGame(game *Game) {
-	request := p.add(setting{kind: chess.Game, sized: true}, game.Piece, game.Pursuer, game.Pawn, 0)
+	request := p.add(setting{kind: chess.Game, sized: true}, game.Piece, game.Pursuer, game.Pawn)
 	request.AddSize(game.Rows, game.Columns)
 }
 
 func (p *packer) addQuery(query *Query) {
 	board := query.Board
-	var steps int64
-	if p.options.Route && board != nil {
-		steps = board.longestRoute()
-	}
 	if board == nil || board.hasBlocked() {
-		p.add(setting{kind: chess.Query, board: board}, query.Piece, query.Start, query.Target, steps)
+		p.add(setting{kind: chess.Query, board: board}, query.Piece, query.Start, query.Target)
 		return
 	}
-	request := p.add(setting{kind: chess.Query, sized: true}, query.Piece, query.Start, query.Target, steps)
+	request := p.add(setting{kind: chess.Query, sized: true}, query.Piece, query.Start, query.Target)
 	request.AddSize(board.Size())
 }
 
-// add puts an item, whose route may have so many steps, in a chunk that has room. It returns that chunk's request.
-func (p *packer) add(s setting, piece Piece, from, to Square, steps int64) *clientside.RequestBuilder {
-	ch := p.filling
-	if ch == nil || ch.setting != s || ch.request.Len() >= ch.maxItems || steps > ch.stepsLeft {
-		ch = p.startChunk(s)
+// add puts an item in a chunk that has room, and returns that chunk's request.
+func (p *packer) add(s setting, piece Piece, from, to Square) *clientside.RequestBuilder {
+	ch := p.last
+	if ch == nil || ch.setting != s || ch.request.Len() >= ch.maxItems {
+		ch = p.chunkFor(s)
 	}
 	index := ch.indexOf(piece)
 	if index == 0 {
@@ -106,34 +105,46 @@ func (p *packer) add(s setting, piece Piece, from, to Square, steps int64) *clie
 		index = ch.define(piece)
 	}
 	ch.request.Add(index-1, chess.Square(from), chess.Square(to))
-	ch.stepsLeft -= steps
 	p.runs[len(p.runs)-1].items++
 	return ch.request
 }
 
-// startChunk starts a chunk that has room for at least one item.
+// chunkFor starts a run in a chunk that has room for an item in the given setting.
+func (p *packer) chunkFor(s setting) *fillingChunk {
+	if ch := p.filling[s]; ch != nil && ch.request.Len() < ch.maxItems && !p.options.Route {
+		return p.startRun(ch)
+	}
+	return p.startChunk(s)
+}
+
+// startChunk starts a run in a new chunk, which has room for at least one item.
 func (p *packer) startChunk(s setting) *fillingChunk {
 	request := requestPool.Get().(*clientside.RequestBuilder)
 	request.Kind, request.Options, request.Board = s.kind, p.options, s.board.encoding()
 	p.packed++
 	ch := &fillingChunk{
-		chunk:   &chunk{order: p.packed, request: request, changed: make(chan struct{}, 1)},
-		setting: s, stepsLeft: routeChunkSteps,
+		chunk:   &chunk{order: p.packed, request: request, backlog: p.backlog, changed: make(chan struct{}, 1)},
+		setting: s,
 	}
 
 	// A quarter of the bytes are for the dictionary, which rows repeat in each item instead.
-	bytes := p.limits.MessageBytes - len(request.Board)
+	bytes := p.limits.MessageBytes - request.BoardBytes()
 	ch.maxPieces = max(1, min(clientside.MaxPieces, bytes/4/clientside.MaxNameBytes))
 	ch.maxItems = min(p.limits.ChunkItems, bytes*3/4/clientside.MaxItemBytes)
 	if p.options.Route {
-		ch.maxItems = min(ch.maxItems, routeChunkItems, bytes/(clientside.MaxItemBytes+clientside.MaxNameBytes+1))
+		ch.maxItems = min(ch.maxItems, costlyChunkItems, bytes/(clientside.MaxItemBytes+clientside.MaxNameBytes+1))
 	}
 	if s.board != nil {
-		ch.maxItems = min(ch.maxItems, blockedChunkItems)
+		ch.maxItems = min(ch.maxItems, costlyChunkItems)
 	}
 
-	p.filling = ch
+	p.filling[s] = ch
 	p.chunks = append(p.chunks, ch.chunk)
+	return p.startRun(ch)
+}
+
+func (p *packer) startRun(ch *fillingChunk) *fillingChunk {
+	p.last = ch
 	p.runs = append(p.runs, run{chunk: ch.chunk})
 	return ch
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -152,6 +154,65 @@ func TestRetryAsksOnlyForWhatIsMissing(t *testing.T) {
 			}
 		}}.connect(t)
 		if answered, err := count(t, c.SolveQueries(t.Context(), counting(10))); answered != 10 || err != nil {
+			t.Errorf("got %d answers and %v", answered, err)
+		}
+		time.Sleep(time.Second)
+	})
+}
+
+// streamsAtOnce solves eight chunks, an item a second, and returns the most that were in progress after the first few seconds.
+func streamsAtOnce(t *testing.T, queued bool) (most int) {
+	synctest.Test(t, func(t *testing.T) {
+		var mu sync.Mutex
+		start, inProgress := time.Now(), 0
+		note := func(change int) {
+			mu.Lock()
+			defer mu.Unlock()
+			inProgress += change
+			if since := time.Since(start); change == 0 && since > 20*time.Second && since < 100*time.Second {
+				most = max(most, inProgress)
+			}
+		}
+		c := scriptedService{respond: func(stream batchStream, request *pb.SolveBatchRequest) (err error) {
+			note(1)
+			defer note(-1)
+			for rows := targetRows(request); len(rows) > 0 && err == nil; rows = rows[1:] {
+				time.Sleep(time.Second)
+				note(0)
+				err = stream.Send(&pb.SolveBatchResponse{QueryColumns: reachable(rows[:1]), More: len(rows) > 1, Queued: queued})
+			}
+			return err
+		}}.connect(t)
+		if answered, err := count(t, c.SolveQueries(t.Context(), counting(8000))); answered != 8000 || err != nil {
+			t.Errorf("got %d answers and %v", answered, err)
+		}
+		time.Sleep(time.Minute)
+	})
+	return most
+}
+
+func TestBusyServerSeesFewerStreams(t *testing.T) {
+	if busy, free := streamsAtOnce(t, true), streamsAtOnce(t, false); busy != 1 || free != 8 {
+		t.Errorf("a busy server saw %d streams at once, and one that is only slow %d; want 1 and 8", busy, free)
+	}
+}
+
+func TestLiveServerCountsAsProgress(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var attempts atomic.Int64
+		c := scriptedService{respond: func(stream batchStream, request *pb.SolveBatchRequest) error {
+			for range 10 {
+				time.Sleep(time.Second)
+				if err := stream.Send(&pb.SolveBatchResponse{More: true}); err != nil {
+					return err
+				}
+			}
+			if attempts.Add(1) < 4 {
+				return status.Error(codes.Unavailable, "restarting")
+			}
+			return stream.Send(&pb.SolveBatchResponse{QueryColumns: reachable(targetRows(request))})
+		}}.connect(t)
+		if answered, err := count(t, c.SolveQueries(t.Context(), counting(5), client.WithPatience(3*time.Second))); answered != 5 || err != nil {
 			t.Errorf("got %d answers and %v", answered, err)
 		}
 		time.Sleep(time.Second)

@@ -27,8 +27,9 @@ type retryPolicy struct {
 	// that much more, up to longestSilence, in case it is the link that is slow.
 	silence, longestSilence time.Duration
 
-	// A new stream that has not answered after openingDelay gets a rival.
-	openingDelay time.Duration
+	// A new stream that has not answered after openingDelay gets a rival, and so
+	// does a unary call or a map after answerDelay.
+	openingDelay, answerDelay time.Duration
 
 	// A call without heartbeats checks this often that the service is still there.
 	probeInterval time.Duration
@@ -45,7 +46,7 @@ var defaultRetryPolicy = retryPolicy{
 	patience: DefaultPatience, firstPatience: 2 * time.Second,
 	firstPause: 5 * time.Millisecond, longestPause: 500 * time.Millisecond,
 	silence: 4 * rpc.HeartbeatInterval, longestSilence: 12 * rpc.HeartbeatInterval,
-	openingDelay:  100 * time.Millisecond,
+	openingDelay: 100 * time.Millisecond, answerDelay: 300 * time.Millisecond,
 	probeInterval: time.Second,
 	streamLife:    500 * time.Millisecond,
 	closingWait:   250 * time.Millisecond,
@@ -70,6 +71,7 @@ func (c *Client) newRetrier(config callConfig) *retrier {
 
 // noteProgress starts the patience afresh for every part of the call.
 func (r *retrier) noteProgress() {
+	r.client.hasAnswered.Store(true)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.lastProgress = time.Now()
@@ -79,7 +81,7 @@ func (r *retrier) noteProgress() {
 // patience runs out. Its error is the one for the caller.
 func (r *retrier) do(ctx context.Context, try func() error) error {
 	pauses := backoff.ExponentialBackOff{InitialInterval: r.policy.firstPause, MaxInterval: r.policy.longestPause, Multiplier: 2, RandomizationFactor: 0.5}
-	var failingSince time.Time
+	var failures failureRun
 	for {
 		start := time.Now()
 		err := try()
@@ -87,23 +89,52 @@ func (r *retrier) do(ctx context.Context, try func() error) error {
 			r.client.hasAnswered.Store(true)
 			return nil
 		}
-		if ctx.Err() != nil || !isCurable(err) {
-			return callError(ctx, err)
+		if r.hasProgressedSince(start) {
+			failures = failureRun{}
+			pauses.Reset()
 		}
-		if failingSince.IsZero() && errors.Is(err, errSilent) {
-			failingSince = start
-		} else if failingSince.IsZero() {
-			failingSince = time.Now()
-		}
-		if r.isOutOfPatience(failingSince) {
+		failures.add(err, start)
+		if ctx.Err() != nil || !isCurable(err) || failures.doubtful >= doubtfulTries || r.isOutOfPatience(failures.since) {
 			return callError(ctx, err)
 		}
 		select {
+		case <-r.client.lifetime().Done():
+			return ErrClosed
 		case <-time.After(pauses.NextBackOff()):
 		case <-ctx.Done():
 			return contextError(ctx)
 		}
 	}
+}
+
+// doubtfulTries is how many doubtful errors in a row end a call, since it may be the request that causes them.
+const doubtfulTries = 6
+
+// A failureRun is the attempts that have failed since there was last any progress.
+type failureRun struct {
+	since    time.Time
+	doubtful int // how many of the latest errors were
+}
+
+func (f *failureRun) add(err error, start time.Time) {
+	switch {
+	case !f.since.IsZero():
+	case errors.Is(err, errSilent):
+		f.since = start
+	default:
+		f.since = time.Now()
+	}
+	if isDoubtful(err) {
+		f.doubtful++
+	} else {
+		f.doubtful = 0
+	}
+}
+
+func (r *retrier) hasProgressedSince(start time.Time) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.lastProgress.After(start)
 }
 
 func (r *retrier) isOutOfPatience(failingSince time.Time) bool {
@@ -116,20 +147,32 @@ func (r *retrier) isOutOfPatience(failingSince time.Time) bool {
 	return min(time.Since(failingSince), time.Since(r.lastProgress)) >= patience
 }
 
+// A curableError is one that another try might cure, though its status does not say so.
+type curableError struct{ error }
+
+func (e curableError) Unwrap() error { return e.error }
+
+func (e curableError) GRPCStatus() *status.Status { return status.Convert(e.error) }
+
 // isCurable reports whether the same request might succeed on another try.
 func isCurable(err error) bool {
+	_, isMarked := errors.AsType[curableError](err)
+	switch reason := rpc.ReasonOf(err); {
+	case isMarked, reason == rpc.ReasonBusy, reason == rpc.ReasonIdle:
+		return true
+	case status.Code(err) == codes.Unavailable:
+		return !replicas.IsRejected(err)
+	default:
+		return isDoubtful(err)
+	}
+}
+
+// isDoubtful reports whether err is one with which a proxy may report a server that went away.
+func isDoubtful(err error) bool {
 	failure, fromGRPC := status.FromError(err)
 	switch failure.Code() {
-	case codes.Unavailable:
-		return !replicas.IsRejected(err)
-	case codes.ResourceExhausted:
-		// Requests fit the limits that were published, so this replica is busy or has lower ones.
-		return true
-	case codes.Internal, codes.Unknown:
-		// This is also how proxies report a server that went away.
-		return fromGRPC && rpc.ReasonOf(err) != rpc.ReasonInternal
-	case codes.DeadlineExceeded, codes.Canceled, codes.Aborted:
-		return true
+	case codes.Internal, codes.Unknown, codes.DeadlineExceeded, codes.Canceled, codes.Aborted:
+		return fromGRPC && rpc.ReasonOf(err) == "" && !errors.Is(err, ErrClosed)
 	default:
 		return false
 	}

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"time"
 
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/rpc/clientside"
@@ -22,20 +25,12 @@ type sender struct {
 
 // newSender asks the service for its limits, which is also the batch's first contact with it.
 func newSender(ctx context.Context, c *Client, config callConfig) (*sender, error) {
-	s := &sender{ctx: ctx, retrier: c.newRetrier(config)}
-	err := s.retrier.do(ctx, func() error {
-		const timeout = 2 * time.Second
-		ctx, cancel := context.WithTimeout(ctx, timeout)
-		defer cancel()
-		response, err := c.stub.GetLimits(ctx, &pb.GetLimitsRequest{})
-		s.limits = limitsOf(response)
-		return err
-	})
+	retrier := c.newRetrier(config)
+	limits, err := callUnary(ctx, retrier, c.stub.GetLimits, &pb.GetLimitsRequest{})
 	if err != nil {
 		return nil, err
 	}
-	s.streams = newStreamPool(ctx, c.conn, config.retry)
-	return s, nil
+	return &sender{ctx, limitsOf(limits), retrier, newStreamPool(ctx, c.conn, config.retry)}, nil
 }
 
 // close waits for the streams to end. The batch's context must have ended, and every send returned.
@@ -61,21 +56,38 @@ type delivery struct {
 	silence  time.Duration // that the next attempt allows
 }
 
-// attempt asks for the answers that are still missing.
+// attempt takes turns on streams until the chunk is answered, or one fails.
 func (d *delivery) attempt() error {
+	for {
+		if err := d.takeTurn(); !errors.Is(err, errYielded) {
+			return err
+		}
+	}
+}
+
+// takeTurn asks for the answers that are still missing.
+func (d *delivery) takeTurn() error {
 	if d.answered == d.chunk.request.Len() {
 		return nil // the last stream failed with only its final, empty response to come
 	}
+	d.chunk.backlog.waitForRoom(d.ctx, d.chunk)
 	st, err := d.streams.acquire(d.chunk.order, d.silence)
 	if err == nil {
 		err = d.exchange(st)
-		d.streams.release(st, err)
+		d.streams.release(d.chunk.order, st, err)
 	}
 	if errors.Is(err, errSilent) {
 		d.silence = d.retrier.policy.longerSilence(d.silence)
 	}
+	if status.Code(err) == codes.ResourceExhausted {
+		// The request fits the limits that were published, so this replica has lower ones, or is busy.
+		return curableError{err}
+	}
 	return err
 }
+
+// errYielded ends a turn that is holding up older chunks, whose answers are needed first.
+var errYielded = errors.New("the chunk gave up its stream")
 
 func (d *delivery) exchange(st *stream) error {
 	first, kind := d.answered, d.chunk.request.Kind
@@ -97,10 +109,17 @@ func (d *delivery) exchange(st *stream) error {
 		}
 		d.retrier.noteProgress()
 		d.streams.noteResponse(answers)
-		more = answers.More
-		if answers.Len() > 0 {
+		more, hasAnswers := answers.More, answers.Len() > 0
+		if hasAnswers {
 			d.answered += answers.Len()
 			d.chunk.put(answers)
+		}
+		// Just after an answer, the server has little work on this chunk to lose.
+		if more && hasAnswers && d.streams.mustYield(d.chunk.order) {
+			return false, errYielded
+		}
+		if more {
+			d.chunk.backlog.waitForRoom(d.ctx, d.chunk)
 		}
 		return more, nil
 	})

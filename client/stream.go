@@ -67,8 +67,9 @@ func (st *stream) exchange(ctx context.Context, request *rpc.Frame, silence time
 		response := new(rpc.Frame)
 		err = st.call.RecvMsg(response)
 		if err == nil {
-			watchdog.Reset(silence)
+			watchdog.Stop() // handle may wait for the consumer
 			more, err = handle(response)
+			watchdog.Reset(silence)
 		}
 	}
 	switch {
@@ -83,7 +84,7 @@ func (st *stream) exchange(ctx context.Context, request *rpc.Frame, silence time
 
 func (st *stream) send(request *rpc.Frame) (err error) {
 	if st.call == nil {
-		ctx := metadata.AppendToOutgoingContext(st.ctx, rpc.HeartbeatHeader, "true")
+		ctx := metadata.AppendToOutgoingContext(st.ctx, rpc.HeartbeatHeader, "true", rpc.ProgressHeader, "true")
 		description := &grpc.StreamDesc{ServerStreams: true, ClientStreams: true}
 		st.call, err = st.conn.NewStream(ctx, description, pb.SolverService_SolveBatch_FullMethodName, grpc.ForceCodecV2(rpc.Codec))
 		if err != nil {

@@ -24,11 +24,12 @@ type streamPool struct {
 	conn   grpc.ClientConnInterface
 	policy retryPolicy
 
-	mu          sync.Mutex
-	limit, lent int
-	waiting     []waiter // by order
-	idle        []*stream
-	roundTrip   time.Duration // the shortest that has been seen, or 0
+	mu        sync.Mutex
+	limit     int
+	lent      []int64  // the orders of the chunks that have a turn
+	waiting   []waiter // by order
+	idle      []*stream
+	roundTrip time.Duration // the shortest that has been seen, or 0
 
 	unclosed sync.WaitGroup
 }
@@ -63,7 +64,7 @@ func (p *streamPool) acquire(order int64, silence time.Duration) (*stream, error
 	}
 	st, err := p.open(silence)
 	if err != nil {
-		p.release(nil, err)
+		p.release(order, nil, err)
 	}
 	return st, err
 }
@@ -78,12 +79,13 @@ func (p *streamPool) join(order int64) (turn <-chan struct{}) {
 	return w.turn
 }
 
-// giveTurns needs p.mu.
+// giveTurns needs p.mu. The oldest chunk gets one even past the limit, since the
+// consumer is waiting for it, and the younger ones may be waiting for the consumer.
 func (p *streamPool) giveTurns() {
-	for len(p.waiting) > 0 && p.lent < p.limit {
+	for len(p.waiting) > 0 && (len(p.lent) < p.limit || p.waiting[0].order < slices.Min(p.lent)) {
 		close(p.waiting[0].turn)
+		p.lent = append(p.lent, p.waiting[0].order)
 		p.waiting = slices.Delete(p.waiting, 0, 1)
-		p.lent++
 	}
 }
 
@@ -136,8 +138,8 @@ func (p *streamPool) closeWhenOld(st *stream) {
 	}
 }
 
-// release ends a turn, in which the stream met err. The stream is nil if it never opened.
-func (p *streamPool) release(st *stream, err error) {
+// release ends a chunk's turn, in which the stream met err. The stream is nil if it never opened.
+func (p *streamPool) release(order int64, st *stream, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch {
@@ -150,21 +152,30 @@ func (p *streamPool) release(st *stream, err error) {
 		p.idle = append(p.idle, st)
 	}
 	if rpc.ReasonOf(err) == rpc.ReasonBusy {
-		p.limit = max(1, p.lent/2)
+		p.limit = max(1, len(p.lent)/2)
 	}
-	p.lent--
+	p.lent = slices.DeleteFunc(p.lent, func(other int64) bool { return other == order })
 	p.giveTurns()
 }
 
-// noteResponse allows one more stream if the server could use it.
+// noteResponse allows one stream fewer if the server made a chunk wait, and one more if it could use that.
 func (p *streamPool) noteResponse(response *clientside.Answers) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	isSlow := response.More
-	if p.limit < p.enoughForCheapWork() || isSlow && p.limit < maxStreams {
+	switch isSlow := response.More; {
+	case response.Queued:
+		p.limit = max(1, min(p.limit, len(p.lent)-1))
+	case p.limit < p.enoughForCheapWork() && !isSlow, isSlow && p.limit <= len(p.lent) && p.limit < maxStreams:
 		p.limit++
 		p.giveTurns()
 	}
+}
+
+// mustYield reports whether a chunk has a stream past the limit, and is the youngest that has one.
+func (p *streamPool) mustYield(order int64) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.lent) > p.limit && order == slices.Max(p.lent)
 }
 
 // close waits for the streams to end. The batch's context must have ended, and every stream been released.

@@ -11,6 +11,16 @@ import (
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 )
 
+// attemptWithoutHeartbeats makes one attempt, with rivals on other replicas if it is
+// slow, and for as long as the service shows that it is alive. discard is as for hedge.
+func attemptWithoutHeartbeats[T any](ctx context.Context, r *retrier, attempt func(context.Context) (T, error), discard func(T)) (value T, err error) {
+	err = r.watch(ctx, func(ctx context.Context) (err error) {
+		value, err = hedge(ctx, r.policy.answerDelay, attempt, discard)
+		return err
+	})
+	return value, err
+}
+
 // watch runs an operation that has no heartbeats, and so cannot tell a slow server
 // from a frozen one. If it takes long, watch keeps asking the service for its
 // limits. When that too goes unanswered for the whole patience, it ends the

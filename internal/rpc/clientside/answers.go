@@ -19,6 +19,8 @@ var ErrInvalidResponse = errors.New("the server's response is not valid")
 type Answers struct {
 	// More says whether other responses to the same request follow.
 	More bool
+	// Queued says that the request has had to wait for other work.
+	Queued bool
 
 	frame           *rpc.Frame
 	outcomes, moves []byte       // of columns, a byte and eight bytes an item
@@ -68,6 +70,9 @@ func (a *Answers) Plain(i int) chess.Answer {
 	return chess.Answer{Outcome: chess.Outcome(a.outcomes[i]), Moves: max(0, rpc.NumberAt(a.moves, i))}
 }
 
+// Bytes returns the size of the response.
+func (a *Answers) Bytes() int { return len(a.frame.Bytes()) }
+
 // Release lets go of the response's bytes. The answers must not be read after it.
 func (a *Answers) Release() { a.frame.Reset() }
 
@@ -88,6 +93,8 @@ func (a *Answers) read(kind chess.Kind, answered int) error {
 			a.messages = append(a.messages, message)
 		case rpc.ResponseMore:
 			a.More = f.Number != 0
+		case rpc.ResponseQueued:
+			a.Queued = f.Number != 0
 		case rpc.Unreadable:
 			return errUnreadable
 		}

@@ -16,7 +16,7 @@ import (
 type RequestBuilder struct {
 	Kind       chess.Kind
 	Options    chess.Options
-	Board      []byte // an encoded Board, or nil
+	Board      [][]byte // encoded parts, which protobuf merges into one Board; none for no board
 	Dictionary []piecename.Name
 
 	indexes  []byte
@@ -82,7 +82,7 @@ func (r *RequestBuilder) set(column, i int, n int64) {
 // Frame returns the request for the items from first on: as columns, unless routes need rows.
 func (r *RequestBuilder) Frame(first int) *rpc.Frame {
 	if r.Options.Route {
-		return rpc.NewFrame(len(r.Board)+MaxItemBytes*(r.Len()-first), func(b []byte) []byte { return r.appendRows(b, first) })
+		return rpc.NewFrame(r.BoardBytes()+MaxItemBytes*(r.Len()-first), func(b []byte) []byte { return r.appendRows(b, first) })
 	}
 
 	// The columns are measured first, so that the long ones are written once, in their final place.
@@ -92,8 +92,8 @@ func (r *RequestBuilder) Frame(first int) *rpc.Frame {
 		size += rpc.SizeOfBytes(t, r.column(column, first))
 	}
 	const tagsAndLengths = 16
-	return rpc.NewFrame(len(r.Board)+size+tagsAndLengths, func(b []byte) []byte {
-		b = rpc.AppendBytes(b, rpc.RequestBoard, r.Board)
+	return rpc.NewFrame(r.BoardBytes()+size+tagsAndLengths, func(b []byte) []byte {
+		b = r.appendBoard(b)
 		b = rpc.AppendVarint(b, rpc.TagsOf[r.Kind].Columns, uint64(size))
 		b = append(b, head...)
 		b = rpc.AppendBytes(b, rpc.ColumnsPieceIndex, r.indexes[first:])
@@ -112,6 +112,21 @@ func (r *RequestBuilder) column(column, first int) []byte {
 	return r.numbers[column][8*first : 8*r.Len()]
 }
 
+// BoardBytes returns how much of a request the board takes.
+func (r *RequestBuilder) BoardBytes() (bytes int) {
+	for _, part := range r.Board {
+		bytes += rpc.SizeOfBytes(rpc.RequestBoard, part)
+	}
+	return bytes
+}
+
+func (r *RequestBuilder) appendBoard(b []byte) []byte {
+	for _, part := range r.Board {
+		b = rpc.AppendBytes(b, rpc.RequestBoard, part)
+	}
+	return b
+}
+
 func (r *RequestBuilder) appendDictionary(b []byte) []byte {
 	for _, name := range r.Dictionary {
 		var start int
@@ -125,7 +140,7 @@ func (r *RequestBuilder) appendDictionary(b []byte) []byte {
 
 func (r *RequestBuilder) appendRows(b []byte, first int) []byte {
 	b = rpc.AppendVarint(b, rpc.RequestWithRoute, 1)
-	b = rpc.AppendBytes(b, rpc.RequestBoard, r.Board)
+	b = r.appendBoard(b)
 	for i := first; i < r.Len(); i++ {
 		b = r.appendRow(b, i)
 	}

@@ -109,6 +109,9 @@ func (e partialRejectionError) GRPCStatus() *status.Status { return status.Conve
 func (s *Set) judge(r *replica, err error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if err != nil && s.ctx.Err() != nil {
+		return ErrClosed
+	}
 	r.rejection = nil
 	if isHandshakeFailure(err) {
 		r.rejection = err

@@ -56,6 +56,9 @@ func (s *Set) Close() error {
 	return nil
 }
 
+// Lifetime returns a context that Close ends.
+func (s *Set) Lifetime() context.Context { return s.ctx }
+
 // Invoke implements grpc.ClientConnInterface.
 func (s *Set) Invoke(ctx context.Context, method string, request, response any, options ...grpc.CallOption) error {
 	return s.onReplica(ctx, func(ctx context.Context, conn *grpc.ClientConn) error {
