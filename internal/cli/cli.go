@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -38,11 +39,18 @@ func badInput(err error) error { return &exit{statusBadInput, err} }
 
 var errInterrupted = errors.New("interrupted")
 
+// softMemoryLimit is a little more than a full cache of searches, beside which
+// Go would otherwise let as much garbage gather. Work that needs more still gets it.
+const softMemoryLimit = 96 << 20
+
 // Main runs knightly, and returns its exit status.
 func Main() int {
 	// Whatever gRPC would log also comes back as an error, in our own words.
 	if os.Getenv("GRPC_GO_LOG_SEVERITY_LEVEL") == "" {
 		grpclog.SetLoggerV2(grpclog.NewLoggerV2(io.Discard, io.Discard, io.Discard))
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
 	}
 	cmd, err := newRoot().ExecuteContextC(interruptible())
 	if err == nil {

@@ -55,7 +55,6 @@ Each flag from --server on can also be set as KNIGHTLY_<FLAG>.`,
 	complete(cmd, "window")
 	complete(cmd, "output", "terminal", "csv")
 	m.connection.register(cmd)
-	cobra.CheckErr(cmd.Flags().MarkHidden("patience")) // a map is one call, not a batch
 	return cmd
 }
 
@@ -84,7 +83,7 @@ func (m *mapFlags) run(ctx context.Context) error {
 		Caption: fmt.Sprintf("%v from %s", query.Piece, m.style().Square(query.Start)),
 		Style:   m.style(), Window: query.Window,
 	}
-	for band, err := range service.MapDistances(ctx, query) {
+	for band, err := range service.MapDistancesWith(ctx, query, m.connection.callOptions()...) {
 		if bad, ok := errors.AsType[*client.Error](err); ok {
 			return badInput(errors.New(explainFlags(bad)))
 		} else if err != nil {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/test/measure"
 )
 
 // readBoardRows reads a CSV file that has a query for each "size,blocked" given.
@@ -54,14 +55,32 @@ func TestABoardDoesNotDependOnTheRowBefore(t *testing.T) {
 }
 
 func TestARepeatedBoardIsSharedAndChargedOnce(t *testing.T) {
-	const board = "8x8,a2 a3 a4 a5"
-	records := readBoardRows(t, Defaults{}, board, board, board)
-	if records[0].Board != records[1].Board || records[1].Board != records[2].Board {
+	const board, other = "8x8,a2 a3 a4 a5", "8x8,b2 b3 b4 b5"
+	records := readBoardRows(t, Defaults{}, board, other, board)
+	if records[0].Board != records[2].Board {
 		t.Error("the rows do not share one board")
 	}
 	const textBytes, blockedBytes = len("N,1,1,2,3," + board), 4 * 16
-	got := []int{records[0].Extra.Bytes, records[1].Extra.Bytes, records[2].Extra.Bytes}
-	if want := []int{textBytes + blockedBytes, textBytes, textBytes}; !slices.Equal(got, want) {
-		t.Errorf("the records are charged %v bytes, want %v", got, want)
+	if first, again := records[0].Extra.Bytes, records[2].Extra.Bytes; first < textBytes+blockedBytes || again != textBytes {
+		t.Errorf("the records are charged %d and %d bytes", first, again)
+	}
+}
+
+func TestRowsShareTheBlockedSquaresOfTheDefaultBoard(t *testing.T) {
+	var walls []client.Square
+	for i := range int64(100_000) {
+		walls = append(walls, client.Square{Row: 2 + i/1000, Column: 1 + i%1000})
+	}
+	defaults := Defaults{Board: client.NewBoard(1000, 1000, walls...)}
+	var rows []string
+	for i := range 200 {
+		rows = append(rows, fmt.Sprintf(`,"500,%d"`, 1+i))
+	}
+	var records []Record
+	if bytes := measure.Allocated(func() { records = readBoardRows(t, defaults, rows...) }); bytes > 2<<20 {
+		t.Errorf("reading allocated %.0f bytes", bytes)
+	}
+	if want := slices.Concat(walls, []client.Square{{Row: 500, Column: 200}}); !slices.Equal(records[199].Board.Blocked(), want) {
+		t.Error("the last row's board has other blocked squares")
 	}
 }

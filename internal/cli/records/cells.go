@@ -1,7 +1,6 @@
 package records
 
 import (
-	"bytes"
 	"errors"
 
 	"github.com/knightly/knightly/client"
@@ -65,7 +64,7 @@ func (f *File) piece(letters, betza []byte) (client.Piece, *fault.Error) {
 func (f *File) board(q *Question, c *cells) *fault.Error {
 	size, blocked := trimmed(c[boardField]), trimmed(c[blockedField])
 	hasSides := len(trimmed(c[boardRows]))+len(trimmed(c[boardColumns])) > 0
-	key, alsoBlocked := blocked, func() []client.Square { return nil }
+	onDefault := false
 	switch {
 	case hasSides && len(size) > 0:
 		return fault.New(fault.ConflictingFields, "board", "%s cannot be given together with rows and columns", fault.Quote(string(size)))
@@ -80,19 +79,18 @@ func (f *File) board(q *Question, c *cells) *fault.Error {
 		return nil
 	case !hasSides && f.defaults.Board != nil:
 		q.Rows, q.Columns = f.defaults.Board.Size()
-		alsoBlocked = f.defaults.Board.Blocked
-		key = append([]byte("+"), blocked...)
+		onDefault = true
 	default:
 		if err := f.sides(q, c[boardRows], c[boardColumns]); err != nil {
 			return err
 		}
 	}
-	return f.block(q, key, func() ([]client.Square, *fault.Error) {
+	return f.block(q, blocked, onDefault, func() ([]client.Square, *fault.Error) {
 		squares, err := notation.Squares(string(blocked))
 		if err != nil {
 			return nil, fault.New(fault.InvalidBoard, "board.blocked", "%v", err)
 		}
-		return append(squares, alsoBlocked()...), nil
+		return squares, nil
 	})
 }
 
@@ -109,28 +107,4 @@ func (f *File) useDefaultBoard(q *Question) {
 	if q.Board != nil {
 		q.Rows, q.Columns = q.Board.Size()
 	}
-}
-
-// block gives q, whose size is set, the blocked squares that read finds in text.
-func (f *File) block(q *Question, text []byte, read func() ([]client.Square, *fault.Error)) *fault.Error {
-	if f.schema.Kind == chess.Game && len(text) == 0 {
-		return nil
-	}
-	if f.lastBoard != nil && bytes.Equal(text, f.lastBoardText) {
-		if rows, columns := f.lastBoard.Size(); rows == q.Rows && columns == q.Columns {
-			q.Board = f.lastBoard
-			return nil
-		}
-	}
-	blocked, err := read()
-	if err != nil {
-		return err
-	}
-	if f.schema.Kind == chess.Game && len(blocked) > 0 {
-		return fault.New(fault.InvalidBoard, "board.blocked", "a game's board cannot have blocked squares")
-	}
-	q.Board = client.NewBoard(q.Rows, q.Columns, blocked...)
-	f.lastBoard, f.lastBoardText = q.Board, append(f.lastBoardText[:0], text...)
-	f.newBlocked = len(blocked)
-	return nil
 }

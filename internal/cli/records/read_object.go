@@ -138,7 +138,7 @@ func (r *objectReader) question(bound binding) (q Question, err *fault.Error) {
 	if err := r.sides(&q, scalar(board.rows), scalar(board.columns)); err != nil {
 		return q, err
 	}
-	err = r.block(&q, []byte(board.blocked.Raw+board.bitmap.Raw), func() ([]client.Square, *fault.Error) { return board.squares(q.Rows, q.Columns) })
+	err = r.block(&q, []byte(board.blocked.Raw+board.bitmap.Raw), false, func() ([]client.Square, *fault.Error) { return board.squares(q.Rows, q.Columns) })
 	return q, err
 }
 

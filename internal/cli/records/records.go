@@ -110,12 +110,10 @@ type File struct {
 	only     *Question // the one question of a File from Single, which has no input
 	table    *table    // the header, if Format is CSV or TSV
 
-	lastBoard     *client.Board // reused while items repeat it, so that a chunk can share it
-	lastBoardText []byte
-	newBlocked    int     // how many blocked squares are not yet counted in a record's Extra.Bytes
-	extras        []Extra // allocated in blocks
-	stringStore   stringStore
-	latest        Record
+	boards      boardCache
+	extras      []Extra // allocated in blocks
+	stringStore stringStore
+	latest      Record
 }
 
 // Options say how to read a file.
@@ -189,14 +187,12 @@ func (f *File) FieldName(path string) string {
 
 // newRecord returns a record that is valid until the next.
 func (f *File) newRecord(line int64, raw []byte, q Question, err *fault.Error) *Record {
-	const squareBytes = 16
 	if len(f.extras) == 0 {
 		f.extras = make([]Extra, 256)
 	}
 	extra := &f.extras[0]
 	f.extras = f.extras[1:]
-	*extra = Extra{Err: err, Bytes: len(raw) + squareBytes*f.newBlocked, raw: f.stringStore.keep(raw)}
-	f.newBlocked = 0
+	*extra = Extra{Err: err, Bytes: len(raw) + f.boards.takeUncharged(), raw: f.stringStore.keep(raw)}
 	if err != nil {
 		q = Question{}
 	}
