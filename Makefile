@@ -57,8 +57,8 @@ bench: SHELL := bash
 bench: ## Run the benchmarks that match BENCH, each beside its baseline
 	set -o pipefail; go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 3s ./... | grep -Ev '^(\?|ok|PASS|goos|goarch)'
 
-soak: ## Stream 50 M queries over replicas that keep being killed
-	go test ./internal/test/e2e -run Survives -count 1 -v -timeout 30m -soak
+soak: ## Stream 50 M queries over replicas that keep being killed, and pause a reader behind nginx
+	go test ./internal/test/e2e -run 'Survives|MayPause' -count 1 -v -timeout 30m -soak
 
 dist: ## Pack release archives and their checksums into dist/
 	rm -rf dist

@@ -157,9 +157,9 @@ func (s *server) end(signal syscall.Signal) *os.ProcessState {
 	return s.cmd.ProcessState
 }
 
-func (s *server) dial() *grpc.ClientConn {
+func (s *server) dial(options ...grpc.DialOption) *grpc.ClientConn {
 	s.tb.Helper()
-	conn, err := grpc.NewClient(s.address, grpc.WithTransportCredentials(insecure.NewCredentials()))
+	conn, err := grpc.NewClient(s.address, append(options, grpc.WithTransportCredentials(insecure.NewCredentials()))...)
 	must(s.tb, err)
 	s.tb.Cleanup(func() { _ = conn.Close() })
 	return conn
