@@ -51,7 +51,7 @@ func (c *conn) start(secured net.Conn) {
 // Waiting implements admission.Holder.
 func (c *conn) Waiting() (admission.Wait, time.Time) {
 	if since, waiting := c.idle.get(); waiting {
-		return admission.ToSend, since
+		return admission.ToUse, since
 	}
 	return admission.NotWaiting, time.Time{}
 }

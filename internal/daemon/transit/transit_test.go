@@ -207,5 +207,7 @@ func TestConnectionsAreLimited(t *testing.T) {
 		if h.echo(h.dial(), 0) == nil {
 			t.Error("a connection past the limit was served")
 		}
+		time.Sleep(2 * time.Second)
+		h.wantServed(h.echo(h.dial(), 0)) // in place of the one that has no call
 	})
 }

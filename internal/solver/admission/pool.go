@@ -44,7 +44,11 @@ const (
 	NotWaiting Wait = iota
 	ToSend
 	ToRead
+	ToUse // the holder has no work that could be lost
 )
+
+// isExpendable reports whether a holder that is stalled in this way goes first, however little its caller holds.
+func (w Wait) isExpendable() bool { return w == ToRead || w == ToUse }
 
 // StallTime is how long a caller may keep a holder waiting before that counts against it.
 const StallTime = time.Second
@@ -70,8 +74,8 @@ func (p *Pool) NewHold(caller string, holder Holder) Hold {
 func (h *Hold) Release() { h.Resize(0) }
 
 // Resize makes h hold the given amount, or the whole pool if that is less, and
-// reports whether it could. To make room it evicts the holders of callers who have
-// stopped reading, and then of callers who hold more than h's would.
+// reports whether it could. To make room it evicts the holders that are unused or whose
+// callers have stopped reading, and then those of callers who hold more than h's would.
 func (h *Hold) Resize(amount int64) bool {
 	evicted, resized := h.pool.resize(h, min(amount, h.pool.capacity))
 	for _, victim := range evicted {
@@ -129,7 +133,7 @@ func (p *Pool) victimFor(h *Hold, amount int64) *Hold {
 			c.stalled = what
 		}
 		outweighs := c.callerAmount > wanted || c.callerAmount == wanted && c.stalled == ToSend
-		if (outweighs || c.stalled == ToRead) && (worst.hold == nil || c.goesBefore(worst)) {
+		if (outweighs || c.stalled.isExpendable()) && (worst.hold == nil || c.goesBefore(worst)) {
 			worst = c
 		}
 	}
@@ -143,12 +147,12 @@ type candidate struct {
 	stalled      Wait // what it has been waiting for, if for StallTime or more
 }
 
-// goesBefore puts first a caller who does not read, then the heaviest caller, and of
+// goesBefore puts first an expendable hold, then the heaviest caller, and of
 // one caller's holds an idle one, or else the newest, which has the least work to lose.
 func (c candidate) goesBefore(other candidate) bool {
 	switch {
-	case (c.stalled == ToRead) != (other.stalled == ToRead):
-		return c.stalled == ToRead
+	case c.stalled.isExpendable() != other.stalled.isExpendable():
+		return c.stalled.isExpendable()
 	case c.callerAmount != other.callerAmount:
 		return c.callerAmount > other.callerAmount
 	case c.stalled != other.stalled:

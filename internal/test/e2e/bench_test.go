@@ -236,11 +236,14 @@ func BenchmarkPeakMemory(b *testing.B) {
 		b.ReportMetric(0, "ns/op")
 	})
 	b.Run("flood-of-empty-rows", func(b *testing.B) {
-		s := startServer(b)
+		peak := 0.0
 		for b.Loop() {
+			s := startServer(b)
 			flood(b, s)
+			peak = max(peak, peakMemory(b, s.cmd.Process))
+			s.end(syscall.SIGKILL)
 		}
-		b.ReportMetric(peakMemory(b, s.cmd.Process), "MB-server")
+		b.ReportMetric(peak, "MB-server")
 	})
 	b.Run("contest-file", func(b *testing.B) {
 		const limitMB = 16
