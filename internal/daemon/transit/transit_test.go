@@ -103,8 +103,8 @@ func (h testHost) send(stub pb.SolverServiceClient, tag string) batchStream {
 	return stream
 }
 
-func (h testHost) echo(stub pb.SolverServiceClient, bytes int, options ...grpc.CallOption) error {
-	_, err := stub.SolveQuery(h.t.Context(), &pb.SolveQueryRequest{Query: &pb.Query{Id: strings.Repeat("x", bytes)}}, options...)
+func (h testHost) echo(stub pb.SolverServiceClient, bytes int) error {
+	_, err := stub.SolveQuery(h.t.Context(), &pb.SolveQueryRequest{Query: &pb.Query{Id: strings.Repeat("x", bytes)}})
 	return err
 }
 
@@ -176,11 +176,15 @@ func TestRequestsThatWaitForTheirHandlerAreCharged(t *testing.T) {
 func TestCompressedRequestIsChargedForWhatItMayBecome(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		h := newHost(t, ample)
-		stub, compressed := h.dial(), grpc.UseCompressor(gzip.Name)
-		h.wantServed(h.echo(stub, 800<<10, compressed))
+		stub := h.dial()
+		upload := func(bytes int) error {
+			_, err := stub.SolveQuery(t.Context(), &pb.SolveQueryRequest{Query: &pb.Query{Betza: strings.Repeat("x", bytes)}}, grpc.UseCompressor(gzip.Name))
+			return err
+		}
+		h.wantServed(upload(800 << 10))
 		h.send(stub, strings.Repeat("x", 450<<10))
-		h.wantServed(h.echo(stub, 100, compressed))
-		h.wantBusy(h.echo(stub, 800<<10, compressed))
+		h.wantServed(upload(100))
+		h.wantBusy(upload(800 << 10))
 	})
 }
 
