@@ -9,8 +9,10 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/metadata"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/rpc/clientside"
 )
 
@@ -98,7 +100,7 @@ func (c *Client) MapDistancesWith(ctx context.Context, query MapQuery, options .
 type mapReader struct {
 	retrier *retrier
 	query   MapQuery
-	silence time.Duration // that the next attempt allows between bands
+	silence time.Duration // that the next attempt allows between responses
 	yield   func(Band, error) bool
 
 	delivered    int64 // squares
@@ -110,7 +112,7 @@ func (m *mapReader) isDone() bool {
 	return m.consumerLeft || m.delivered > 0 && m.delivered == w.Rows*w.Columns
 }
 
-// A mapStream is a MapDistances call that has given its first band.
+// A mapStream is a MapDistances call that has given its first response.
 type mapStream struct {
 	call   grpc.ServerStreamingClient[pb.MapDistancesResponse]
 	cancel context.CancelCauseFunc
@@ -138,18 +140,27 @@ func (m *mapReader) attempt(ctx context.Context) error {
 	}
 	defer stream.abandon()
 
+	deliveredBefore := m.delivered
 	for response := stream.first; err == nil; response, err = m.receive(stream) {
+		m.retrier.noteProgress()
+		if response.GetBand() == nil && len(response.GetMoves()) == 0 {
+			continue // a heartbeat
+		}
 		if err := m.deliver(bandOf(response)); err != nil || m.consumerLeft {
 			return err
 		}
 	}
-	if errors.Is(err, io.EOF) {
+	switch {
+	case !errors.Is(err, io.EOF):
+		return err
+	case m.delivered == deliveredBefore:
+		return errEnded
+	default:
 		return nil
 	}
-	return err
 }
 
-// open starts a stream that lasts as long as ctx, unless opening ends before its first band.
+// open starts a stream that lasts as long as ctx, unless opening ends before its first response.
 func (m *mapReader) open(ctx, opening context.Context, request *pb.MapDistancesRequest) (s *mapStream, err error) {
 	s = new(mapStream)
 	s.ctx, s.cancel = context.WithCancelCause(context.WithoutCancel(opening))
@@ -158,7 +169,7 @@ func (m *mapReader) open(ctx, opening context.Context, request *pb.MapDistancesR
 	stopWatchingCall := context.AfterFunc(ctx, s.abandon)
 	context.AfterFunc(s.ctx, func() { stopWatchingCall() })
 
-	s.call, err = m.retrier.client.stub.MapDistances(s.ctx, request)
+	s.call, err = m.retrier.client.stub.MapDistances(metadata.AppendToOutgoingContext(s.ctx, rpc.HeartbeatHeader, "true"), request)
 	if err == nil {
 		s.first, err = s.call.Recv()
 	}
@@ -172,7 +183,7 @@ func (m *mapReader) open(ctx, opening context.Context, request *pb.MapDistancesR
 	return s, nil
 }
 
-// receive returns a later band. A server has the whole map before it sends the first, so silence means that it has frozen.
+// receive returns a later response. A server sends heartbeats until it has the whole map, so silence means that it has frozen.
 func (m *mapReader) receive(s *mapStream) (*pb.MapDistancesResponse, error) {
 	watchdog := time.AfterFunc(m.silence, func() { s.cancel(errSilent) })
 	defer watchdog.Stop()

@@ -15,6 +15,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/server"
 )
 
@@ -63,6 +64,19 @@ func TestRequestThatAlwaysFailsIsNotTriedForLong(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestBusyServerIsNoWrongAddress(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		busy := grpc.UnaryInterceptor(func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+			if time.Since(start) < client.DefaultPatience/2 {
+				return nil, rpc.Busy("try again")
+			}
+			return handle(ctx, request)
+		})
+		askSlowly(t, dialReplicas(t, []*replica{newReplica(t, busy)}), 1)
+	})
 }
 
 func checkKingMap(t *testing.T, c *client.Client, window client.Window) {

@@ -85,8 +85,10 @@ func (r *retrier) do(ctx context.Context, try func() error) error {
 	for {
 		start := time.Now()
 		err := try()
-		if err == nil {
+		if err == nil || rpc.ReasonOf(err) == rpc.ReasonBusy {
 			r.client.hasAnswered.Store(true)
+		}
+		if err == nil {
 			return nil
 		}
 		if r.hasProgressedSince(start) {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -114,10 +115,31 @@ func (c *call) charge(bytes int64) error {
 	}
 	bytes += bytes / 8 // so that a growing response seldom needs the pool's mutex
 	if !c.memoryHold.Resize(bytes) {
-		return rpc.Busy(fmt.Sprintf("this caller's share of memory_budget_bytes, %d, is in use; try again", c.server.config.Limits.MemoryBytes))
+		return c.noRoom()
 	}
 	c.charged = bytes
 	return nil
+}
+
+// awaitCharge is charge for work that has yet to start, and so may as well wait for room.
+func (c *call) awaitCharge(bytes int64) error {
+	if bytes <= max(freeBytes, c.charged) {
+		return nil
+	}
+	if !c.memoryHold.Await(c.ctx, bytes) {
+		return cmp.Or(c.ctx.Err(), c.noRoom())
+	}
+	c.charged = bytes
+	return nil
+}
+
+func (c *call) lowerCharge(bytes int64) {
+	c.charged = min(c.charged, bytes)
+	c.memoryHold.Resize(c.charged)
+}
+
+func (c *call) noRoom() error {
+	return rpc.Busy(fmt.Sprintf("this caller's share of memory_budget_bytes, %d, is in use; try again", c.server.config.Limits.MemoryBytes))
 }
 
 // countAsStream counts the call against Limits.Streams until it ends. A unary call is counted once it needs costly work.

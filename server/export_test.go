@@ -15,7 +15,7 @@ func (s *Server) StartSearch(ctx context.Context) (finish func()) {
 	finished, board := make(chan struct{}), chesstest.Board(250, 250)
 	q := &chess.Question{Kind: chess.Query, Piece: chess.Rook.Piece(), Board: board, From: chess.Square{Row: 1, Column: 1}}
 	go func() {
-		_ = s.solver.Session(solver.Caller{Name: "another"}).Map(ctx, q, board.Whole(), func(int64) { <-finished })
+		_ = s.solver.Session(solver.Caller{Name: "another"}).Map(ctx, q, board.Whole(), func([]int64) { <-finished })
 	}()
 	synctest.Wait()
 	return func() {

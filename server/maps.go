@@ -1,10 +1,13 @@
 package server
 
 import (
+	"time"
+
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/rpc"
 )
 
@@ -42,21 +45,13 @@ func (st stream) sendMap(request *pb.MapDistancesRequest, send func(*pb.MapDista
 		return invalid
 	}
 
-	// A band is decoded and encoded while it is sent.
-	const bandBytesPerSquare = 10
-	squares := window.Rows * window.Columns
-	otherBytes := requestBytes + bandBytesPerSquare*min(squares, bandSquares)
-	if err := st.charge(otherBytes + squares); err != nil {
-		return err
-	}
-	distances := newPackedMap(squares)
-	if err := st.session.Map(st.ctx, q, window, distances.add); err != nil {
+	stopHeartbeats := st.startMapHeartbeats(send)
+	distances, err := st.packMap(q, window, requestBytes)
+	stopHeartbeats()
+	if err != nil {
 		return err
 	}
 	st.session.NoteAnswered()
-	if err := st.charge(otherBytes + distances.bytes()); err != nil {
-		return err
-	}
 
 	for band := range window.Bands(bandSquares) {
 		// Each band has a slice of its own, because an interceptor may keep the response.
@@ -66,4 +61,54 @@ func (st stream) sendMap(request *pb.MapDistancesRequest, send func(*pb.MapDista
 		}
 	}
 	return nil
+}
+
+// packMap waits for room for a map, and works it out. If that proves too little, it does so again with the exact size.
+func (st stream) packMap(q *chess.Question, window chess.Window, requestBytes int64) (*packedMap, error) {
+	// A band is decoded and encoded while it is sent.
+	const bandBytesPerSquare = 10
+	squares := window.Rows * window.Columns
+	otherBytes := requestBytes + bandBytesPerSquare*min(squares, bandSquares)
+
+	for bytes := usualPackedBytes(squares); ; {
+		if err := st.awaitCharge(otherBytes + bytes); err != nil {
+			return nil, err
+		}
+		distances := newPackedMap(bytes)
+		if err := st.session.Map(st.ctx, q, window, distances.add); err != nil {
+			return nil, err
+		}
+		if distances.size <= bytes {
+			return distances, nil
+		}
+		bytes = distances.size
+		st.lowerCharge(requestBytes) // or maps that all need more would wait for each other
+	}
+}
+
+// startMapHeartbeats sends empty responses until stop returns, if the caller asked for heartbeats.
+func (st stream) startMapHeartbeats(send func(*pb.MapDistancesResponse) error) (stop func()) {
+	if !st.hasHeader(rpc.HeartbeatHeader) {
+		return func() {}
+	}
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		var err error
+		defer st.server.recoverInto(st.ctx, &err)
+		for wait := rpc.FirstMapHeartbeat; err == nil; wait = rpc.HeartbeatInterval {
+			select {
+			case <-time.After(wait):
+				err = send(new(pb.MapDistancesResponse))
+			case <-stopping:
+				return
+			}
+		}
+	}()
+	return func() {
+		close(stopping)
+		// A heartbeat may be stuck behind a caller who does not read. As a send, this wait is subject to the idle limit.
+		_ = st.enter(sending)
+		<-stopped
+	}
 }

@@ -15,10 +15,8 @@ func TestPackedMapGivesBackWhatItGot(t *testing.T) {
 	value := rapid.OneOf(rapid.Int64Range(chess.MapBlocked, 9), rapid.Int64Range(0, math.MaxInt64), rapid.Just[int64](math.MaxInt64))
 	chesstest.Check(t, func(t *rapid.T) {
 		want := rapid.SliceOf(value).Draw(t, "values")
-		packed := newPackedMap(int64(len(want)))
-		for _, moves := range want {
-			packed.add(moves)
-		}
+		packed := newPackedMap(10 * int64(len(want)))
+		packed.add(want)
 		first := rapid.Int64Range(0, int64(len(want))).Draw(t, "first band")
 		if got := append(packed.take(first), packed.take(int64(len(want))-first)...); !slices.Equal(got, want) {
 			t.Fatalf("got %v", got)

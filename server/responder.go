@@ -1,11 +1,8 @@
 package server
 
 import (
-	"slices"
 	"sync"
 	"time"
-
-	"google.golang.org/grpc/metadata"
 
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/rpc/serverside"
@@ -36,11 +33,8 @@ type responder struct {
 }
 
 func startResponder(st stream, frames frameStream) *responder {
-	asked := func(header string) bool {
-		return slices.Contains(metadata.ValueFromIncomingContext(st.ctx, header), "true")
-	}
-	r := &responder{stream: st, frames: frames, wantsProgress: asked(rpc.ProgressHeader), sending: make(chan struct{}, 1)}
-	if r.wantsProgress || asked(rpc.HeartbeatHeader) {
+	r := &responder{stream: st, frames: frames, wantsProgress: st.hasHeader(rpc.ProgressHeader), sending: make(chan struct{}, 1)}
+	if r.wantsProgress || st.hasHeader(rpc.HeartbeatHeader) {
 		r.heartbeats = time.NewTicker(rpc.HeartbeatInterval)
 		r.stopping, r.stopped = make(chan struct{}), make(chan struct{})
 		go r.sendHeartbeats()

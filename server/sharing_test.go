@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -47,6 +48,7 @@ func TestStreamsAreSharedAmongCallers(t *testing.T) {
 			_, _, err := exchange(openAs(t, stub, caller), queries())
 			wantStatus(t, err, codes.ResourceExhausted, "max_streams, 4")
 		}
+		synctest.Wait() // for the evicted calls' handlers to end them
 		for i, stream := range streams {
 			_, _, err := exchange(stream, queries())
 			if i == 2 || i == 3 {
@@ -171,10 +173,60 @@ func TestInterleavedStartsWithRoutesShareSearches(t *testing.T) {
 	}
 }
 
+func TestMapsWaitForRoom(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		// There is room for one of these at a time. Its corridors run up and down, so it needs more than the usual.
+		_, stub := host(t, server.Config{Limits: server.Limits{MessageBytes: 128 << 10, MemoryBytes: 4 << 20}})
+		const side = 301
+		board := &pb.Board{Rows: side, Columns: side, BlockedBitmap: make([]byte, (side*side+7)/8)}
+		for i := range side * side {
+			if row, column := i/side, i%side; column%2 == 1 && row != (column/2+1)%2*(side-1) {
+				board.BlockedBitmap[i/8] |= 1 << (i % 8)
+			}
+		}
+		var readers sync.WaitGroup
+		for range 8 {
+			readers.Go(func() {
+				var moves []int64
+				bands, err := stub.MapDistances(t.Context(), &pb.MapDistancesRequest{Betza: "W", Board: board, Start: square(1, 1)})
+				for band := new(pb.MapDistancesResponse); err == nil; band, err = bands.Recv() {
+					moves = append(moves, band.GetMoves()...)
+					time.Sleep(100 * time.Millisecond)
+				}
+				if !errors.Is(err, io.EOF) || len(moves) != side*side || moves[len(moves)-1] != (side+1)*(side+1)/2-2 {
+					t.Errorf("got %d squares, and %v", len(moves), err)
+				}
+			})
+		}
+		readers.Wait()
+	})
+}
+
+func TestSlowMapHasHeartbeatsOnlyIfAskedFor(t *testing.T) {
+	for asked, want := range map[string]int{"true": 3, "false": 0} {
+		synctest.Test(t, func(t *testing.T) {
+			stub, resume := hostWithSearchInProgress(t, oneSearch)
+			ctx := metadata.AppendToOutgoingContext(t.Context(), "knightly-heartbeat", asked)
+			bands, err := stub.MapDistances(ctx, &pb.MapDistancesRequest{Pieces: "K", Board: costlyBoard(), Start: square(1, 1)})
+			must(t, err)
+			time.Sleep(2500 * time.Millisecond)
+			resume()
+			heartbeats := 0
+			for band, err := bands.Recv(); band.GetBand() == nil; band, err = bands.Recv() {
+				must(t, err)
+				heartbeats++
+			}
+			if heartbeats != want {
+				t.Errorf("got %d heartbeats, want %d", heartbeats, want)
+			}
+		})
+	}
+}
+
 func TestMapOutlivesItsSearch(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		service, stub := host(t, server.Config{Limits: server.Limits{MessageBytes: 128 << 10, MemoryBytes: 4 << 20}})
-		board := &pb.Board{Rows: 350, Columns: 350, Blocked: []*pb.Square{square(9, 9)}}
+		board := &pb.Board{Rows: 400, Columns: 400, Blocked: []*pb.Square{square(9, 9)}}
 		bands, err := stub.MapDistances(t.Context(), &pb.MapDistancesRequest{Pieces: "K", Board: board, Start: square(1, 1)})
 		must(t, err)
 		synctest.Wait()
@@ -186,7 +238,7 @@ func TestMapOutlivesItsSearch(t *testing.T) {
 			must(t, err)
 			squares += len(band.GetMoves())
 		}
-		if squares != 350*350 {
+		if squares != 400*400 {
 			t.Errorf("got %d squares", squares)
 		}
 	})

@@ -3,9 +3,11 @@ package server
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
 	"github.com/knightly/knightly/internal/rpc"
@@ -109,6 +111,11 @@ func (st stream) enter(next phase) error {
 	}
 	st.phase, st.since = next, time.Now()
 	return nil
+}
+
+// hasHeader reports whether the caller set a header to "true".
+func (st stream) hasHeader(name string) bool {
+	return slices.Contains(metadata.ValueFromIncomingContext(st.ctx, name), "true")
 }
 
 // receive runs an operation that waits for the caller to send.

@@ -13,3 +13,6 @@ const (
 	ProgressHeader   = "knightly-progress"
 	ProgressInterval = 250 * time.Millisecond
 )
+
+// FirstMapHeartbeat is how soon a slow map shows that it is in hand, so that its caller does not also ask elsewhere.
+const FirstMapHeartbeat = 50 * time.Millisecond

@@ -76,13 +76,23 @@ func TestCostlyJobsAreLimitedByProcessorsAndMemory(t *testing.T) {
 		{"searches leave a processor free", 4, 2, testShare, searches, 3},
 		{"games leave a processor free", 4, 2, testShare, games, 3},
 		{"a lone processor is used", 1, 2, testShare, searches, 1},
-		{"memory runs out first", 4, 1, search.Bytes(large) * 5 / 2, searches, 2},
+		{"memory runs out first", 4, 1, search.Bytes(chess.King.Piece(), large) * 5 / 2, searches, 2},
 	} {
 		runtime.GOMAXPROCS(test.processors)
 		if got := jobsAtOnce(t, test.share, test.callers, test.questions); got != test.want {
 			t.Errorf("%s: %d jobs at once, want %d", test.name, got, test.want)
 		}
 	}
+}
+
+func TestLargestSearchGoesOnBesideAProof(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := New(testShare)
+		if err := s.gate.NewJob("another").Reserve(t.Context(), proofBytes(PieceBudget)); err != nil {
+			t.Fatal(err)
+		}
+		mustSolve(t, s, query(chess.King.Piece(), chesstest.Board(2048, 2048), at(1, 1), at(9, 9)))
+	})
 }
 
 func TestMapStopsWhenCanceled(t *testing.T) {

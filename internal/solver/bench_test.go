@@ -136,7 +136,7 @@ func obstructed(side int64) chess.Board {
 func mapping(b *testing.B, piece *chess.Piece, board chess.Board) func() {
 	return func() {
 		session := New(testShare).Session(Caller{})
-		if err := session.Map(b.Context(), query(piece, board, at(1, 1), at(1, 1)), board.Whole(), func(int64) {}); err != nil {
+		if err := session.Map(b.Context(), query(piece, board, at(1, 1), at(1, 1)), board.Whole(), func([]int64) {}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -115,6 +115,6 @@ func mapOf(ctx context.Context, session *Session, q *chess.Question) (moves []in
 	if q.Board.Bounded() {
 		window = q.Board.Whole()
 	}
-	err = session.Map(ctx, q, window, func(m int64) { moves = append(moves, m) })
+	err = session.Map(ctx, q, window, func(more []int64) { moves = append(moves, more...) })
 	return moves, err
 }

@@ -49,7 +49,7 @@ func (s *Session) byKeptSearch(ctx context.Context, q *chess.Question, result *c
 // has gone far enough. The board must be searchable.
 func (s *Session) withSearch(ctx context.Context, q *chess.Question, enough func(*search.Search) bool, use func(*search.Search) error) error {
 	// Wait for admission before taking the search, or a waiter keeps an evicted one alive.
-	if err := s.startWork(ctx, int64(q.Board.Area()*len(q.Piece.Moves())), search.Bytes(q.Board)); err != nil {
+	if err := s.startWork(ctx, int64(q.Board.Area()*len(q.Piece.Moves())), search.Bytes(q.Piece, q.Board)); err != nil {
 		return err
 	}
 	defer s.endWork()

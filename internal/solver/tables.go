@@ -113,11 +113,13 @@ func (s *Session) compile(ctx context.Context, piece *chess.Piece) (table *latti
 	return table, err
 }
 
+// proofBytes allows for the frontier of the search that fills a table.
+func proofBytes(budget lattice.Budget) int64 { return budget.Bytes * 5 / 4 }
+
 func (s *Session) compileWithin(ctx context.Context, piece *chess.Piece, budget lattice.Budget) (*lattice.Table, error) {
-	// Half as much again, for the grid of the attempt before and the search's frontier.
-	// Where that is more than there is, the piece has the room to itself: to refuse
+	// Where a proof needs more than there is, it has the room to itself: to refuse
 	// it would make an answer depend on the server.
-	bytes := min(budget.Bytes*3/2, s.gate.Memory())
+	bytes := min(proofBytes(budget), s.gate.Memory())
 	if err := s.startWork(ctx, budget.Probes, bytes); err != nil {
 		return nil, err
 	}

@@ -39,9 +39,6 @@ const (
 
 	// messageOverhead is charged for each message, so that a flood of empty ones counts too.
 	messageOverhead = 32
-
-	// gzipRatio is the most by which gzip can shrink a message.
-	gzipRatio = 1032
 )
 
 var errNoRoom = rpc.Busy("this caller's share of the memory for messages in transit is in use; try again")
@@ -110,8 +107,8 @@ func (c *call) release() {
 // settle charges for what is in transit now, or else refuses the call. It needs c.mu.
 func (c *call) settle() {
 	bytes := c.transitBytes
-	if c.isInflating() {
-		bytes += min(gzipRatio*c.unreceived[0].bytes, int64(c.conn.meter.limits.MessageBytes))
+	if c.receiving && len(c.unreceived) > 0 {
+		bytes += c.unreceived[0].inflated
 	}
 	if bytes <= freeBytes {
 		bytes = 0
@@ -125,11 +122,6 @@ func (c *call) settle() {
 	}
 }
 
-// isInflating reports whether the handler is receiving a compressed message that has arrived whole.
-func (c *call) isInflating() bool {
-	return c.receiving && len(c.unreceived) > 0 && c.unreceived[0].compressed && (len(c.unreceived) > 1 || c.inbound.left == 0)
-}
-
 // arrived charges for each message in full as it begins, so that one without room is refused unread.
 func (c *call) arrived(data []byte) {
 	c.mu.Lock()
@@ -140,24 +132,34 @@ func (c *call) arrived(data []byte) {
 	if c.receiving {
 		c.forRequest.begin()
 	}
-	c.inbound.scan(data, func(m message) {
-		if m.bytes > int64(c.conn.meter.limits.MessageBytes) {
-			m = message{} // gRPC will refuse it, in words that say why
-		}
-		c.unreceived = append(c.unreceived, m)
-		c.transitBytes += m.bytes + messageOverhead
-	})
+	c.inbound.scan(data, c.requestBegun, c.requestEnded)
 	c.settle()
+}
+
+func (c *call) requestBegun(m message) {
+	if m.bytes > int64(c.conn.meter.limits.MessageBytes) {
+		m = message{} // gRPC will refuse it, in words that say why
+	}
+	c.unreceived = append(c.unreceived, m)
+	c.transitBytes += m.bytes + messageOverhead
+}
+
+// requestEnded notes the size with which a gzipped message ends. honestGzip holds the message to it.
+func (c *call) requestEnded(tail uint32) {
+	if last := len(c.unreceived) - 1; last >= 0 && c.unreceived[last].compressed {
+		c.unreceived[last].inflated = min(int64(tail), int64(c.conn.meter.limits.MessageBytes))
+	}
 }
 
 func (c *call) written(data []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	ended := min(c.outbound.scan(data, func(message) {}), len(c.unwritten))
-	for _, bytes := range c.unwritten[:ended] {
-		c.transitBytes -= bytes
-	}
-	c.unwritten = c.unwritten[ended:]
+	c.outbound.scan(data, func(message) {}, func(uint32) {
+		if len(c.unwritten) > 0 {
+			c.transitBytes -= c.unwritten[0]
+			c.unwritten = c.unwritten[1:]
+		}
+	})
 	if len(c.unwritten) > 0 {
 		c.forReader.begin()
 	} else {

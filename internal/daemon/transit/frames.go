@@ -69,34 +69,38 @@ func (s *frameScanner) startFrame() {
 // A messageScanner follows the gRPC messages in one direction of a stream.
 type messageScanner struct {
 	prefix      [5]byte
-	prefixBytes int   // read so far
-	left        int64 // of the message that has begun
+	prefixBytes int    // read so far
+	left        int64  // of the message that has begun
+	tail        uint32 // its last four bytes so far, in little-endian order
 }
 
-// A message is what its prefix says of it.
+// A message is what is known of one from outside.
 type message struct {
 	compressed bool
 	bytes      int64
+	inflated   int64 // the size that a compressed one says it has, once it is whole
 }
 
-// scan calls begun with each message whose prefix data completes, and returns how many messages data ends.
-func (s *messageScanner) scan(data []byte, begun func(message)) (ended int) {
+// scan calls begun with each message whose prefix data completes, and ended with the tail of each that data ends.
+func (s *messageScanner) scan(data []byte, begun func(message), ended func(tail uint32)) {
 	for len(data) > 0 {
 		if s.left > 0 {
 			n := min(int64(len(data)), s.left)
+			for _, b := range data[max(0, n-4):n] {
+				s.tail = s.tail>>8 | uint32(b)<<24
+			}
 			s.left, data = s.left-n, data[n:]
 		} else {
 			n := copy(s.prefix[s.prefixBytes:], data)
 			s.prefixBytes, data = s.prefixBytes+n, data[n:]
 			if s.prefixBytes < len(s.prefix) {
-				break
+				return
 			}
-			s.prefixBytes, s.left = 0, int64(binary.BigEndian.Uint32(s.prefix[1:]))
+			s.prefixBytes, s.left, s.tail = 0, int64(binary.BigEndian.Uint32(s.prefix[1:])), 0
 			begun(message{compressed: s.prefix[0] != 0, bytes: s.left})
 		}
 		if s.left == 0 {
-			ended++
+			ended(s.tail)
 		}
 	}
-	return ended
 }

@@ -59,16 +59,20 @@ func TestMessageScannerFindsEachMessage(t *testing.T) {
 	chesstest.Check(t, func(t *rapid.T) {
 		var wire []byte
 		var want, got []message
+		var wantTails, tails []uint32
 		for _, size := range rapid.SliceOf(rapid.Uint32Range(0, 12)).Draw(t, "sizes") {
 			wire = binary.BigEndian.AppendUint32(append(wire, byte(size%2)), size)
-			wire = append(wire, bytes.Repeat([]byte{9}, int(size))...)
-			want = append(want, message{size%2 == 1, int64(size)})
+			content := rapid.SliceOfN(rapid.Byte(), int(size), int(size)).Draw(t, "content")
+			wire = append(wire, content...)
+			want = append(want, message{compressed: size%2 == 1, bytes: int64(size)})
+			wantTails = append(wantTails, binary.LittleEndian.Uint32(slices.Concat(make([]byte, 4), content)[size:]))
 		}
 		var scanner messageScanner
-		ended := 0
-		inParts(t, wire, func(part []byte) { ended += scanner.scan(part, func(m message) { got = append(got, m) }) })
-		if ended != len(want) || !slices.Equal(got, want) {
-			t.Fatalf("%v began and %d ended, want %v", got, ended, want)
+		inParts(t, wire, func(part []byte) {
+			scanner.scan(part, func(m message) { got = append(got, m) }, func(tail uint32) { tails = append(tails, tail) })
+		})
+		if !slices.Equal(got, want) || !slices.Equal(tails, wantTails) {
+			t.Fatalf("got %v ending in %x, want %v ending in %x", got, tails, want, wantTails)
 		}
 	})
 }

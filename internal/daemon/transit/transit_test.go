@@ -1,7 +1,11 @@
 package transit
 
 import (
+	"bytes"
 	"context"
+	"encoding/binary"
+	"errors"
+	"io"
 	"net"
 	"strings"
 	"testing"
@@ -10,6 +14,7 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/encoding/gzip"
 	"google.golang.org/grpc/test/bufconn"
 
@@ -173,7 +178,7 @@ func TestRequestsThatWaitForTheirHandlerAreCharged(t *testing.T) {
 	})
 }
 
-func TestCompressedRequestIsChargedForWhatItMayBecome(t *testing.T) {
+func TestCompressedRequestIsChargedForWhatItBecomes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		h := newHost(t, ample)
 		stub := h.dial()
@@ -183,9 +188,27 @@ func TestCompressedRequestIsChargedForWhatItMayBecome(t *testing.T) {
 		}
 		h.wantServed(upload(800 << 10))
 		h.send(stub, strings.Repeat("x", 450<<10))
-		h.wantServed(upload(100))
+		h.wantServed(upload(500 << 10))
 		h.wantBusy(upload(800 << 10))
 	})
+}
+
+func TestGzipThatUnderstatesItsSizeIsNotUnpacked(t *testing.T) {
+	var packed bytes.Buffer
+	compressor := encoding.GetCompressor(gzip.Name)
+	writer, _ := compressor.Compress(&packed)
+	_, err := writer.Write(make([]byte, 1<<20))
+	if err := errors.Join(err, writer.Close()); err != nil {
+		t.Fatal(err)
+	}
+	binary.LittleEndian.PutUint32(packed.Bytes()[packed.Len()-4:], 1000)
+	reader, err := compressor.Decompress(&packed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if unpacked, err := io.ReadAll(reader); !errors.Is(err, errGzipSize) || len(unpacked) > 1000 {
+		t.Errorf("got %d bytes, and %v", len(unpacked), err)
+	}
 }
 
 func TestCallsAreSharedAmongCallers(t *testing.T) {

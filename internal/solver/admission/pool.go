@@ -2,12 +2,13 @@
 // name: all that is held under one name counts together.
 //
 // A Pool is for what a call holds for as long as it likes, such as a stream or the
-// memory of a request. Nobody waits for that: when it runs out, the heaviest caller
+// memory of a request. When it runs out, the heaviest caller
 // loses. A Gate is for the processors and the memory of costly work, for which
 // callers take turns.
 package admission
 
 import (
+	"context"
 	"sync"
 	"time"
 )
@@ -60,9 +61,10 @@ type Hold struct {
 	holder Holder
 
 	// Guarded by the pool's mutex.
-	amount  int64
-	order   int64
-	evicted bool
+	amount   int64
+	order    int64
+	evicted  bool
+	awaiting bool
 }
 
 // NewHold returns an empty hold.
@@ -82,6 +84,49 @@ func (h *Hold) Resize(amount int64) bool {
 		victim.holder.Evict()
 	}
 	return resized
+}
+
+// Await is Resize, but waits for room until ctx ends. It fails at once where the
+// room could never come, because it is held by others that are waiting too.
+func (h *Hold) Await(ctx context.Context, amount int64) bool {
+	if h.Resize(amount) {
+		return true
+	}
+	h.setAwaiting(true)
+	defer h.setAwaiting(false)
+	// Room comes when others leave, but also as time makes them count as stalled.
+	retries := time.NewTicker(StallTime / 50)
+	defer retries.Stop()
+	for h.mayYetGet(amount) {
+		select {
+		case <-retries.C:
+		case <-ctx.Done():
+			return false
+		}
+		if h.Resize(amount) {
+			return true
+		}
+	}
+	return false
+}
+
+func (h *Hold) setAwaiting(awaiting bool) {
+	h.pool.mu.Lock()
+	defer h.pool.mu.Unlock()
+	h.awaiting = awaiting
+}
+
+func (h *Hold) mayYetGet(amount int64) bool {
+	p := h.pool
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	room := p.capacity
+	for other := range p.holds {
+		if other.awaiting && other != h {
+			room -= other.amount
+		}
+	}
+	return !h.evicted && min(amount, p.capacity) <= room
 }
 
 func (p *Pool) resize(h *Hold, amount int64) (evicted []*Hold, resized bool) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -93,4 +94,23 @@ func TestPoolIsEmptyOnceAllHaveLeft(t *testing.T) {
 	if pool.used != 0 || len(pool.callers) != 0 || len(pool.holds) != 0 {
 		t.Errorf("%d is in use, by %v", pool.used, pool.callers)
 	}
+}
+
+func TestAwaitWaitsOnlyForRoomThatCanCome(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		pool := NewPool(10)
+		first, second := pool.NewHold("a", patientHolder{}), pool.NewHold("a", patientHolder{})
+		first.Resize(4)
+		second.Resize(4)
+		granted := make(chan bool)
+		go func() { granted <- first.Await(t.Context(), 7) }()
+		synctest.Wait()
+		if second.Await(t.Context(), 7) {
+			t.Error("the second got room that the first holds")
+		}
+		second.Release()
+		if !<-granted {
+			t.Error("the first did not get the room that the second left")
+		}
+	})
 }

@@ -26,8 +26,16 @@ const (
 	unseen  = 0
 )
 
-// Bytes returns about the most memory that a search of board takes: a rook's frontier is nearly the whole board.
-func Bytes(board chess.Board) int64 { return 8 * int64(board.Area()) }
+// Bytes returns about the most memory that a search takes. Its two frontiers are
+// rings as thick as the piece's longest move, which for a rook is the whole board.
+func Bytes(piece *chess.Piece, board chess.Board) int64 {
+	area, side := int64(board.Area()), max(board.Rows(), board.Columns())
+	var reach int64
+	for _, m := range piece.Moves() {
+		reach = max(reach, m.Leap.Reach()*min(m.Range, side))
+	}
+	return 4 * (area + min(area, 2*4*side*reach))
+}
 
 // New starts a search of a searchable board from an open square.
 func New(piece *chess.Piece, board chess.Board, start chess.Square) *Search {

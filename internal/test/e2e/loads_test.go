@@ -113,6 +113,14 @@ func repeat(tb testing.TB, goroutines int, job func(ctx context.Context, gorouti
 	}
 }
 
+// runAsLoad runs the CLI, which must not give up before tb ends. It may be refused a piece.
+func runAsLoad(tb testing.TB, args ...string) {
+	message, err := knightly(tb, args...).CombinedOutput()
+	if err != nil && tb.Context().Err() == nil && !strings.Contains(string(message), "max_piece_probes") {
+		tb.Errorf("the load failed with %v: %.200s", err, message)
+	}
+}
+
 // hardPieces asks about 60 pieces that each take the whole of max_piece_probes, or near it.
 func hardPieces(tb testing.TB, s *server) {
 	text := "betza,a,b,c,d\n"
@@ -120,7 +128,7 @@ func hardPieces(tb testing.TB, s *server) {
 		text += fmt.Sprintf("\"(%d,%d)%d\",0,0,5,5\n", 8-i%2, 7-i%2, 20+i/2)
 	}
 	input := tempFile(tb, text)
-	repeat(tb, 1, func(context.Context, int) { _ = knightly(tb, "superpiece", "--server", s.address, input).Run() })
+	repeat(tb, 1, func(context.Context, int) { runAsLoad(tb, "superpiece", "--server", s.address, input) })
 }
 
 func seventeenRuns(tb testing.TB, s *server) {
@@ -131,7 +139,7 @@ func seventeenRuns(tb testing.TB, s *server) {
 		inputs = append(inputs, m.queries(tb, rng, 100_000))
 	}
 	repeat(tb, runs, func(_ context.Context, run int) {
-		_ = knightly(tb, "superpiece", "--server", s.address, "--board", picture, inputs[run]).Run()
+		runAsLoad(tb, "superpiece", "--server", s.address, "--board", picture, inputs[run])
 	})
 }
 
@@ -156,7 +164,10 @@ func smallSearches(tb testing.TB, s *server) {
 	board := m.board()
 	repeat(tb, callers, func(ctx context.Context, caller int) {
 		rng := rand.New(rand.NewPCG(rand.Uint64(), 0))
-		_, _ = services[caller].SolveQuery(ctx, client.Query{Piece: client.Pieces("K"), Board: board, Start: m.openSquare(rng), Target: m.openSquare(rng)})
+		_, err := services[caller].SolveQuery(ctx, client.Query{Piece: client.Pieces("K"), Board: board, Start: m.openSquare(rng), Target: m.openSquare(rng)})
+		if err != nil && ctx.Err() == nil {
+			tb.Errorf("the load failed: %v", err)
+		}
 	})
 }
 

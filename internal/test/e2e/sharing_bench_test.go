@@ -146,25 +146,31 @@ func BenchmarkInterleavedAgainstGrouped(b *testing.B) {
 	const m = maze(1000)
 	rng, king, board := chesstest.Rand(), client.Pieces("K"), m.board()
 	var boards []*client.Board
-	for i := range int64(12) {
+	for i := range int64(24) {
 		boards = append(boards, client.NewBoard(int64(m), int64(m), append(m.walls(), client.Square{Row: 999, Column: 1 + i})...))
 	}
 	var starts []client.Square
-	for range 12 {
+	for range 24 {
 		starts = append(starts, m.openSquare(rng))
 	}
+	onBoards := func(group int) client.Query {
+		return client.Query{Piece: king, Board: boards[group], Start: client.Square{Row: 1, Column: 1}, Target: m.openSquare(rng)}
+	}
+	fromStarts := func(group int) client.Query {
+		return client.Query{Piece: king, Board: board, Start: starts[group], Target: m.openSquare(rng)}
+	}
+	routes := []client.CallOption{client.WithRoute()}
+	// The default cache has room for 12 of these searches, but not for 24.
 	for _, test := range []struct {
 		name          string
 		groups, items int
 		options       []client.CallOption
 		query         func(group int) client.Query
 	}{
-		{"12-boards", 12, 1200, nil, func(group int) client.Query {
-			return client.Query{Piece: king, Board: boards[group], Start: client.Square{Row: 1, Column: 1}, Target: m.openSquare(rng)}
-		}},
-		{"12-starts-with-routes", 12, 1200, []client.CallOption{client.WithRoute()}, func(group int) client.Query {
-			return client.Query{Piece: king, Board: board, Start: starts[group], Target: m.openSquare(rng)}
-		}},
+		{"12-boards", 12, 1200, nil, onBoards},
+		{"24-boards", 24, 1200, nil, onBoards},
+		{"12-starts-with-routes", 12, 1200, routes, fromStarts},
+		{"24-starts-with-routes", 24, 1200, routes, fromStarts},
 		{"3-large-pieces", 3, 30, nil, func(group int) client.Query {
 			return client.Query{Piece: client.Betza(largePieces[group]), Target: m.openSquare(rng)}
 		}},

@@ -1,0 +1,51 @@
+package transit
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+
+	"google.golang.org/grpc/encoding"
+	"google.golang.org/grpc/encoding/gzip"
+)
+
+// gRPC takes compressors only from its registry, and only during initialisation.
+func init() { encoding.RegisterCompressor(honestGzip{encoding.GetCompressor(gzip.Name)}) }
+
+// honestGzip stops unpacking a message at the size that its last four bytes give,
+// which is what its call is charged. Package gzip would check that only at the end.
+type honestGzip struct{ encoding.Compressor }
+
+var errGzipSize = errors.New("the gzipped message is larger than its trailer says")
+
+func (g honestGzip) Decompress(compressed io.Reader) (io.Reader, error) {
+	const sizeBytes = 4
+	data, err := io.ReadAll(compressed)
+	if err != nil {
+		return nil, err
+	}
+	if len(data) < sizeBytes {
+		return nil, io.ErrUnexpectedEOF
+	}
+	inflating, err := g.Compressor.Decompress(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	return &boundedReader{inflating, int64(binary.LittleEndian.Uint32(data[len(data)-sizeBytes:]))}, nil
+}
+
+// A boundedReader fails once it has read more than it was to.
+type boundedReader struct {
+	reader io.Reader
+	left   int64
+}
+
+func (r *boundedReader) Read(b []byte) (int, error) {
+	n, err := r.reader.Read(b)
+	r.left -= int64(n)
+	if r.left < 0 {
+		return 0, errGzipSize
+	}
+	return n, err
+}
