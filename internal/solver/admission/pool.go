@@ -145,6 +145,7 @@ func (p *Pool) resize(h *Hold, amount int64) (evicted []*Hold, resized bool) {
 		evicted = append(evicted, victim)
 	}
 	p.set(h, amount)
+	h.awaiting = false // now, or another waiter could take this room for one that is never given back
 	return evicted, true
 }
 
