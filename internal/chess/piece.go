@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"sync"
 )
 
 // Unlimited is the Range of a move that rides as far as the board allows.
@@ -18,8 +19,18 @@ type Move struct {
 	Name  string // what a route calls it
 }
 
+func (m Move) reach() int64 {
+	if m.Range == Unlimited {
+		return Unlimited
+	}
+	return m.Leap.Reach() * m.Range
+}
+
 // Leaps returns how many of m's leaps make up d, or 0 if m cannot cover d.
 func (m Move) Leaps(d Offset) int64 {
+	if m.Leap.Cross(d) != 0 { // which spares most callers a division
+		return 0
+	}
 	part, whole := m.Leap.Rows, d.Rows
 	if part == 0 {
 		part, whole = m.Leap.Columns, d.Columns
@@ -34,10 +45,13 @@ func (m Move) Leaps(d Offset) int64 {
 
 // A Piece is a union of moves. It never changes once made.
 type Piece struct {
-	moves []Move
-	terms []Move
-	key   string
-	set   Set
+	moves    []Move
+	terms    []Move
+	key      string
+	set      Set
+	includes Set
+	reach    int64
+	reversed func() *Piece
 }
 
 // NewPiece returns the piece that has the given moves. Where several share a
@@ -54,14 +68,60 @@ func NewPiece(moves []Move) *Piece {
 	})
 	moves = slices.CompactFunc(moves, func(a, b Move) bool { return a.Leap == b.Leap })
 
+	p := &Piece{moves: moves, terms: terms}
+	p.includes, p.set = setsWithin(moves)
+	p.reversed = sync.OnceValue(p.reverse)
+
 	var key []byte
 	for _, m := range moves {
+		p.reach = max(p.reach, m.reach())
 		key = binary.AppendVarint(key, m.Leap.Rows)
 		key = binary.AppendVarint(key, m.Leap.Columns)
 		key = binary.AppendVarint(key, m.Range)
 	}
-	return &Piece{moves: moves, terms: terms, key: string(key), set: setWithMoves(moves)}
+	p.key = string(key)
+	return p
 }
+
+func (p *Piece) reverse() *Piece {
+	moves := slices.Clone(p.moves)
+	for i := range moves {
+		moves[i].Leap = moves[i].Leap.Times(-1)
+	}
+	if covers(p.moves, moves) {
+		return p
+	}
+	return NewPiece(moves)
+}
+
+// Reversed returns the piece whose moves undo those of p. It is p itself if that can undo each of its own.
+func (p *Piece) Reversed() *Piece { return p.reversed() }
+
+// Reach returns the most rows or columns that one move covers, or Unlimited.
+func (p *Piece) Reach() int64 { return p.reach }
+
+// Covers reports whether one move covers d on an empty board.
+func (p *Piece) Covers(d Offset) bool {
+	return slices.ContainsFunc(p.moves, func(m Move) bool { return m.Leaps(d) > 0 })
+}
+
+// Leaps returns each offset that a move with a limit covers, once.
+func (p *Piece) Leaps() []Offset {
+	var leaps []Offset
+	seen := map[Offset]bool{}
+	for _, m := range p.moves {
+		for n := int64(1); n <= m.Range && m.Range != Unlimited; n++ {
+			if leap := m.Leap.Times(n); !seen[leap] {
+				seen[leap] = true
+				leaps = append(leaps, leap)
+			}
+		}
+	}
+	return leaps
+}
+
+// Includes reports whether p has every move of the orthodox pieces in set.
+func (p *Piece) Includes(set Set) bool { return p.includes&set == set }
 
 // Moves returns the piece's moves, which the caller must not change.
 func (p *Piece) Moves() []Move { return p.moves }
@@ -76,13 +136,13 @@ func (p *Piece) Key() string { return p.key }
 // Set returns orthodox pieces that together move as p does, or 0 if none do.
 func (p *Piece) Set() Set { return p.set }
 
-// step returns the step by which p covers d, named after the move that has the
-// given leap. If leap is zero, it is named after the first move that covers d.
-func (p *Piece) step(d, leap Offset) Step {
+// MoveFor returns the move by which p covers d: the one that has the given leap,
+// or if that is zero the first that will do. It returns the zero Move for a pass.
+func (p *Piece) MoveFor(d, leap Offset) Move {
 	for _, m := range p.moves {
 		if m.Leap == leap || leap == (Offset{}) && m.Leaps(d) > 0 {
-			return Step{m.Name, d}
+			return m
 		}
 	}
-	return Step{Offset: d}
+	return Move{}
 }

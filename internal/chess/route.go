@@ -45,6 +45,30 @@ type Run struct {
 // Repeat returns the run that plays offsets the given number of times.
 func Repeat(times int64, offsets ...Offset) Run { return Run{Offsets: offsets, Times: times} }
 
+// Shift returns how far one playing of r's offsets goes.
+func (r Run) Shift() Offset {
+	var shift Offset
+	for _, d := range r.Offsets {
+		shift = shift.Plus(d)
+	}
+	return shift
+}
+
+// end returns where r leads from a square, and whether all its landings fit
+// int64. Those of the first and the last playing are the furthest out.
+func (r Run) end(at Square) (end Square, fits bool) {
+	shift := r.Shift()
+	for _, d := range r.Offsets {
+		var firstFits, lastFits bool
+		at, firstFits = at.Advance(d, 1)
+		end, lastFits = at.Advance(shift, r.Times-1)
+		if !firstFits || !lastFits {
+			return Square{}, false
+		}
+	}
+	return end, true
+}
+
 // Extend adds one move to runs, lengthening the last run if it repeats that move.
 func Extend(runs []Run, d Offset) []Run { return ExtendBy(runs, d, Offset{}) }
 
@@ -75,12 +99,12 @@ func NewRoute(piece *Piece, start Square, runs []Run) (Route, *fault.Error) {
 		}
 		leg := &route[len(route)-1]
 		for _, d := range run.Offsets {
-			leg.Steps = append(leg.Steps, piece.step(d, run.Leap))
-			var fits bool
-			at, fits = at.Advance(d, run.Times)
-			if !fits {
-				return nil, ErrRouteOverflow
-			}
+			leg.Steps = append(leg.Steps, Step{piece.MoveFor(d, run.Leap).Name, d})
+		}
+		var fits bool
+		at, fits = run.end(at)
+		if !fits {
+			return nil, ErrRouteOverflow
 		}
 		steps += len(run.Offsets)
 		if steps > MaxRouteSteps {

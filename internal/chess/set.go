@@ -117,8 +117,8 @@ func everyWay(name string, limit int64, leaps ...Offset) []Move {
 	return moves
 }
 
-// setWithMoves returns the largest set that has exactly these moves, or 0.
-func setWithMoves(moves []Move) Set {
+// setsWithin returns the largest set whose moves are among these, and that again if it has them all, or else 0.
+func setsWithin(moves []Move) (included, exact Set) {
 	var set Set
 	var setMoves []Move
 	for i, own := range orthodoxMoves {
@@ -128,9 +128,9 @@ func setWithMoves(moves []Move) Set {
 		}
 	}
 	if !covers(setMoves, moves) {
-		return 0
+		return set, 0
 	}
-	return set
+	return set, set
 }
 
 func covers(moves, others []Move) bool {

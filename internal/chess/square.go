@@ -30,6 +30,12 @@ func (s Square) Advance(d Offset, times int64) (Square, bool) {
 	return Square{row, column}, rowFits && columnFits
 }
 
+// Advance returns d + times·e, and whether it fits int64.
+func (d Offset) Advance(e Offset, times int64) (Offset, bool) {
+	end, fits := Square{d.Rows, d.Columns}.Advance(e, times)
+	return Offset{end.Row, end.Column}, fits
+}
+
 // Plus returns d + e.
 func (d Offset) Plus(e Offset) Offset { return Offset{d.Rows + e.Rows, d.Columns + e.Columns} }
 

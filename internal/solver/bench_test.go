@@ -6,6 +6,7 @@ import (
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/betza"
+	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/solver/knight"
 	"github.com/knightly/knightly/internal/solver/lattice"
 	"github.com/knightly/knightly/internal/test/chesstest"
@@ -71,7 +72,7 @@ func BenchmarkHugeAgainstContestSize(b *testing.B) {
 var sink int64
 
 func compile(b *testing.B, name string) *lattice.Table {
-	table, err := lattice.Compile(parse(b, name), PieceBudget, b.Context().Err)
+	table, err := lattice.Compile(parse(b, name), budget.NewMeter(PieceBudget, b.Context().Err))
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -88,8 +89,7 @@ func farOffsets() []chess.Offset {
 
 func lookUp(table *lattice.Table, offsets []chess.Offset) {
 	for _, d := range offsets {
-		answer, _ := table.Distance(d)
-		sink += answer.Moves
+		sink += int64(table.Distance(d))
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/betza"
 	"github.com/knightly/knightly/internal/chess/fault"
-	"github.com/knightly/knightly/internal/solver/lattice"
 	"github.com/knightly/knightly/internal/test/chesstest"
 	"github.com/knightly/knightly/internal/test/oracle"
 )
@@ -73,7 +72,7 @@ func atMost(t fataler, q *chess.Question, base chess.Answer, extra int64) {
 // is no longer, and has a legal route, is as good a match as it allows.
 func TestRandomPiecesNearby(t *testing.T) {
 	chesstest.Check(t, func(t *rapid.T) {
-		piece := chesstest.Piece(8, false).Draw(t, "piece")
+		piece := chesstest.Piece(8, true).Draw(t, "piece")
 		bound := oracleAround(chesstest.Moves(piece), 70)
 		for target := range around(20).Squares() {
 			answer, _ := solveWithRoute(t, query(piece, infinite, at(0, 0), target))
@@ -86,10 +85,10 @@ func TestRandomPiecesNearby(t *testing.T) {
 
 func TestRandomPiecesFarAway(t *testing.T) {
 	chesstest.Check(t, func(t *rapid.T) {
-		piece := chesstest.Piece(8, false).Draw(t, "piece")
+		piece := chesstest.Piece(8, true).Draw(t, "piece")
 		for range 20 {
 			q := query(piece, infinite, chesstest.Anywhere().Draw(t, "start"), chesstest.Anywhere().Draw(t, "target"))
-			if _, err := try(q, routed); errors.Is(err, lattice.ErrOverflow) || errors.Is(err, chess.ErrRouteOverflow) {
+			if _, err := try(q, routed); errors.Is(err, chess.ErrOverflow) || errors.Is(err, chess.ErrRouteOverflow) {
 				continue
 			}
 			answer, _ := solveWithRoute(t, q)
@@ -151,10 +150,9 @@ func TestRefusals(t *testing.T) {
 		route    bool
 		want     fault.Reason
 	}{
-		{"fR", at(1, 0), false, fault.UnsupportedPiece},
 		{"(99,98)99", at(1, 0), false, fault.UnsupportedPiece},
 		{"frNblF", at(-2e18, 2e18), false, fault.Overflow},
-		{"fr(8,7)bl(7,6)", at(0, -3e17), true, fault.Overflow},
+		{"fr(8,7)0bl(7,6)0", at(0, -3e17), true, fault.Overflow},
 	} {
 		_, err := try(query(parse(t, test.notation), infinite, at(0, 0), test.target), chess.Options{Route: test.route})
 		if failure, ok := errors.AsType[*fault.Error](err); !ok || failure.Reason != test.want {

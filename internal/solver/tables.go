@@ -6,12 +6,13 @@ import (
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/solver/lattice"
 )
 
 // PieceBudget is the most that the table of one piece may cost. It counts work,
 // not time, so that every server refuses the same pieces.
-var PieceBudget = lattice.Budget{Probes: 1_000_000_000, Bytes: 32 << 20}
+var PieceBudget = budget.Budget{Probes: 1_000_000_000, Bytes: 32 << 20}
 
 func tableKey(piece *chess.Piece) WorkKey { return WorkKey{piece: piece.Key()} }
 
@@ -43,7 +44,7 @@ func (s *Session) byCompiled(c keptWork, q *chess.Question, options chess.Option
 }
 
 func byTable(table *lattice.Table, q *chess.Question, options chess.Options, result *chess.Result) error {
-	answer, err := table.Distance(q.From.To(q.To))
+	answer, err := table.Distance(q.From.To(q.To)).Answer()
 	if err != nil {
 		return err
 	}
@@ -82,10 +83,7 @@ func (s *Session) compiled(ctx context.Context, piece *chess.Piece) (keptWork, e
 	switch {
 	case err == nil:
 		bytes = c.table.Bytes()
-	case errors.Is(err, lattice.ErrOneWayRider):
-		c.refusal = fault.New(fault.UnsupportedPiece, "betza",
-			"a rider that goes one way only needs a bounded board or a range, as in fR7")
-	case errors.Is(err, lattice.ErrOverBudget):
+	case errors.Is(err, budget.ErrExceeded):
 		c.refusal = fault.New(fault.UnsupportedPiece, "betza",
 			"its distances cannot be proved within max_piece_probes, %d, and %d MiB; use shorter leaps or a bounded board",
 			PieceBudget.Probes, PieceBudget.Bytes>>20)
@@ -97,16 +95,16 @@ func (s *Session) compiled(ctx context.Context, piece *chess.Piece) (keptWork, e
 }
 
 // compileBudgets are tried in turn, so that only the hardest pieces wait for the memory that those need.
-var compileBudgets = []lattice.Budget{
+var compileBudgets = []budget.Budget{
 	{Probes: smallProbes, Bytes: smallBytes * 2 / 3},
 	{Probes: 20_000_000, Bytes: 4 << 20},
 	PieceBudget,
 }
 
 func (s *Session) compile(ctx context.Context, piece *chess.Piece) (table *lattice.Table, err error) {
-	for _, budget := range compileBudgets {
-		table, err = s.compileWithin(ctx, piece, budget)
-		if !errors.Is(err, lattice.ErrOverBudget) {
+	for _, limit := range compileBudgets {
+		table, err = s.compileWithin(ctx, piece, limit)
+		if !errors.Is(err, budget.ErrExceeded) {
 			break
 		}
 	}
@@ -114,15 +112,15 @@ func (s *Session) compile(ctx context.Context, piece *chess.Piece) (table *latti
 }
 
 // proofBytes allows for the frontier of the search that fills a table.
-func proofBytes(budget lattice.Budget) int64 { return budget.Bytes * 5 / 4 }
+func proofBytes(limit budget.Budget) int64 { return limit.Bytes * 5 / 4 }
 
-func (s *Session) compileWithin(ctx context.Context, piece *chess.Piece, budget lattice.Budget) (*lattice.Table, error) {
+func (s *Session) compileWithin(ctx context.Context, piece *chess.Piece, limit budget.Budget) (*lattice.Table, error) {
 	// Where a proof needs more than there is, it has the room to itself: to refuse
 	// it would make an answer depend on the server.
-	bytes := min(proofBytes(budget), s.gate.Memory())
-	if err := s.startWork(ctx, budget.Probes, bytes); err != nil {
+	bytes := min(proofBytes(limit), s.gate.Memory())
+	if err := s.startWork(ctx, limit.Probes, bytes); err != nil {
 		return nil, err
 	}
 	defer s.endWork()
-	return lattice.Compile(piece, budget, s.checkpoint(ctx))
+	return lattice.Compile(piece, budget.NewMeter(limit, s.checkpoint(ctx)))
 }

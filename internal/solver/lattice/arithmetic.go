@@ -6,10 +6,6 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 )
 
-// cross returns the cross product of two small offsets. Leaps reach at most
-// 99·99 squares and grids are bounded by the budget, so it is far from overflow.
-func cross(a, b chess.Offset) int64 { return a.Rows*b.Columns - a.Columns*b.Rows }
-
 // A wide is a signed 128-bit number. The cross product of a leap and an offset
 // of 2·10^18 needs up to 76 bits.
 type wide struct {

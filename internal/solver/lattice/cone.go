@@ -8,23 +8,52 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 )
 
-// A cone is the offsets a·u + b·v. An axis, u or v, is of one of two kinds. A leap
-// axis costs a move each time it is taken, and its coefficient is at least 0. A free
-// axis lies in the layer's span, so it costs nothing and may have any coefficient.
+// A cone is the offsets a·u + b·v. A bound axis, u or v, has a coefficient of at
+// least 0. It is a leap, which costs a move each time, or a ray, which costs
+// nothing. A free axis lies in the layer's span, and may have any coefficient.
 type cone struct {
-	u, v     chess.Offset
-	area     uint64 // cross(u, v), which is positive
-	leapAxes int    // 2: both axes; 1: only u; 0: neither
+	u, v         chess.Offset
+	area         uint64 // u.Cross(v), which is positive
+	boundAxes    int    // 2: both axes; 1: only u; 0: neither
+	costU, costV uint64 // 1 or 0
 
-	keepU, keepV uint64 // how many leaps along each axis stay in the rest, which the grid looks up
+	keepU, keepV uint64 // how many of each axis stay in the rest, which the grid looks up
 }
 
-func newCone(u, v chess.Offset, leapAxes int) cone {
-	return cone{u: u, v: v, area: uint64(cross(u, v)), leapAxes: leapAxes, keepU: 1, keepV: 1}
+// rayScale makes a ray so long that, to a convex hull, it is as good as a leap that costs
+// nothing. A wrong choice of axes could only make the proof fail. Cross products still fit int64.
+const rayScale = 1 << 23
+
+// findCones divides the offsets that the layer might reach among the pairs of
+// moves that make the cheapest fractional routes.
+func (l *layer) findCones() []cone {
+	moves := slices.Clone(l.leaps)
+	for _, ray := range l.rays {
+		moves = append(moves, ray.Times(rayScale))
+	}
+	axis := func(move chess.Offset) (_ chess.Offset, cost uint64) {
+		if move.Reach() < rayScale {
+			return move, 1
+		}
+		return chess.Offset{Rows: move.Rows / rayScale, Columns: move.Columns / rayScale}, 0
+	}
+	cones := conesOf(moves, l.span)
+	for k := range cones {
+		c := &cones[k]
+		if c.boundAxes > 0 {
+			c.u, c.costU = axis(c.u)
+		}
+		if c.boundAxes > 1 {
+			c.v, c.costV = axis(c.v)
+		}
+		c.area, c.keepU, c.keepV = uint64(c.u.Cross(c.v)), 1, 1
+	}
+	return cones
 }
 
-// conesOf divides the offsets that leaps might reach among the pairs of leaps
-// that make the cheapest fractional routes.
+func newCone(u, v chess.Offset, boundAxes int) cone { return cone{u: u, v: v, boundAxes: boundAxes} }
+
+// conesOf returns the axes of the cones, for moves that each cost one.
 //
 // Where the leaps leave a side of a line untouched, a stand-in serves as the
 // axis on that side. It is never taken: the grid reaches nothing there.
@@ -43,7 +72,7 @@ func conesOf(leaps []chess.Offset, free span) []cone {
 	var cones []cone
 	corners := hull(append([]chess.Offset{{}}, leaps...))
 	for i, u := range corners {
-		if v := corners[(i+1)%len(corners)]; cross(u, v) > 0 {
+		if v := corners[(i+1)%len(corners)]; u.Cross(v) > 0 {
 			cones = append(cones, newCone(u, v, 2))
 		}
 	}
@@ -63,13 +92,13 @@ func conesOf(leaps []chess.Offset, free span) []cone {
 }
 
 // furthestFrom returns the shortest leap u with the largest positive
-// cross(u, line), or a stand-in if there is none.
+// u.Cross(line), or a stand-in if there is none.
 func furthestFrom(line chess.Offset, leaps []chess.Offset) chess.Offset {
 	across := func(u, v chess.Offset) int {
-		return cmp.Or(cmp.Compare(cross(u, line), cross(v, line)), cmp.Compare(v.Reach(), u.Reach()))
+		return cmp.Or(cmp.Compare(u.Cross(line), v.Cross(line)), cmp.Compare(v.Reach(), u.Reach()))
 	}
 	if len(leaps) > 0 {
-		if u := slices.MaxFunc(leaps, across); cross(u, line) > 0 {
+		if u := slices.MaxFunc(leaps, across); u.Cross(line) > 0 {
 			return u
 		}
 	}
@@ -87,7 +116,7 @@ func hull(points []chess.Offset) []chess.Offset {
 	for range 2 {
 		var side []chess.Offset
 		for _, p := range points {
-			for n := len(side); n >= 2 && cross(side[n-1].Minus(side[n-2]), p.Minus(side[n-2])) <= 0; n-- {
+			for n := len(side); n >= 2 && side[n-1].Minus(side[n-2]).Cross(p.Minus(side[n-2])) <= 0; n-- {
 				side = side[:n-1]
 			}
 			side = append(side, p)
@@ -101,16 +130,16 @@ func hull(points []chess.Offset) []chess.Offset {
 // meetingOctant keeps the cones of a symmetric piece that folded offsets fall in.
 func meetingOctant(cones []cone) []cone {
 	straight, diagonal := chess.Offset{Rows: 1}, chess.Offset{Rows: 1, Columns: 1}
-	return slices.DeleteFunc(cones, func(c cone) bool { return cross(straight, c.v) <= 0 || cross(c.u, diagonal) <= 0 })
+	return slices.DeleteFunc(cones, func(c cone) bool { return straight.Cross(c.v) <= 0 || c.u.Cross(diagonal) <= 0 })
 }
 
-// extent returns one more than what each leap axis keeps, plus its extra, and 1 for a free axis.
+// extent returns one more than what each bound axis keeps, plus its extra, and 1 for a free axis.
 func (c cone) extent(extraU, extraV int64) (alongU, alongV int64) {
 	alongU, alongV = 1, 1
-	if c.leapAxes > 0 {
+	if c.boundAxes > 0 {
 		alongU += int64(c.keepU) + extraU
 	}
-	if c.leapAxes > 1 {
+	if c.boundAxes > 1 {
 		alongV += int64(c.keepV) + extraV
 	}
 	return alongU, alongV
@@ -118,7 +147,7 @@ func (c cone) extent(extraU, extraV int64) (alongU, alongV int64) {
 
 // floor returns the coefficients of a small offset, rounded down.
 func (c cone) floor(d chess.Offset) (a, b int64) {
-	return floorDiv(cross(d, c.v), int64(c.area)), floorDiv(cross(c.u, d), int64(c.area))
+	return floorDiv(d.Cross(c.v), int64(c.area)), floorDiv(c.u.Cross(d), int64(c.area))
 }
 
 // residues yields the offsets whose coefficients are both in [0, 1).

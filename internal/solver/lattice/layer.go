@@ -1,7 +1,6 @@
 package lattice
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/knightly/knightly/internal/chess"
@@ -9,23 +8,24 @@ import (
 
 // Counts of leaps are unsigned, with two values above all that fit int64.
 const (
-	tooMany uint64 = 1 << 63
-	noRoute uint64 = math.MaxUint64
+	tooMany = uint64(chess.TooFar)
+	noRoute = uint64(chess.NoRoute)
 )
 
-// A layer counts the leaps that cover an offset when any offset in span, the
-// lattice of the lines that are ridden, costs nothing.
+// A layer counts the leaps that cover an offset when two things cost nothing: its
+// rays, and any offset in span, the lattice of the lines that are ridden.
 //
 // Its rule: write the offset as a·u + b·v in its cone, take all but a few of
 // each of u and v, and look the rest up in the grid. The result is always the
 // length of a real route, and prove shows that none is shorter.
 type layer struct {
 	leaps     []chess.Offset
+	rays      []chess.Offset
 	span      span
 	symmetric bool // offsets are folded into one octant first
 
-	rides  uint64       // how many lines make up span
-	parent *layer       // the layer that has all those lines but one
+	rides  uint64       // how many rays it has, and lines that make up span
+	parent *layer       // a layer that has all those lines but one, or nil if there are none
 	line   chess.Offset // the line that this layer adds to parent
 
 	cones []cone
@@ -51,7 +51,7 @@ func (l *layer) cost(d chess.Offset) uint64 {
 	if near == noRoute {
 		return noRoute
 	}
-	alongAxes, carry := bits.Add64(s.i, s.j, 0)
+	alongAxes, carry := bits.Add64(s.i*cone.costU, s.j*cone.costV, 0)
 	return min(min(alongAxes|carry<<63, tooMany)+near, tooMany)
 }
 
@@ -90,31 +90,31 @@ func (l *layer) split(d chess.Offset) (*cone, split) {
 	for k := range l.cones {
 		c := &l.cones[k]
 		b := wideCross(c.u, d)
-		if b.high < 0 && c.leapAxes > 1 {
+		if b.high < 0 && c.boundAxes > 1 {
 			continue
 		}
 		a := wideCross(d, c.v)
-		if a.high < 0 && c.leapAxes > 0 {
+		if a.high < 0 && c.boundAxes > 0 {
 			continue
 		}
 		// The products below may wrap. The rest is small, so it comes out right all the same.
-		takeU, i := axisCount(a, c.area, c.keepU, c.leapAxes > 0)
-		takeV, j := axisCount(b, c.area, c.keepV, c.leapAxes > 1)
+		takeU, i := axisCount(a, c.area, c.keepU, c.boundAxes > 0)
+		takeV, j := axisCount(b, c.area, c.keepV, c.boundAxes > 1)
 		return c, split{i, j, d.Minus(c.u.Times(takeU)).Minus(c.v.Times(takeV))}
 	}
 	return nil, split{}
 }
 
 // axisCount returns how many times to take an axis whose coefficient is
-// scaled/area, modulo 2^64, and what that costs.
-func axisCount(scaled wide, area, keep uint64, isLeap bool) (take int64, cost uint64) {
-	if isLeap && uint64(scaled.high) < area {
+// scaled/area, modulo 2^64, and that number as a split has it.
+func axisCount(scaled wide, area, keep uint64, isBound bool) (take int64, count uint64) {
+	if isBound && uint64(scaled.high) < area {
 		n, _ := bits.Div64(uint64(scaled.high), scaled.low, area)
 		n -= min(n, keep)
 		return int64(n), min(n, tooMany)
 	}
 	n := scaled.dividedBy(area)
-	if !isLeap {
+	if !isBound {
 		return int64(n.low), 0
 	}
 	return int64(n.low - keep), tooMany

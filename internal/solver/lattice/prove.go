@@ -1,21 +1,26 @@
 package lattice
 
-import "github.com/knightly/knightly/internal/chess"
+import (
+	"slices"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/budget"
+)
 
 // build raises the cones' keepU and keepV, and so enlarges the grid, until the
 // layer's rule can be proved.
-func (l *layer) build(tracker *budgetTracker) error {
-	l.cones = conesOf(l.leaps, l.span)
+func (l *layer) build(meter *budget.Meter) error {
+	l.cones = l.findCones()
 	slack := l.slack()
 	if l.symmetric {
 		l.cones = meetingOctant(l.cones)
 	}
 	// The proof starts over after each change, from the cone that is likeliest to fail again.
 	for k, proved := 0, 0; proved < len(l.cones); {
-		if err := l.fillGrid(tracker); err != nil {
+		if err := l.fillGrid(meter); err != nil {
 			return err
 		}
-		counterexample, holds, err := l.prove(l.cones[k], slack, tracker)
+		counterexample, holds, err := l.prove(l.cones[k], slack, meter)
 		switch {
 		case err != nil:
 			return err
@@ -26,18 +31,18 @@ func (l *layer) build(tracker *budgetTracker) error {
 			proved = 0
 		}
 	}
-	tracker.left.Bytes -= l.grid.bytes()
 	return nil
 }
 
 // prove reports whether cost(x+m) ≤ cost(x) + 1 for every offset x in c and every
-// leap m, or else gives an x+m that costs too much. If that holds in all cones,
-// then with cost(0) = 0 it makes cost a lower bound on every route, and so exact.
+// leap m, and cost(x+m) ≤ cost(x) for every ray, or else gives an x+m that costs too
+// much. If that holds in all cones, then with cost(0) = 0 it makes cost a lower
+// bound on every route, and so exact.
 //
 // The check is finite. If x has a coefficient on u of at least keep+1+slack,
 // then x+m has one of at least keep+1, in whichever cone it falls. Taking u
-// from x then lowers both sides by one, so a nearer x has the same verdict.
-func (l *layer) prove(c cone, slack map[chess.Offset]int64, tracker *budgetTracker) (counterexample chess.Offset, holds bool, err error) {
+// from x then lowers both sides by its cost, so a nearer x has the same verdict.
+func (l *layer) prove(c cone, slack map[chess.Offset]int64, meter *budget.Meter) (counterexample chess.Offset, holds bool, err error) {
 	alongU, alongV := c.extent(slack[c.u], slack[c.v])
 	for residue := range c.residues() {
 		for i := range alongU * alongV {
@@ -45,19 +50,30 @@ func (l *layer) prove(c cone, slack map[chess.Offset]int64, tracker *budgetTrack
 			probes := int64(1)
 			// A symmetric layer checks only the folded one of x's mirror images.
 			if here := l.cost(x); here != noRoute && (!l.symmetric || x == x.Fold()) {
-				for _, leap := range l.leaps {
-					if l.cost(x.Plus(leap)) > here+1 {
-						return x.Plus(leap), false, nil
-					}
+				if next, found := l.costlierThan(here+1, x, l.leaps); found {
+					return next, false, nil
 				}
-				probes += int64(len(l.leaps))
+				if next, found := l.costlierThan(here, x, l.rays); found {
+					return next, false, nil
+				}
+				probes += int64(len(l.leaps) + len(l.rays))
 			}
-			if err := tracker.spend(probes); err != nil {
+			if err := meter.Spend(probes); err != nil {
 				return chess.Offset{}, false, err
 			}
 		}
 	}
 	return chess.Offset{}, true, nil
+}
+
+// costlierThan returns an offset that is one of moves away from x, and costs more than most.
+func (l *layer) costlierThan(most uint64, x chess.Offset, moves []chess.Offset) (next chess.Offset, found bool) {
+	for _, move := range moves {
+		if l.cost(x.Plus(move)) > most {
+			return x.Plus(move), true
+		}
+	}
+	return chess.Offset{}, false
 }
 
 // keepMore raises by half the keepU or keepV of each axis that the rule took for
@@ -80,21 +96,21 @@ func (l *layer) keepMore(counterexample chess.Offset) {
 	if s.i > 0 || s.j == 0 {
 		grow(failing.u, keepU)
 	}
-	if failing.leapAxes > 1 && (s.j > 0 || s.i == 0) {
+	if failing.boundAxes > 1 && (s.j > 0 || s.i == 0) {
 		grow(failing.v, keepV)
 	}
 }
 
-// slack returns, for each leap axis, the most by which one leap lowers its coefficient in either of its cones.
+// slack returns, for each bound axis, the most by which one leap or ray lowers its coefficient in either of its cones.
 func (l *layer) slack() map[chess.Offset]int64 {
 	slack := map[chess.Offset]int64{}
 	for _, c := range l.cones {
-		for _, leap := range l.leaps {
-			a, b := c.floor(leap)
-			if c.leapAxes > 0 {
+		for _, move := range slices.Concat(l.leaps, l.rays) {
+			a, b := c.floor(move)
+			if c.boundAxes > 0 {
 				slack[c.u] = max(slack[c.u], -a)
 			}
-			if c.leapAxes > 1 {
+			if c.boundAxes > 1 {
 				slack[c.v] = max(slack[c.v], -b)
 			}
 		}

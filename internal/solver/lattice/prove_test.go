@@ -5,16 +5,18 @@ import (
 	"iter"
 	"maps"
 	"math"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/betza"
+	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/test/chesstest"
 )
 
-var ampleBudget = Budget{Probes: 1e8, Bytes: 32 << 20}
+var ampleBudget = budget.Budget{Probes: 1e8, Bytes: 32 << 20}
 
 // fataler is what testing.T and rapid.T have in common.
 type fataler interface {
@@ -31,13 +33,13 @@ func parse(t fataler, notation string) *chess.Piece {
 	return piece
 }
 
-func ampleTracker() *budgetTracker {
-	return &budgetTracker{checkpoint: context.Background().Err, left: ampleBudget}
+func ampleMeter() *budget.Meter {
+	return budget.NewMeter(ampleBudget, context.Background().Err)
 }
 
 func compile(t fataler, piece *chess.Piece) *Table {
 	t.Helper()
-	table, err := Compile(piece, ampleBudget, context.Background().Err)
+	table, err := Compile(piece, ampleMeter())
 	if err != nil {
 		t.Fatalf("%v: %v", piece.Moves(), err)
 	}
@@ -46,7 +48,7 @@ func compile(t fataler, piece *chess.Piece) *Table {
 
 // slackOf counts the cones outside the octant too, which a built symmetric layer has dropped.
 func slackOf(l *layer) map[chess.Offset]int64 {
-	whole := layer{leaps: l.leaps, cones: conesOf(l.leaps, l.span)}
+	whole := layer{leaps: l.leaps, rays: l.rays, cones: l.findCones()}
 	return whole.slack()
 }
 
@@ -54,7 +56,7 @@ func slackOf(l *layer) map[chess.Offset]int64 {
 func isProved(t fataler, l *layer, slack map[chess.Offset]int64) bool {
 	t.Helper()
 	for _, c := range l.cones {
-		_, holds, err := l.prove(c, slack, ampleTracker())
+		_, holds, err := l.prove(c, slack, ampleMeter())
 		if err != nil {
 			t.Fatalf("%v", err)
 		}
@@ -76,7 +78,7 @@ func offsetsWithin(radius int64) iter.Seq[chess.Offset] {
 	}
 }
 
-// hasShortcut reports whether some leap from within radius beats l's rule. It
+// hasShortcut reports whether some move from within radius beats l's rule. It
 // is the prover's check, made on a plain square with no cones and no slack.
 func hasShortcut(l *layer, radius int64) bool {
 	for x := range offsetsWithin(radius) {
@@ -86,12 +88,15 @@ func hasShortcut(l *layer, radius int64) bool {
 				return true
 			}
 		}
+		if slices.ContainsFunc(l.rays, func(ray chess.Offset) bool { return l.cost(x.Plus(ray)) > here }) {
+			return true
+		}
 	}
 	return false
 }
 
-// samplePieces have symmetric and lopsided leaps, and layers with no, one and two free lines.
-var samplePieces = []string{"N", "C", "K", "fN", "ffNbW", "frNblWlD", "NvR", "fNDD"}
+// samplePieces have symmetric and lopsided leaps, rays, and layers with no, one and two free lines.
+var samplePieces = []string{"N", "C", "K", "fN", "ffNbW", "frNblWlD", "NvR", "fNDD", "fRbN"}
 
 func TestProverRejectsEveryMarkThatIsTooHigh(t *testing.T) {
 	for _, notation := range samplePieces {
@@ -109,10 +114,10 @@ func TestProverRejectsEveryMarkThatIsTooHigh(t *testing.T) {
 // the prover objects. It must object just when the rule reads that mark.
 func corruptEachMark(t *testing.T, notation string, l *layer) (rejected int) {
 	t.Helper()
-	isRead := map[*uint16]bool{}
+	isRead := map[int64]bool{}
 	for x := range offsetsWithin(20) {
 		if c, s := l.split(x); c != nil {
-			isRead[l.grid.mark(l.cell(s.rest))] = true
+			isRead[l.grid.index(l.cell(s.rest))] = true
 		}
 	}
 	slack := slackOf(l)
@@ -123,7 +128,7 @@ func corruptEachMark(t *testing.T, notation string, l *layer) (rejected int) {
 		for _, corrupt := range []uint16{mark + 1, 0} {
 			l.grid.marks[i] = corrupt
 			proved := isProved(t, l, slack)
-			if proved == isRead[&l.grid.marks[i]] {
+			if proved == isRead[int64(i)] {
 				t.Fatalf("%s, span %v: with mark %d changed from %d to %d, proved is %v", notation, l.span, i, mark, corrupt, proved)
 			}
 			if !proved {
@@ -135,21 +140,19 @@ func corruptEachMark(t *testing.T, notation string, l *layer) (rejected int) {
 	return rejected
 }
 
-// withKeep returns an unproved layer of a leaper, whose axes all keep the same.
+// withKeep returns an unproved layer that rides all of a piece's rays and no line, whose axes all keep the same.
 func withKeep(t fataler, piece *chess.Piece, keep uint64) *layer {
 	t.Helper()
-	leaps, _, err := leapsAndLines(piece)
-	if err != nil {
-		t.Fatalf("%v", err)
-	}
-	l := &layer{leaps: leaps, symmetric: symmetric(leaps), cones: conesOf(leaps, span{})}
+	leaps, _, rays := sortMoves(piece)
+	l := &layer{leaps: leaps, rays: rays, symmetric: symmetric(leaps) && len(rays) == 0}
+	l.cones = l.findCones()
 	if l.symmetric {
 		l.cones = meetingOctant(l.cones)
 	}
 	for k := range l.cones {
 		l.cones[k].keepU, l.cones[k].keepV = keep, keep
 	}
-	if err := l.fillGrid(ampleTracker()); err != nil {
+	if err := l.fillGrid(ampleMeter()); err != nil {
 		t.Fatalf("%v", err)
 	}
 	return l
@@ -157,7 +160,7 @@ func withKeep(t fataler, piece *chess.Piece, keep uint64) *layer {
 
 func TestProverRejectsAKeepThatIsTooSmall(t *testing.T) {
 	verdicts := map[bool]int{}
-	for _, notation := range []string{"N", "C", "Z", "(4,1)", "(5,2)", "NZ", "GW", "fN", "ffNbW", "frNblWlD"} {
+	for _, notation := range []string{"N", "C", "Z", "(4,1)", "(5,2)", "NZ", "GW", "fN", "ffNbW", "frNblWlD", "ffNNfR", "ffNNfBbW", "fDDZ"} {
 		for keep := uint64(1); keep <= 4; keep++ {
 			l := withKeep(t, parse(t, notation), keep)
 			proved := isProved(t, l, slackOf(l))
@@ -174,7 +177,7 @@ func TestProverRejectsAKeepThatIsTooSmall(t *testing.T) {
 
 func TestEveryCompiledLayerHoldsInEveryCone(t *testing.T) {
 	chesstest.Check(t, func(t *rapid.T) {
-		for _, l := range compile(t, chesstest.Piece(3, false).Draw(t, "piece")).layers {
+		for _, l := range compile(t, chesstest.Piece(3, true).Draw(t, "piece")).layers {
 			if !isProved(t, l, slackOf(l)) || hasShortcut(l, 8) {
 				t.Fatalf("the layer with span %v is wrong", l.span)
 			}
@@ -186,12 +189,12 @@ func TestEveryCompiledLayerHoldsInEveryCone(t *testing.T) {
 // leap's coefficient falls below 0 in either cone at u, rounded up.
 func TestSlackIsWhatTheProofNeeds(t *testing.T) {
 	chesstest.Check(t, func(t *rapid.T) {
-		for _, l := range compile(t, chesstest.Piece(3, false).Draw(t, "piece")).layers {
+		for _, l := range compile(t, chesstest.Piece(3, true).Draw(t, "piece")).layers {
 			want := map[chess.Offset]int64{}
-			for _, c := range conesOf(l.leaps, l.span) {
-				for _, leap := range l.leaps {
-					coefficients := []float64{float64(cross(leap, c.v)) / float64(c.area), float64(cross(c.u, leap)) / float64(c.area)}
-					for i, axis := range []chess.Offset{c.u, c.v}[:c.leapAxes] {
+			for _, c := range l.findCones() {
+				for _, leap := range slices.Concat(l.leaps, l.rays) {
+					coefficients := []float64{float64(leap.Cross(c.v)) / float64(c.area), float64(c.u.Cross(leap)) / float64(c.area)}
+					for i, axis := range []chess.Offset{c.u, c.v}[:c.boundAxes] {
 						want[axis] = max(want[axis], int64(math.Ceil(-coefficients[i])))
 					}
 				}
@@ -212,7 +215,7 @@ func probesToProve(l *layer) (probes int64) {
 		endU := (int64(c.keepU) + 1 + slack[c.u]) * int64(c.area)
 		endV := (int64(c.keepV) + 1 + slack[c.v]) * int64(c.area)
 		for x := range offsetsWithin(60) {
-			a, b := cross(x, c.v), cross(c.u, x)
+			a, b := x.Cross(c.v), c.u.Cross(x)
 			if a < 0 || a >= endU || b < 0 || b >= endV {
 				continue
 			}
@@ -230,12 +233,10 @@ func probesToProve(l *layer) (probes int64) {
 func TestBuildChecksAsFarAsTheSlackRequires(t *testing.T) {
 	// These are proved at the first attempt, so no probe goes to one that fails.
 	for _, notation := range []string{"FfW", "fFbW", "ffNbW", "vWsD"} {
-		leaps, _, err := leapsAndLines(parse(t, notation))
-		if err != nil {
-			t.Fatal(err)
-		}
-		filling, building := ampleTracker(), ampleTracker()
-		unproved := &layer{leaps: leaps, cones: conesOf(leaps, span{})}
+		leaps := parse(t, notation).Leaps()
+		filling, building := ampleMeter(), ampleMeter()
+		unproved := &layer{leaps: leaps}
+		unproved.cones = unproved.findCones()
 		if err := unproved.fillGrid(filling); err != nil {
 			t.Fatal(err)
 		}
@@ -243,7 +244,7 @@ func TestBuildChecksAsFarAsTheSlackRequires(t *testing.T) {
 		if err := built.build(building); err != nil {
 			t.Fatal(err)
 		}
-		if got, want := filling.left.Probes-building.left.Probes, probesToProve(built); got != want {
+		if got, want := building.Used().Probes-filling.Used().Probes, probesToProve(built); got != want {
 			t.Errorf("%s: the proof took %d probes, want %d", notation, got, want)
 		}
 	}

@@ -2,13 +2,15 @@ package lattice
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/straight"
 )
 
-// Routes yields shortest routes that cover d, for which Distance found one: one
-// for each layer that ties, unless its slides do not fit int64. Layers with
-// nearly parallel lines go far out and back, where another may not.
+// Routes yields shortest routes that cover d, for which Distance found one: for
+// each layer that ties, a route near the straight line and then a plain one. Any
+// may leave int64, as lines that are nearly parallel go far out and back.
 func (t *Table) Routes(d chess.Offset) iter.Seq[[]chess.Run] {
 	return func(yield func([]chess.Run) bool) {
 		moves := t.fewestMoves(d)
@@ -19,76 +21,114 @@ func (t *Table) Routes(d chess.Offset) iter.Seq[[]chess.Run] {
 			if l.cost(d) != moves-l.rides {
 				continue
 			}
-			if runs, fits := l.runs(d); fits && !yield(runs) {
+			counts, fits := l.counts(d)
+			if fits && (!yield(straight.Arrange(t.piece, d, slices.Clone(counts))) || !yield(plainRuns(counts))) {
 				return
 			}
 		}
 	}
 }
 
-// runs returns the layer's route for d, and whether its slides fit int64.
-func (l *layer) runs(d chess.Offset) ([]chess.Run, bool) {
-	runs := l.leapRuns(d)
+func plainRuns(counts []straight.Count) []chess.Run {
+	runs := make([]chess.Run, len(counts))
+	for i, c := range counts {
+		runs[i] = chess.Repeat(c.Times, c.Offset)
+	}
+	return runs
+}
+
+// counts returns the moves of the layer's route for d, and whether its slides fit int64.
+func (l *layer) counts(d chess.Offset) ([]straight.Count, bool) {
+	counts, rays := l.leapCounts(d)
 	if l.rides == 0 {
-		return runs, true
+		return counts, true
 	}
 
+	for _, ray := range rays {
+		slide, fits := chess.Offset{}.Advance(ray.Offset, ray.Times)
+		if !fits || ray.Times < 0 {
+			return nil, false
+		}
+		counts = append(counts, straight.Count{Offset: slide, Times: 1})
+	}
 	var fits bool
-	for _, run := range runs {
-		d, fits = addTimes(d, run.Offsets[0], -run.Times)
+	for _, c := range counts {
+		d, fits = d.Advance(c.Offset, -c.Times)
 		if !fits {
 			return nil, false
 		}
 	}
-	for ; l.rides > 0; l = l.parent {
+	for ; l.parent != nil; l = l.parent {
 		times, timesFit := l.rideLength(d)
-		slide, slideFits := addTimes(chess.Offset{}, l.line, times)
-		d, fits = addTimes(d, slide, -1)
+		slide, slideFits := chess.Offset{}.Advance(l.line, times)
+		d, fits = d.Advance(slide, -1)
 		if !fits || !timesFit || !slideFits {
 			return nil, false
 		}
-		runs = append(runs, chess.Repeat(1, slide))
+		counts = append(counts, straight.Count{Offset: slide, Times: 1})
 	}
-	return runs, true
+	return counts, true
 }
 
-// addTimes returns d + n·e, and whether it fits int64.
-func addTimes(d, e chess.Offset, n int64) (chess.Offset, bool) {
-	end, fits := chess.Square{}.Plus(d).Advance(e, n)
-	return chess.Square{}.To(end), fits
-}
-
-// leapRuns returns the leaps that cost counts for d.
+// leapCounts returns the leaps that cost counts for d, and how far each of the
+// layer's rays is ridden, which is negative if that does not fit int64.
 //
 // The rest is covered by taking each leap in turn as often as a shortest route
 // can. No two subsets of the leaps so taken have the same size and sum, or one
 // could stand in for the other and take more of an earlier leap. That keeps
 // them under 50 for any piece that the notation can spell.
-func (l *layer) leapRuns(d chess.Offset) []chess.Run {
+func (l *layer) leapCounts(d chess.Offset) (leaps, rays []straight.Count) {
 	cone, s := l.split(d)
-	runs := []chess.Run{chess.Repeat(int64(s.i), cone.u), chess.Repeat(int64(s.j), cone.v)}
-	left := l.cost(s.rest)
+	leaps = []straight.Count{{Offset: cone.u, Times: int64(s.i * cone.costU)}, {Offset: cone.v, Times: int64(s.j * cone.costV)}}
+	rest := s.rest
+	left := l.cost(rest)
 	for _, leap := range l.leaps {
 		var times int64
-		for ; left > 0 && l.cost(s.rest.Minus(leap)) == left-1; left-- {
-			s.rest = s.rest.Minus(leap)
+		for ; left > 0 && l.cost(rest.Minus(leap)) == left-1; left-- {
+			rest = rest.Minus(leap)
 			times++
 		}
 		switch {
-		case leap == cone.u && cone.leapAxes > 0:
-			runs[0].Times += times
-		case leap == cone.v && cone.leapAxes > 1:
-			runs[1].Times += times
+		case leap == cone.u && cone.boundAxes > 0:
+			leaps[0].Times += times
+		case leap == cone.v && cone.boundAxes > 1:
+			leaps[1].Times += times
 		case times > 0:
-			runs = append(runs, chess.Repeat(times, leap))
+			leaps = append(leaps, straight.Count{Offset: leap, Times: times})
 		}
 	}
 	if l.symmetric {
-		for _, run := range runs {
-			run.Offsets[0] = d.Unfold(run.Offsets[0])
+		for i := range leaps {
+			leaps[i].Offset = d.Unfold(leaps[i].Offset)
 		}
 	}
-	return runs
+	if len(l.rays) == 0 {
+		return leaps, nil
+	}
+	return leaps, l.rayCounts(cone, s, rest)
+}
+
+// rayCounts adds up the rays that the split s of the cone c takes, and those of a rest that costs nothing.
+func (l *layer) rayCounts(c *cone, s split, rest chess.Offset) []straight.Count {
+	times := map[chess.Offset]uint64{}
+	take := func(c *cone, s split) {
+		times[c.u] += s.i * (1 - c.costU)
+		times[c.v] += s.j * (1 - c.costV)
+	}
+	take(c, s)
+	c, s = l.split(rest)
+	take(c, s)
+	for cell := l.cell(s.rest); cell != (chess.Offset{}); {
+		ray := l.rays[l.grid.lastRays[l.grid.index(cell)]]
+		times[ray]++
+		cell = l.cell(cell.Minus(ray))
+	}
+
+	counts := make([]straight.Count, len(l.rays))
+	for i, ray := range l.rays {
+		counts[i] = straight.Count{Offset: ray, Times: int64(times[ray])}
+	}
+	return counts
 }
 
 // rideLength returns how far to ride the layer's own line so that its parent's
@@ -99,7 +139,7 @@ func (l *layer) rideLength(d chess.Offset) (times int64, fits bool) {
 		// The parent's lattice has finite index here, so a short ride is enough.
 		fits = true
 		for fits && !inner.contains(d) {
-			d, fits = addTimes(d, l.line, -1)
+			d, fits = d.Advance(l.line, -1)
 			times++
 		}
 		return times, fits
@@ -109,8 +149,8 @@ func (l *layer) rideLength(d chess.Offset) (times int64, fits bool) {
 	if basis := inner.basis(); len(basis) == 1 {
 		along = basis[0]
 	}
-	if cross(along, l.line) < 0 {
+	if along.Cross(l.line) < 0 {
 		along = along.Times(-1)
 	}
-	return wideCross(along, d).dividedBy(uint64(cross(along, l.line))).toInt64()
+	return wideCross(along, d).dividedBy(uint64(along.Cross(l.line))).toInt64()
 }

@@ -2,101 +2,104 @@
 // in constant time, from a table that it proves right as it builds it.
 //
 // Moves commute, so a route is only a count for each leap and a length for each
-// line that is ridden, and no line is worth riding twice. For each set of lines
-// a layer counts the leaps that are needed when those lines are free, and the
-// distance is the least sum of lines and leaps. docs/correctness.md gives the
+// line or ray that is ridden, and none is worth riding twice. For each set of
+// those a layer counts the leaps that are needed when they are free, and the
+// distance is the least sum of rides and leaps. docs/correctness.md gives the
 // whole argument.
 package lattice
 
 import (
 	"cmp"
-	"errors"
 	"math"
 	"slices"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/solver/budget"
 )
 
 // A Table gives one piece's distances. It is safe for concurrent use.
 type Table struct {
-	layers []*layer // by the number of lines ridden
+	piece  *chess.Piece
+	layers []*layer // by the number of rides
 	bytes  int64
-}
-
-// A Budget bounds the work of Compile.
-type Budget struct {
-	Probes int64 // times that one leap is tried from one square
-	Bytes  int64 // of the finished table
-}
-
-// Errors of Compile.
-var (
-	ErrOverBudget  = errors.New("the table cannot be proved within the budget")
-	ErrOneWayRider = errors.New("a rider goes one way only")
-)
-
-// ErrOverflow is the error of a distance that does not fit int64.
-var ErrOverflow = fault.New(fault.Overflow, "target", "it can be reached, but in more moves than int64 holds")
-
-// Compile builds and proves the table of a piece. It calls checkpoint every so often, and stops with its error.
-func Compile(piece *chess.Piece, budget Budget, checkpoint func() error) (*Table, error) {
-	leaps, lines, err := leapsAndLines(piece)
-	if err != nil {
-		return nil, err
-	}
-	tracker := &budgetTracker{checkpoint: checkpoint, left: budget}
-
-	// Breadth first over the lattices that lines span, so that each is met with the fewest.
-	layers := []*layer{{leaps: leaps, symmetric: symmetric(leaps)}}
-	seen := map[span]bool{{}: true}
-	for i := 0; i < len(layers); i++ {
-		parent := layers[i]
-		if err := parent.build(tracker); err != nil {
-			return nil, err
-		}
-		for _, line := range lines {
-			if wider := parent.span.with(line); !seen[wider] {
-				seen[wider] = true
-				layers = append(layers, &layer{leaps: leaps, span: wider, rides: parent.rides + 1, parent: parent, line: line})
-				tracker.left.Bytes -= layerBytes
-			}
-		}
-		if err := tracker.spend(int64(len(lines))); err != nil {
-			return nil, err
-		}
-	}
-	return &Table{layers, budget.Bytes - tracker.left.Bytes + layerBytes + 16*int64(len(leaps))}, nil
 }
 
 // layerBytes is a generous size for a layer without its grid.
 const layerBytes = 1024
 
-// leapsAndLines sorts a piece's moves. On an empty board, a limited rider is a union of leaps.
-func leapsAndLines(piece *chess.Piece) (leaps, lines []chess.Offset, err error) {
-	seen := map[chess.Offset]bool{}
+// Compile builds and proves the table of a piece. It fails only if meter does.
+func Compile(piece *chess.Piece, meter *budget.Meter) (*Table, error) {
+	leaps, lines, rays := sortMoves(piece)
+	if len(rays) > math.MaxUint8 {
+		return nil, budget.ErrExceeded
+	}
+	heldBefore := meter.Used().Bytes
+
+	// Breadth first over what is free, so that each lattice is met with the fewest lines.
+	layers := []*layer{{leaps: leaps, symmetric: symmetric(leaps)}}
+	seen := map[span]bool{{}: true}
+	for i := 0; i < len(layers); i++ {
+		l := layers[i]
+		if err := l.build(meter); err != nil {
+			return nil, err
+		}
+		wider := append(l.withEachLine(lines, seen), l.withEachRay(rays)...)
+		layers = append(layers, wider...)
+		if err := cmp.Or(meter.Hold(layerBytes*int64(len(wider))), meter.Spend(int64(len(lines)+len(rays)))); err != nil {
+			return nil, err
+		}
+	}
+	return &Table{piece, layers, meter.Used().Bytes - heldBefore + layerBytes + 16*int64(len(leaps))}, nil
+}
+
+// withEachLine returns the unseen layers that ride one more line than l. Lines come before any ray.
+func (l *layer) withEachLine(lines []chess.Offset, seen map[span]bool) (wider []*layer) {
+	if len(l.rays) > 0 {
+		return nil
+	}
+	for _, line := range lines {
+		if s := l.span.with(line); !seen[s] {
+			seen[s] = true
+			wider = append(wider, &layer{leaps: l.leaps, span: s, rides: l.rides + 1, parent: l, line: line})
+		}
+	}
+	return wider
+}
+
+// withEachRay returns the layers that ride one more ray than l, later in the list than any of its own.
+// A ray that l covers for nothing would add a ride and save no leap.
+func (l *layer) withEachRay(rays []chess.Offset) (wider []*layer) {
+	if len(l.rays) > 0 {
+		rays = rays[slices.Index(rays, l.rays[len(l.rays)-1])+1:]
+	}
+	for _, ray := range rays {
+		if l.cost(ray) > 0 {
+			wider = append(wider, &layer{
+				leaps: l.leaps, span: l.span, rays: append(slices.Clip(l.rays), ray),
+				rides: l.rides + 1, parent: l.parent, line: l.line,
+			})
+		}
+	}
+	return wider
+}
+
+// sortMoves returns a piece's leaps, the lines that it rides both ways, and the
+// rays that it rides one way. On an empty board, a limited rider is a union of leaps.
+func sortMoves(piece *chess.Piece) (leaps, lines, rays []chess.Offset) {
 	for _, m := range piece.Moves() {
-		if m.Range != chess.Unlimited {
-			for n := range m.Range {
-				if leap := m.Leap.Times(n + 1); !seen[leap] {
-					seen[leap] = true
-					leaps = append(leaps, leap)
-				}
-			}
-			continue
-		}
 		back := m.Leap.Times(-1)
-		if !slices.ContainsFunc(piece.Moves(), func(o chess.Move) bool { return o.Leap == back && o.Range == chess.Unlimited }) {
-			return nil, nil, ErrOneWayRider
-		}
-		if !slices.Contains(lines, back) {
+		switch {
+		case m.Range != chess.Unlimited, slices.Contains(lines, back):
+		case slices.ContainsFunc(piece.Moves(), func(o chess.Move) bool { return o.Leap == back && o.Range == chess.Unlimited }):
 			lines = append(lines, m.Leap)
+		default:
+			rays = append(rays, m.Leap)
 		}
 	}
 	// A route rides the first lines that span its lattice. Short ones go first,
 	// because their slides stray least from the straight way.
 	slices.SortStableFunc(lines, func(a, b chess.Offset) int { return cmp.Compare(a.Reach(), b.Reach()) })
-	return leaps, lines, nil
+	return piece.Leaps(), lines, rays
 }
 
 // symmetric reports whether every reflection of a leap is a leap.
@@ -113,19 +116,10 @@ func symmetric(leaps []chess.Offset) bool {
 // Bytes returns the memory that t holds.
 func (t *Table) Bytes() int64 { return t.bytes }
 
-// Distance answers the query whose offset is d.
-func (t *Table) Distance(d chess.Offset) (chess.Answer, *fault.Error) {
-	switch moves := t.fewestMoves(d); {
-	case moves == noRoute:
-		return chess.Answer{Outcome: chess.Unreachable}, nil
-	case moves > math.MaxInt64:
-		return chess.Answer{}, ErrOverflow
-	default:
-		return chess.Answer{Outcome: chess.Reachable, Moves: int64(moves)}, nil
-	}
-}
+// Distance returns the fewest moves that cover d.
+func (t *Table) Distance(d chess.Offset) chess.Distance { return chess.Distance(t.fewestMoves(d)) }
 
-// fewestMoves returns the least sum of lines and leaps, or noRoute.
+// fewestMoves returns the least sum of rides and leaps, or noRoute.
 func (t *Table) fewestMoves(d chess.Offset) uint64 {
 	moves := noRoute
 	for _, l := range t.layers {
@@ -139,21 +133,19 @@ func (t *Table) fewestMoves(d chess.Offset) uint64 {
 	return moves
 }
 
-// A budgetTracker ends a compilation that is over budget, or no longer wanted.
-type budgetTracker struct {
-	checkpoint func() error
-	left       Budget
-}
-
-func (m *budgetTracker) spend(probes int64) error {
-	const checkShift = 16
-	before := m.left.Probes
-	m.left.Probes -= probes
-	if m.left.Probes < 0 || m.left.Bytes < 0 {
-		return ErrOverBudget
+// Axes returns the two leaps that make most of a far route in the direction of
+// d, which must be in reach of a piece that rides nothing. No leap goes beyond
+// the line through them, and u.Cross(v) is positive. If all the leaps lie on one
+// line, u is a stand-in from outside it.
+func (t *Table) Axes(d chess.Offset) (u, v chess.Offset) {
+	l := t.layers[0]
+	c, _ := l.split(d)
+	if !l.symmetric {
+		return c.u, c.v
 	}
-	if before>>checkShift != m.left.Probes>>checkShift {
-		return m.checkpoint()
+	u, v = d.Unfold(c.u), d.Unfold(c.v)
+	if u.Cross(v) < 0 {
+		return v, u
 	}
-	return nil
+	return u, v
 }

@@ -1,0 +1,62 @@
+// Package budget bounds the work of a method. It counts work, not time, so that
+// every server answers and refuses the same questions.
+package budget
+
+import "errors"
+
+// A Budget is the most that some work may take.
+type Budget struct {
+	Probes int64 // times that one leap is tried from one square
+	Bytes  int64 // held at once
+}
+
+// The errors of a method that gives no answer.
+var (
+	// ErrExceeded means that a larger budget may do.
+	ErrExceeded = errors.New("the work does not fit its budget")
+	// ErrUnproved means that no budget would.
+	ErrUnproved = errors.New("the method proves no answer")
+)
+
+// A Meter ends work that is over its budget, or no longer wanted.
+type Meter struct {
+	limit, used Budget
+	checkpoint  func() error
+}
+
+// NewMeter returns a meter that calls checkpoint every so often, and fails with its error.
+func NewMeter(limit Budget, checkpoint func() error) *Meter {
+	return &Meter{limit: limit, checkpoint: checkpoint}
+}
+
+// Used returns the probes spent so far, and the bytes held now.
+func (m *Meter) Used() Budget { return m.used }
+
+// Spend counts so many probes.
+func (m *Meter) Spend(probes int64) error {
+	const checkShift = 16
+	if probes > m.limit.Probes-m.used.Probes {
+		return ErrExceeded
+	}
+	before := m.used.Probes
+	m.used.Probes += probes
+	if before>>checkShift != m.used.Probes>>checkShift {
+		return m.checkpoint()
+	}
+	return nil
+}
+
+// Checkpoint is for work that has been paid for ahead, to call every so often.
+func (m *Meter) Checkpoint() error { return m.checkpoint() }
+
+// Hold counts so many more bytes, until Release.
+func (m *Meter) Hold(bytes int64) error {
+	if bytes > m.limit.Bytes-m.used.Bytes {
+		return ErrExceeded
+	}
+	m.used.Bytes += bytes
+	return nil
+}
+
+// Release undoes Hold.
+func (m *Meter) Release(bytes int64) { m.used.Bytes -= bytes }

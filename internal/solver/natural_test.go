@@ -1,0 +1,56 @@
+package solver
+
+import (
+	"math"
+	"testing"
+
+	"github.com/knightly/knightly/internal/chess"
+)
+
+// furthestStray returns how many squares from the straight line q's route ever lands.
+func furthestStray(t *testing.T, q *chess.Question) (squares float64) {
+	t.Helper()
+	_, route := solveWithRoute(t, q)
+	d := q.From.To(q.To)
+	rows, columns := float64(d.Rows), float64(d.Columns)
+	for _, leg := range route {
+		var shift chess.Offset
+		for _, step := range leg.Steps {
+			shift = shift.Plus(step.Offset)
+		}
+		at := q.From.To(leg.Start)
+		for _, step := range leg.Steps {
+			at = at.Plus(step.Offset)
+			for _, e := range []chess.Offset{at, at.Plus(shift.Times(leg.Times - 1))} {
+				squares = max(squares, math.Abs(rows*float64(e.Columns)-columns*float64(e.Rows))/math.Hypot(rows, columns))
+			}
+		}
+	}
+	return squares
+}
+
+func TestRoutesKeepNearTheStraightLine(t *testing.T) {
+	boards := map[string]chess.Board{"infinite": infinite}
+	for name, board := range boards {
+		for _, test := range []struct {
+			piece string
+			d     chess.Offset
+			most  float64
+		}{
+			{"K", chess.Offset{Rows: 12}, 0},
+			{"K", chess.Offset{Columns: 7}, 0},
+			{"K", chess.Offset{Rows: 12, Columns: 5}, 1},
+			{"K", chess.Offset{Rows: 200, Columns: 100}, 1},
+			{"W", chess.Offset{Rows: 150, Columns: 50}, 1},
+			{"N", chess.Offset{Rows: 200}, 2},
+			{"N", chess.Offset{Rows: 150, Columns: 150}, 2},
+			{"Z", chess.Offset{Rows: 180}, 4},
+			{"Q", chess.Offset{Rows: 12, Columns: 5}, 3},
+		} {
+			start := at(20, 20)
+			if got := furthestStray(t, query(parse(t, test.piece), board, start, start.Plus(test.d))); got > test.most {
+				t.Errorf("%s, %s by %v: the route strays %.1f squares, want at most %v", name, test.piece, test.d, got, test.most)
+			}
+		}
+	}
+}
