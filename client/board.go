@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 	"sync"
@@ -12,10 +11,11 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 )
 
-// A Board is a bounded board for queries. It never changes. Give many queries
+// A Board is a board for queries. It never changes. Give many queries
 // the same *Board, and a batch sends it once a chunk.
 type Board struct {
 	rows, columns int64
+	infinite      bool
 
 	// The blocked squares are those of base, if there is one, and those of listed or
 	// bitmap, whichever is smaller. A base has no base of its own.
@@ -34,7 +34,7 @@ func NewBoard(rows, columns int64, blocked ...Square) *Board {
 	const listedSquareBytes = 8 // on the wire
 	b := &Board{rows: rows, columns: columns}
 	board, err := chess.NewBoard(rows, columns)
-	if err != nil || board.CheckSearchable() != nil || len(blocked)*listedSquareBytes <= board.Area()/8 || firstOff(board, blocked) >= 0 {
+	if err != nil || !board.HasAtMost(8*listedSquareBytes*int64(len(blocked))-1) || firstOff(board, blocked) >= 0 {
 		b.listed = sortedSquares(slices.Clone(blocked))
 		return b
 	}
@@ -46,19 +46,22 @@ func NewBoard(rows, columns int64, blocked ...Square) *Board {
 	return b
 }
 
+// NewInfiniteBoard returns the board that has no edges, with some squares blocked.
+func NewInfiniteBoard(blocked ...Square) *Board {
+	return &Board{infinite: true, listed: sortedSquares(slices.Clone(blocked))}
+}
+
 // Block returns a board that is b with more squares blocked. The two share the memory for b's own.
 func (b *Board) Block(squares ...Square) *Board {
 	base, listed := b, slices.Clone(squares)
 	if b.base != nil {
 		base, listed = b.base, append(listed, b.listed...)
 	}
-	return &Board{rows: b.rows, columns: b.columns, base: base, listed: sortedSquares(listed)}
+	return &Board{rows: b.rows, columns: b.columns, infinite: b.infinite, base: base, listed: sortedSquares(listed)}
 }
 
 func sortedSquares(squares []Square) []Square {
-	slices.SortFunc(squares, func(a, b Square) int {
-		return cmp.Or(cmp.Compare(a.Row, b.Row), cmp.Compare(a.Column, b.Column))
-	})
+	slices.SortFunc(squares, func(a, b Square) int { return chess.Square(a).Compare(chess.Square(b)) })
 	return slices.Compact(squares)
 }
 
@@ -67,7 +70,10 @@ func firstOff(board chess.Board, squares []Square) int {
 	return slices.IndexFunc(squares, func(s Square) bool { return !board.Contains(chess.Square(s)) })
 }
 
-// Size returns the numbers of rows and columns.
+// Infinite reports whether b has no edges, as is so of a nil *Board.
+func (b *Board) Infinite() bool { return b == nil || b.infinite }
+
+// Size returns the numbers of rows and columns, which are 0 for an infinite board.
 func (b *Board) Size() (rows, columns int64) { return b.rows, b.columns }
 
 // Blocked returns the blocked squares, row by row from the bottom left.
@@ -89,7 +95,7 @@ func (b *Board) hasBlocked() bool {
 	return len(b.listed)+len(b.bitmap) > 0 || b.base != nil && b.base.hasBlocked()
 }
 
-// message returns nil for the infinite board.
+// message returns nil for a nil board.
 func (b *Board) message() *pb.Board {
 	if b == nil {
 		return nil
@@ -115,13 +121,13 @@ func (b *Board) encoding() [][]byte {
 // ownMessage leaves out the base's squares. Of a bad board it gives just enough for the server to say what is wrong.
 func (b *Board) ownMessage() *pb.Board {
 	listed := b.listed
-	board, err := chess.NewBoard(b.rows, b.columns)
-	if err != nil || board.CheckSearchable() != nil {
+	board, err := chess.EmptyBoard(b.rows, b.columns, b.infinite)
+	if err != nil {
 		listed = listed[:min(1, len(listed))]
 	} else if off := firstOff(board, listed); off >= 0 {
 		listed = listed[off : off+1]
 	}
-	message := &pb.Board{Rows: b.rows, Columns: b.columns, BlockedBitmap: b.bitmap}
+	message := &pb.Board{Rows: b.rows, Columns: b.columns, Infinite: b.infinite, BlockedBitmap: b.bitmap}
 	for _, square := range listed {
 		message.Blocked = append(message.Blocked, square.message())
 	}

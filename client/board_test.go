@@ -73,3 +73,31 @@ func TestUnaryGameKeepsPawnAndPursuerApart(t *testing.T) {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
+
+func TestBlockedSquaresOnTheInfiniteBoard(t *testing.T) {
+	c := connect(t, server.Limits{}, nil)
+	one := client.NewInfiniteBoard(client.Square{Row: -5})
+	boards := []*client.Board{client.NewInfiniteBoard(), one, one.Block(client.Square{Row: -5, Column: 1}, client.Square{Row: -5, Column: -1})}
+	var queries []client.Query
+	for _, board := range boards {
+		queries = append(queries, client.Query{Piece: client.Betza("wazir"), Board: board, Target: client.Square{Row: -1e18}})
+	}
+	for _, options := range [][]client.CallOption{nil, {client.WithRoute()}} {
+		var detours []int64
+		for result, err := range c.SolveQueries(t.Context(), slices.Values(queries), options...) {
+			query := queries[len(detours)]
+			if unary, _ := c.SolveQuery(t.Context(), query, client.WithRoute()); err != nil || unary.Moves != result.Moves || query.Check(unary) != nil {
+				t.Fatalf("got %+v, %v in a batch, and %+v alone", result, err, unary)
+			}
+			detours = append(detours, result.Moves-1e18)
+		}
+		if !slices.Equal(detours, []int64{0, 2, 4}) {
+			t.Errorf("the detours are %v", detours)
+		}
+	}
+
+	straight, _ := c.SolveQuery(t.Context(), queries[0], client.WithRoute())
+	if queries[1].Check(straight) == nil {
+		t.Error("Check accepts a route over a blocked square")
+	}
+}

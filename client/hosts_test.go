@@ -213,6 +213,7 @@ func TestLimits(t *testing.T) {
 	want := client.Limits{
 		MessageBytes: 2000, ChunkItems: 3, Streams: 4, Idle: 5 * time.Second, MemoryBytes: 6 << 20,
 		Coordinate: 1e18, DictionaryEntries: 256, SearchSquares: 2048 * 2048, PursuitSide: 512, RouteSteps: 40_000, PieceProbes: 1e9,
+		SearchProbes: 3e8,
 	}
 	if got, err := c.Limits(t.Context()); got != want || err != nil {
 		t.Errorf("got %+v, %v", got, err)

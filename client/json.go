@@ -38,12 +38,14 @@ func (p *Piece) UnmarshalJSON(data []byte) error {
 
 type boardJSON struct {
 	Rows, Columns int64
+	Infinite      bool     `json:",omitempty"`
 	Blocked       []Square `json:",omitempty"`
 }
 
 // MarshalJSON writes b as {"Rows": 8, "Columns": 8, "Blocked": [{"Row": 4, "Column": 5}]}.
+// An infinite board has "Infinite": true.
 func (b *Board) MarshalJSON() ([]byte, error) {
-	return json.Marshal(boardJSON{b.rows, b.columns, b.Blocked()})
+	return json.Marshal(boardJSON{b.rows, b.columns, b.infinite, b.Blocked()})
 }
 
 // UnmarshalJSON reads what MarshalJSON writes into a zero Board. It refuses to
@@ -54,10 +56,11 @@ func (b *Board) UnmarshalJSON(data []byte) error {
 		return fmt.Errorf("reading a board: %w", err)
 	}
 	decoded := NewBoard(fields.Rows, fields.Columns, fields.Blocked...)
+	decoded.infinite = fields.Infinite
 	switch {
 	case b.equal(decoded):
 	case b.equal(new(Board)):
-		*b = Board{rows: decoded.rows, columns: decoded.columns, listed: decoded.listed, bitmap: decoded.bitmap}
+		*b = Board{rows: decoded.rows, columns: decoded.columns, infinite: decoded.infinite, listed: decoded.listed, bitmap: decoded.bitmap}
 	default:
 		return errors.New("a Board never changes: decode each query into a new variable")
 	}
@@ -65,7 +68,7 @@ func (b *Board) UnmarshalJSON(data []byte) error {
 }
 
 func (b *Board) equal(other *Board) bool {
-	return b.rows == other.rows && b.columns == other.columns && slices.Equal(b.Blocked(), other.Blocked())
+	return b.rows == other.rows && b.columns == other.columns && b.infinite == other.infinite && slices.Equal(b.Blocked(), other.Blocked())
 }
 
 // unmarshalStrictly refuses a key that it does not know. To ignore it could change the question.

@@ -24,7 +24,7 @@ func TestQuestionsSurviveJSON(t *testing.T) {
 	far := client.Square{Row: 1e18, Column: -1e18 + 1}
 	for _, piece := range []client.Piece{{}, client.Pieces("nk"), client.Pieces("X"), client.Betza("camel")} {
 		roundTrip(t, client.Game{Piece: piece, Rows: 8, Columns: 9, Pawn: far})
-		for _, board := range []*client.Board{nil, client.NewBoard(8, 9), client.NewBoard(8, 9, client.Square{Row: 4, Column: 5})} {
+		for _, board := range []*client.Board{nil, client.NewBoard(8, 9), client.NewBoard(8, 9, client.Square{Row: 4, Column: 5}), client.NewInfiniteBoard(far)} {
 			roundTrip(t, client.Query{Piece: piece, Board: board, Target: far})
 			roundTrip(t, client.MapQuery{Piece: piece, Board: board, Window: client.Window{Corner: far, Rows: 1, Columns: 2}})
 		}

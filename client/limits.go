@@ -16,10 +16,11 @@ type Limits struct {
 	Streams           int           // open at once, over all callers
 	Idle              time.Duration // for which a stream may send or read nothing
 	MemoryBytes       int64         // for requests, searches and caches, over all callers
-	SearchSquares     int64         // in a map, or on a board that must be searched
-	PursuitSide       int64         // of a game that must be played out
-	RouteSteps        int           // in a searched route
+	SearchSquares     int64         // in a map, or on a board where every query is answered
+	PursuitSide       int64         // of a board where every game is answered
+	RouteSteps        int           // in a route
 	PieceProbes       int64         // leaps tried to prove one piece's distances
+	SearchProbes      int64         // leaps tried for one question on a board larger than SearchSquares
 }
 
 // Limits returns the limits in force on the server that answers.
@@ -44,5 +45,6 @@ func limitsOf(response *pb.GetLimitsResponse) Limits {
 		PursuitSide:       response.GetMaxPursuitSide(),
 		RouteSteps:        int(response.GetMaxRouteSteps()),
 		PieceProbes:       response.GetMaxPieceProbes(),
+		SearchProbes:      response.GetMaxSearchProbes(),
 	}
 }

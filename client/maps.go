@@ -37,7 +37,7 @@ func (w Window) after(squares int64) Window {
 type MapQuery struct {
 	Piece  Piece
 	Start  Square
-	Board  *Board // nil for the infinite board
+	Board  *Board // nil for the infinite empty board
 	Window Window // zero for the whole of a bounded board
 }
 
@@ -52,7 +52,7 @@ func (q MapQuery) message() *pb.MapDistancesRequest {
 
 // window returns the squares that q asks about.
 func (q MapQuery) window() Window {
-	if q.Window == (Window{}) && q.Board != nil {
+	if q.Window == (Window{}) && !q.Board.Infinite() {
 		return Window{Square{1, 1}, q.Board.rows, q.Board.columns}
 	}
 	return q.Window

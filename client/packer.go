@@ -83,7 +83,7 @@ func (p *packer) addGame(game *Game) {
 
 func (p *packer) addQuery(query *Query) {
 	board := query.Board
-	if board == nil || board.hasBlocked() {
+	if board.Infinite() || board.hasBlocked() {
 		p.add(setting{kind: chess.Query, board: board}, query.Piece, query.Start, query.Target)
 		return
 	}

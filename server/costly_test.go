@@ -22,8 +22,11 @@ func costlyBoard() *pb.Board {
 	return &pb.Board{Rows: 250, Columns: 250, Blocked: []*pb.Square{square(100, 100)}}
 }
 
+// costlyPiece has no estimate that is quick to build, so its queries search the whole board.
+const costlyPiece = "(8,7)"
+
 func costlyQuery(startRow int64) *pb.Query {
-	return &pb.Query{Pieces: "K", Board: costlyBoard(), Start: square(startRow, 1), Target: square(250, 250)}
+	return &pb.Query{Betza: costlyPiece, Board: costlyBoard(), Start: square(startRow, 1), Target: square(250, 250)}
 }
 
 // hostWithSearchInProgress returns a server in which costly work must wait, until resumed.

@@ -21,8 +21,8 @@ type groupedItem struct {
 }
 
 const (
-	// groupedItemBytes covers a groupedItem, and its entry in the map of groups.
-	groupedItemBytes = 80
+	// groupedItemBytes covers a groupedItem, its hashes, and their entries in the maps of groups.
+	groupedItemBytes = 112
 
 	// earlyRouteBytes bounds the routes that wait their turn.
 	earlyRouteBytes = 4 << 20
@@ -42,11 +42,11 @@ func (s *sectionSolver) solveInGroups() error {
 	return err
 }
 
-// findGroups links each unanswered item to the next that shares its work.
+// findGroups links each unanswered item to the next that shares its work. An item
+// that could share either end's search joins the end that has more items.
 func (s *sectionSolver) findGroups() ([]groupedItem, error) {
-	grouped := make([]groupedItem, s.items.Len())
 	// Keys are hashed to save memory. A collision only joins two groups.
-	seed, lastOfGroup := maphash.MakeSeed(), map[uint64]int{}
+	seed, hashes, counts := maphash.MakeSeed(), make([][2]uint32, s.items.Len()), map[uint32]int32{}
 	for i := s.answered; i < s.items.Len(); i++ {
 		if err := s.ctx.Err(); err != nil {
 			return nil, err
@@ -55,12 +55,20 @@ func (s *sectionSolver) findGroups() ([]groupedItem, error) {
 		if item.Err != nil {
 			continue
 		}
-		key, needed := solver.KeyOf(item.Question, s.chunk.Options)
-		if !needed {
-			continue
+		keys, shares := solver.KeysOf(item.Question, s.chunk.Options)
+		for end := 0; shares && end < len(keys); end++ {
+			hashes[i][end] = uint32(maphash.Comparable(seed, keys[end])) | 1 // 0 is for an item that shares nothing
+			counts[hashes[i][end]]++
 		}
-		hash := maphash.Comparable(seed, key)
-		if last, found := lastOfGroup[hash]; found {
+	}
+
+	grouped, lastOfGroup := make([]groupedItem, len(hashes)), map[uint32]int{}
+	for i, ends := range hashes {
+		hash := ends[0]
+		if counts[ends[1]] > counts[hash] {
+			hash = ends[1]
+		}
+		if last, found := lastOfGroup[hash]; found && hash != 0 {
 			grouped[last].next = i
 		}
 		lastOfGroup[hash] = i

@@ -85,5 +85,6 @@ func (s *Server) GetLimits(_ context.Context, request *pb.GetLimitsRequest) (*pb
 		MaxPursuitSide:       chess.MaxPursuitSide,
 		MaxRouteSteps:        chess.MaxRouteSteps,
 		MaxPieceProbes:       solver.PieceBudget.Probes,
+		MaxSearchProbes:      solver.SearchBudget.Probes,
 	}, nil
 }

@@ -25,6 +25,7 @@ func TestGetLimitsGivesThoseInForce(t *testing.T) {
 	want := &pb.GetLimitsResponse{
 		MaxMessageBytes: 2000, MaxChunkItems: 3, MaxStreams: 4, MaxIdleMilliseconds: 5000, MemoryBudgetBytes: 6 << 20,
 		MaxCoordinate: 1e18, MaxDictionaryEntries: 256, MaxSearchSquares: 2048 * 2048, MaxPursuitSide: 512, MaxRouteSteps: 40_000, MaxPieceProbes: 1e9,
+		MaxSearchProbes: 3e8,
 	}
 	if err != nil || !proto.Equal(got, want) {
 		t.Errorf("got %v, %v", got, err)

@@ -121,9 +121,10 @@ func TestRowsColumnsAndUnaryCallsAgree(t *testing.T) {
 			BoardRows: slices.Repeat([]int64{7}, n), BoardColumns: column(),
 		}
 		request := &pb.SolveBatchRequest{QueryColumns: q, GameColumns: g}
-		if rapid.Bool().Draw(t, "bounded") {
-			request.Board = &pb.Board{Rows: 6, Columns: 6, Blocked: []*pb.Square{square(3, 3)}}
-		}
+		blocked := []*pb.Square{square(3, 3)}
+		request.Board = rapid.SampledFrom([]*pb.Board{
+			nil, {Rows: 6, Columns: 6, Blocked: blocked}, {Rows: 1e18, Columns: 6}, {Infinite: true, Blocked: blocked}, {Infinite: true, Rows: 6},
+		}).Draw(t, "board")
 		for i, index := range q.GetPieceIndex() {
 			pieces, betza := dictionary[index].GetPieces(), dictionary[index].GetBetza()
 			request.Queries = append(request.Queries, &pb.Query{

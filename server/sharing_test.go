@@ -125,7 +125,7 @@ func TestProgressComesBeforeTheChunkEnds(t *testing.T) {
 		synctest.Wait()
 		resume()
 		second, err := stream.Recv()
-		if err != nil || len(second.GetQueries()) != 1 || second.GetQueries()[0].GetMoves() != 250 {
+		if err != nil || len(second.GetQueries()) != 1 || second.GetQueries()[0].GetMoves() != 36 {
 			t.Errorf("in the drain: got %v, %v", second, err)
 		}
 		_, err = stream.Recv()
@@ -159,7 +159,7 @@ func TestInterleavedStartsWithRoutesShareSearches(t *testing.T) {
 	_, stub := host(t, server.Config{Limits: oneSearch})
 	request := &pb.SolveBatchRequest{Board: costlyBoard(), WithRoute: true}
 	for i := range int64(items) {
-		request.Queries = append(request.Queries, &pb.Query{Pieces: "K", Start: square(1+i%starts, 1), Target: square(1+i, 250)})
+		request.Queries = append(request.Queries, &pb.Query{Betza: costlyPiece, Start: square(1+i%starts, 1), Target: square(1+i, 250)})
 	}
 	stream := open(t, stub)
 	searches := searchesIn(func() {
@@ -168,8 +168,25 @@ func TestInterleavedStartsWithRoutesShareSearches(t *testing.T) {
 			t.Errorf("got %v, %v", response, err)
 		}
 	})
-	if searches > 3*starts {
+	if searches > items/3 {
 		t.Errorf("%d starts took the memory of %.0f searches", starts, searches)
+	}
+}
+
+func TestInterleavedTargetsShareSearches(t *testing.T) {
+	const targets, items = 4, 80
+	_, stub := host(t, server.Config{Limits: oneSearch})
+	request := &pb.SolveBatchRequest{Board: costlyBoard()}
+	for i := range int64(items) {
+		request.Queries = append(request.Queries, &pb.Query{Betza: costlyPiece, Start: square(1+i, 250), Target: square(1+i%targets, 1)})
+	}
+	stream := open(t, stub)
+	searches := searchesIn(func() {
+		_, _, err := exchange(stream, request)
+		must(t, err)
+	})
+	if searches > items/3 {
+		t.Errorf("%d targets took the memory of %.0f searches", targets, searches)
 	}
 }
 

@@ -6,13 +6,13 @@ const (
 	// then stays within ±2·10^18, and the sum of four such within int64.
 	MaxCoordinate int64 = 1e18
 
-	// MaxSearchSquares bounds the area of a board that must be searched, and of a map.
+	// MaxSearchSquares bounds the area of a board that is searched whole, and of a map.
 	MaxSearchSquares = 2048 * 2048
 
-	// MaxPursuitSide bounds the sides of a game whose pursuer is not the knight.
+	// MaxPursuitSide bounds the sides of a game that is played out line by line.
 	MaxPursuitSide = 512
 
-	// MaxRouteSteps bounds the steps written out in a searched route, so that
+	// MaxRouteSteps bounds the steps written out in a route, so that
 	// the route fits one response.
 	MaxRouteSteps = 40_000
 

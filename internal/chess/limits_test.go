@@ -7,18 +7,14 @@ import (
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
-	"github.com/knightly/knightly/internal/test/chesstest"
 )
 
 func TestEachLimitAllowsItsValueAndNoMore(t *testing.T) {
 	corner := chess.Square{Row: 1, Column: 1}
-	check := func(kind chess.Kind, board chess.Board, from, to chess.Square) *fault.Error {
-		setup := chess.Setup{Kind: kind, Piece: chess.King.Piece(), Board: board, From: from, To: to}
+	check := func(from, to chess.Square) *fault.Error {
+		setup := chess.Setup{Kind: chess.Query, Piece: chess.King.Piece(), From: from, To: to}
 		_, err := setup.Check()
 		return err
-	}
-	checkGame := func(rows, columns int64) *fault.Error {
-		return check(chess.Game, chesstest.Board(rows, columns), corner, chess.Square{Row: 2, Column: 2})
 	}
 	for _, test := range []struct {
 		name   string
@@ -26,20 +22,19 @@ func TestEachLimitAllowsItsValueAndNoMore(t *testing.T) {
 		reason fault.Reason
 		try    func(n int64) *fault.Error
 	}{
-		{"a game's rows", chess.MaxPursuitSide, fault.LimitExceeded, func(n int64) *fault.Error { return checkGame(n, 8) }},
-		{"a game's columns", chess.MaxPursuitSide, fault.LimitExceeded, func(n int64) *fault.Error { return checkGame(8, n) }},
 		{"a start's row", chess.MaxCoordinate, fault.OutOfRange, func(n int64) *fault.Error {
-			return check(chess.Query, chess.Board{}, chess.Square{Row: n}, corner)
+			return check(chess.Square{Row: n}, corner)
 		}},
 		{"a target's negative column", chess.MaxCoordinate, fault.OutOfRange, func(n int64) *fault.Error {
-			return check(chess.Query, chess.Board{}, corner, chess.Square{Column: -n})
+			return check(corner, chess.Square{Column: -n})
 		}},
 		{"a board's side", chess.MaxCoordinate, fault.InvalidBoard, func(n int64) *fault.Error {
 			_, err := chess.NewBoard(1, n)
 			return err
 		}},
-		{"a searched area", chess.MaxSearchSquares, fault.LimitExceeded, func(n int64) *fault.Error {
-			return chesstest.Board(n, 1).CheckSearchable()
+		{"a blocked square's row", chess.MaxCoordinate, fault.OutOfRange, func(n int64) *fault.Error {
+			_, err := chess.Board{}.Block([]chess.Square{{Row: n}}, nil)
+			return err
 		}},
 		{"a window's area", chess.MaxSearchSquares, fault.LimitExceeded, func(n int64) *fault.Error {
 			return chess.Board{}.CheckWindow(chess.Window{Rows: 1, Columns: n})

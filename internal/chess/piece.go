@@ -52,6 +52,7 @@ type Piece struct {
 	includes Set
 	reach    int64
 	reversed func() *Piece
+	leaps    func() []Offset
 }
 
 // NewPiece returns the piece that has the given moves. Where several share a
@@ -70,7 +71,7 @@ func NewPiece(moves []Move) *Piece {
 
 	p := &Piece{moves: moves, terms: terms}
 	p.includes, p.set = setsWithin(moves)
-	p.reversed = sync.OnceValue(p.reverse)
+	p.reversed, p.leaps = sync.OnceValue(p.reverse), sync.OnceValue(p.listLeaps)
 
 	var key []byte
 	for _, m := range moves {
@@ -100,13 +101,18 @@ func (p *Piece) Reversed() *Piece { return p.reversed() }
 // Reach returns the most rows or columns that one move covers, or Unlimited.
 func (p *Piece) Reach() int64 { return p.reach }
 
+// Rides reports whether p has a move with no limit. A piece that has none is a leaper.
+func (p *Piece) Rides() bool { return p.reach == Unlimited }
+
 // Covers reports whether one move covers d on an empty board.
 func (p *Piece) Covers(d Offset) bool {
 	return slices.ContainsFunc(p.moves, func(m Move) bool { return m.Leaps(d) > 0 })
 }
 
-// Leaps returns each offset that a move with a limit covers, once.
-func (p *Piece) Leaps() []Offset {
+// Leaps returns each offset that a move with a limit covers, once. The caller must not change them.
+func (p *Piece) Leaps() []Offset { return p.leaps() }
+
+func (p *Piece) listLeaps() []Offset {
 	var leaps []Offset
 	seen := map[Offset]bool{}
 	for _, m := range p.moves {

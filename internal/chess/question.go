@@ -61,18 +61,15 @@ func (s *Setup) checkInFull() (*Question, *fault.Error) {
 func (s *Setup) checkGame() *fault.Error {
 	switch board := s.Board; {
 	case !board.Bounded():
-		return fault.Missing("board")
+		return fault.New(fault.MissingField, "board", "is required, with its rows and columns: a game needs a top row")
+	case !board.Empty():
+		return fault.New(fault.InvalidBoard, "board.blocked", "a game's board cannot have blocked squares")
 	case board.rows < 3:
 		return fault.New(fault.InvalidBoard, "board.rows", "%d is too few: a game needs at least 3 rows", board.rows)
 	case board.columns < 2:
 		return fault.New(fault.InvalidBoard, "board.columns", "%d is too few: a game needs at least 2 columns", board.columns)
-	case !board.Empty():
-		return fault.New(fault.InvalidBoard, "board.blocked", "a game's board cannot have blocked squares")
 	case s.From == s.To:
 		return fault.New(fault.SameSquare, "pursuer", "%v is the pawn's square", s.From)
-	case s.Piece.set != Knight && max(board.rows, board.columns) > MaxPursuitSide:
-		return fault.New(fault.LimitExceeded, "board",
-			"%v has a side past max_pursuit_side, %d; only the plain knight has no limit", board, MaxPursuitSide)
 	}
 	return nil
 }

@@ -54,9 +54,9 @@ func (r Run) Shift() Offset {
 	return shift
 }
 
-// end returns where r leads from a square, and whether all its landings fit
+// End returns where r leads from a square, and whether all its landings fit
 // int64. Those of the first and the last playing are the furthest out.
-func (r Run) end(at Square) (end Square, fits bool) {
+func (r Run) End(at Square) (end Square, fits bool) {
 	shift := r.Shift()
 	for _, d := range r.Offsets {
 		var firstFits, lastFits bool
@@ -85,6 +85,10 @@ func ExtendBy(runs []Run, d, leap Offset) []Run {
 // ErrRouteOverflow is the error of a route that cannot be written in int64.
 var ErrRouteOverflow = fault.New(fault.Overflow, "with_route", "the route leaves the range of int64; ask without it for the number of moves")
 
+// ErrRouteTooLong is the error of a route that has more than MaxRouteSteps steps.
+var ErrRouteTooLong = fault.New(fault.RouteTooLong, "with_route",
+	"the route needs more than max_route_steps, %d; ask without it for the number of moves", MaxRouteSteps)
+
 // NewRoute lays runs end to end from start. Runs that are played once share a leg.
 func NewRoute(piece *Piece, start Square, runs []Run) (Route, *fault.Error) {
 	var route Route
@@ -102,14 +106,13 @@ func NewRoute(piece *Piece, start Square, runs []Run) (Route, *fault.Error) {
 			leg.Steps = append(leg.Steps, Step{piece.MoveFor(d, run.Leap).Name, d})
 		}
 		var fits bool
-		at, fits = run.end(at)
+		at, fits = run.End(at)
 		if !fits {
 			return nil, ErrRouteOverflow
 		}
 		steps += len(run.Offsets)
 		if steps > MaxRouteSteps {
-			return nil, fault.New(fault.RouteTooLong, "with_route",
-				"the route needs more than max_route_steps, %d; ask without it for the number of moves", MaxRouteSteps)
+			return nil, ErrRouteTooLong
 		}
 	}
 	return route, nil

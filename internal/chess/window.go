@@ -39,6 +39,12 @@ func (b Board) CheckWindow(w Window) *fault.Error {
 	return err
 }
 
+// Contains reports whether s lies in w.
+func (w Window) Contains(s Square) bool {
+	d := w.Corner.To(s)
+	return d.Rows >= 0 && d.Rows < w.Rows && d.Columns >= 0 && d.Columns < w.Columns
+}
+
 // Squares yields the squares of w, row by row from the bottom left.
 func (w Window) Squares() iter.Seq[Square] {
 	return func(yield func(Square) bool) {

@@ -117,9 +117,12 @@ func (m *mapFlags) query() (query client.MapQuery, err error) {
 	low := client.Square{Row: -chess.MaxCoordinate, Column: -chess.MaxCoordinate}
 	high := client.Square{Row: chess.MaxCoordinate, Column: chess.MaxCoordinate}
 	w.Rows, w.Columns = defaultSide, defaultSide
-	if given.Board != nil {
-		w.Rows, w.Columns = given.Board.Size()
-		low, high = client.Square{Row: 1, Column: 1}, client.Square{Row: w.Rows, Column: w.Columns}
+	if !given.Board.Infinite() {
+		rows, columns := given.Board.Size()
+		low, high = client.Square{Row: 1, Column: 1}, client.Square{Row: rows, Column: columns}
+		if rows <= chess.MaxSearchSquares/columns {
+			w.Rows, w.Columns = rows, columns
+		}
 	}
 	if m.window != "" {
 		w.Rows, w.Columns, err = notation.Size(m.window)

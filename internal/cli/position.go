@@ -70,7 +70,7 @@ func (p *position) registerBoard(cmd *cobra.Command) {
 	}
 	cmd.Flags().StringVar(&p.board, "board", "", "a bounded `board`: ROWSxCOLUMNS, or a file that pictures it with . and #")
 	once(cmd, "board")
-	cmd.Flags().StringArrayVar(&p.blocked, "blocked", nil, "blocked `squares`, as \"3,5 e4\"; may be repeated")
+	cmd.Flags().StringArrayVar(&p.blocked, "blocked", nil, "blocked `squares`, as \"3,5 e4\"; may be repeated; without --board, on the infinite board")
 	complete(cmd, "blocked")
 }
 
@@ -102,7 +102,8 @@ func (p *position) read() (given records.Defaults, err error) {
 	case err != nil:
 		return given, fmt.Errorf("--blocked: %w", err)
 	case p.board == "" && len(blocked) > 0:
-		return given, errors.New("--blocked needs --board")
+		given.Board = client.NewInfiniteBoard(blocked...)
+		return given, nil
 	case p.board == "":
 		return given, nil
 	}

@@ -125,7 +125,7 @@ func BoardOf(message *pb.Board) (chess.Board, *fault.Error) {
 		}
 		blocked[i] = square
 	}
-	board, err := chess.NewBoard(message.GetRows(), message.GetColumns())
+	board, err := chess.EmptyBoard(message.GetRows(), message.GetColumns(), message.GetInfinite())
 	if err != nil {
 		return chess.Board{}, err
 	}

@@ -43,7 +43,14 @@ func jobsAtOnce(t *testing.T, share int64, callers int, questions []*chess.Quest
 			jobs.Go(func() {
 				session := s.Session(Caller{Name: strconv.Itoa(i % callers)})
 				ctx := &pausingContext{Context: t.Context(), paused: paused, resume: resume}
-				if _, err := session.Solve(ctx, q, chess.Options{}); err != nil {
+				var err error
+				if q.Kind == chess.Game {
+					err = session.byPlay(ctx, q, chess.Options{}, new(chess.Result))
+				} else {
+					_, err = session.findByWholeSearch(ctx, q, fromStart, false)
+				}
+				session.Pause()
+				if err != nil {
 					t.Errorf("%+v: %v", q, err)
 				}
 			})
@@ -59,11 +66,11 @@ func jobsAtOnce(t *testing.T, share int64, callers int, questions []*chess.Quest
 func TestCostlyJobsAreLimitedByProcessorsAndMemory(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 
-	large := chesstest.Board(256, 256)
+	large := chesstest.Maze(256)
 	var searches, games []*chess.Question
 	for column := int64(1); column <= 6; column++ {
 		searches = append(searches, query(chess.King.Piece(), large, at(1, column), at(9, 9)))
-		games = append(games, game(chess.Queen.Piece(), large, at(1, 9), at(9, column)))
+		games = append(games, game(chess.Queen.Piece(), large.Cleared(), at(1, 9), at(9, column)))
 	}
 	for _, test := range []struct {
 		name                string
@@ -88,10 +95,10 @@ func TestCostlyJobsAreLimitedByProcessorsAndMemory(t *testing.T) {
 func TestLargestSearchGoesOnBesideAProof(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := New(testShare)
-		if err := s.gate.NewJob("another").Reserve(t.Context(), proofBytes(PieceBudget)); err != nil {
+		if err := s.gate.NewJob("another").Reserve(t.Context(), reservation(PieceBudget)); err != nil {
 			t.Fatal(err)
 		}
-		mustSolve(t, s, query(chess.King.Piece(), chesstest.Board(2048, 2048), at(1, 1), at(9, 9)))
+		mustSolve(t, s, query(chess.King.Piece(), chesstest.Maze(2048), at(1, 1), at(9, 9)))
 	})
 }
 
@@ -101,6 +108,7 @@ func TestMapStopsWhenCanceled(t *testing.T) {
 		"by formula": query(plainKnight, board, at(1, 1), at(1, 1)),
 		"by table":   query(parse(t, "camel"), chess.Board{}, at(1, 1), at(1, 1)),
 		"by search":  query(chess.King.Piece(), board, at(1, 1), at(1, 1)),
+		"sparse":     query(chess.King.Piece(), chesstest.Blocked(infinite, at(2, 2)), at(1, 1), at(1, 1)),
 	} {
 		session := New(testShare).Session(Caller{})
 		ctx := &leavingContext{Context: t.Context()}

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"context"
+	"slices"
 	"testing"
 
 	"github.com/knightly/knightly/internal/chess"
@@ -158,4 +159,60 @@ func Benchmark10kQueriesAgainstOneMap(b *testing.B) {
 		return query(plainKnight, board, at(1, 1), at(within(1, 1000), within(1, 1000)))
 	})[:10_000]
 	measure.Ratio(b, 1, func() { solveAll(b, New(testShare), questions) }, mapping(b, plainKnight, board))
+}
+
+func BenchmarkHugeBoardAgainstInfinite(b *testing.B) {
+	for name, board := range map[string]chess.Board{"square": chesstest.Board(1e18, 1e18), "long": chesstest.Board(1e9, 1000)} {
+		onBoard := sample(func(within func(low, high int64) int64) *chess.Question {
+			square := func() chess.Square { return at(within(1, board.Rows()), within(1, board.Columns())) }
+			return query(chess.Set(within(1, 63)).Piece(), board, square(), square())
+		})
+		b.Run(name, func(b *testing.B) { measure.Ratio(b, sampleSize, solving(b, onBoard), solving(b, queries(1e18, nil))) })
+	}
+}
+
+// pairsOn draws queries between open squares.
+func pairsOn(piece *chess.Piece, board chess.Board, count int) []chess.Question {
+	return sample(func(within func(low, high int64) int64) *chess.Question {
+		for {
+			square := func() chess.Square { return at(within(1, board.Rows()), within(1, board.Columns())) }
+			if q := query(piece, board, square(), square()); board.Open(q.From) && board.Open(q.To) {
+				return q
+			}
+		}
+	})[:count]
+}
+
+func searchedBoards() map[string]chess.Board {
+	return map[string]chess.Board{"open": obstructed(1000), "maze": chesstest.Maze(1000)}
+}
+
+func BenchmarkAimedAgainstWholeSearch(b *testing.B) {
+	for name, board := range searchedBoards() {
+		questions := pairsOn(chess.King.Piece(), board, 20)
+		b.Run(name, func(b *testing.B) {
+			measure.Ratio(b, len(questions), func() { solveAll(b, New(testShare), questions) }, func() {
+				session := New(testShare).Session(Caller{})
+				for i := range questions {
+					if _, err := session.findByWholeSearch(b.Context(), &questions[i], fromStart, false); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		})
+	}
+}
+
+func BenchmarkOneTargetAgainstOneStart(b *testing.B) {
+	for name, board := range searchedBoards() {
+		fromOne := pairsOn(chess.King.Piece(), board, 1000)
+		toOne := slices.Clone(fromOne)
+		for i := range fromOne {
+			fromOne[i].From = fromOne[0].From
+			toOne[i].From, toOne[i].To = fromOne[i].To, fromOne[i].From
+		}
+		b.Run(name, func(b *testing.B) {
+			measure.Ratio(b, len(toOne), func() { solveAll(b, New(testShare), toOne) }, func() { solveAll(b, New(testShare), fromOne) })
+		})
+	}
 }

@@ -17,8 +17,9 @@ import (
 func costlyQuestions(t *testing.T) []*chess.Question {
 	return []*chess.Question{
 		query(parse(t, "(8,7)"), infinite, at(0, 0), at(5, 5)),
-		query(parse(t, "W"), chesstest.Board(2048, 2048), at(1, 1), at(2048, 2048)),
-		game(parse(t, "D"), chesstest.Board(512, 512), at(1, 1), at(2, 512)),
+		query(parse(t, "W"), chesstest.Maze(1024), at(1, 1), at(1023, 1)),
+		game(parse(t, "sDfR"), chesstest.Board(512, 512), at(1, 1), at(2, 512)),
+		query(chess.King.Piece(), chesstest.Blocked(infinite, append(wall(1, 100), wall(1e9-1, 100)...)...), at(0, 0), at(1e9, 0)),
 	}
 }
 
@@ -29,7 +30,8 @@ func TestPieceIsBuiltOnce(t *testing.T) {
 	for i := range tables {
 		callers.Go(func() {
 			session := s.Session(Caller{})
-			c, _ := session.compiled(t.Context(), parse(t, "(8,7)"))
+			piece := parse(t, "(8,7)")
+			c, _ := session.compiled(t.Context(), piece, tableKey(piece))
 			tables[i] = c.table
 		})
 	}
@@ -55,7 +57,7 @@ func TestCostlyWorkQueuesAndCheapWorkDoesNot(t *testing.T) {
 		}
 
 		ctx, cancel := context.WithCancel(t.Context())
-		small := query(chess.King.Piece(), chesstest.Board(100, 100), at(1, 1), at(9, 9))
+		small := query(chess.King.Piece(), chesstest.Maze(100), at(1, 1), at(9, 9))
 		costly := append(costlyQuestions(t), small)
 		errs := make(chan error, len(costly))
 		for _, q := range costly {
@@ -71,6 +73,7 @@ func TestCostlyWorkQueuesAndCheapWorkDoesNot(t *testing.T) {
 		for _, q := range []*chess.Question{
 			camel,
 			query(chess.Queen.Piece(), chesstest.Board(8, 8), at(1, 1), at(8, 7)),
+			query(chess.King.Piece(), chesstest.Maze(1000), at(1, 1), at(1, 2)),
 			game(chess.King.Piece(), chesstest.Board(8, 8), at(1, 1), at(3, 4)),
 		} {
 			if _, err := session.Solve(ctx, q, routed); err != nil {
@@ -114,8 +117,8 @@ func TestWorkStopsWhenItsCallerLeaves(t *testing.T) {
 
 func TestWorkPastALimitIsRefused(t *testing.T) {
 	session := New(1 << 20).Session(Caller{})
-	for _, side := range []int64{1000, 2049, 1e18} {
-		_, err := session.Solve(t.Context(), query(chess.King.Piece(), chesstest.Board(side, side), at(1, 1), at(9, 9)), chess.Options{})
+	for _, side := range []int64{1000, 2048} {
+		_, err := session.Solve(t.Context(), query(chess.King.Piece(), chesstest.Maze(side), at(1, 1), at(9, 9)), chess.Options{})
 		if failure, ok := errors.AsType[*fault.Error](err); !ok || failure.Reason != fault.LimitExceeded {
 			t.Errorf("side %d: got %v, want LIMIT_EXCEEDED", side, err)
 		}

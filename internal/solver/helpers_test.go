@@ -72,7 +72,7 @@ func solveWithRoute(t fataler, q *chess.Question) (chess.Answer, chess.Route) {
 	for _, leg := range route {
 		steps += len(leg.Steps)
 	}
-	if byFormula := !q.Board.Bounded() || q.Piece == plainKnight && q.Board.Empty(); byFormula && steps > 64 {
+	if byFormula := q.Board.Empty() && (!q.Board.Bounded() || q.Piece == plainKnight); byFormula && steps > 64 {
 		t.Fatalf("%+v: the route has %d steps", q, steps)
 	}
 	return answer, route

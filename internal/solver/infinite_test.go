@@ -181,6 +181,8 @@ func TestFormulasDoNotAllocate(t *testing.T) {
 		query((chess.Knight | chess.Pawn).Piece(), infinite, at(-1e18, 5), at(1e18, 7)),
 		query(parse(t, "zebra"), infinite, at(-1e18, 5), at(1e18, 7)),
 		query(plainKnight, huge, at(1, 1), at(1e18, 7)),
+		query((chess.Bishop | chess.King).Piece(), huge, at(1, 1), at(1e18, 7)),
+		query((chess.Knight | chess.King).Piece(), huge, at(99, 1), at(1e17, 7)),
 		game(plainKnight, huge, at(1, 1), at(1e17, 1e17)),
 	} {
 		allocations := testing.AllocsPerRun(10, func() {

@@ -4,7 +4,9 @@ import (
 	"context"
 
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/empty"
 	"github.com/knightly/knightly/internal/solver/search"
+	"github.com/knightly/knightly/internal/solver/sparse"
 )
 
 // squaresBetweenCheckpoints is some tens of microseconds of a map.
@@ -14,18 +16,47 @@ const squaresBetweenCheckpoints = 2048
 // lie on q's board, row by row from the bottom left. add must not wait, or keep its slice.
 func (s *Session) Map(ctx context.Context, q *chess.Question, window chess.Window, add func(moves []int64)) error {
 	defer s.Pause()
-	if methodFor(q, chess.Options{}) == boardSearch {
-		if err := q.Board.CheckSearchable(); err != nil {
-			return err
-		}
-		return s.withSearch(ctx, q, (*search.Search).Complete, func(found *search.Search) error {
+	switch {
+	case q.Board == chess.Board{}, q.Board.Empty() && empty.HasFormula(q.Piece, q.Board):
+		return s.mapByFormula(ctx, q, window, add)
+	case q.Board.Searchable():
+		return s.withSearch(ctx, q, (*search.Search).Complete, func(whole *search.Search) error {
 			return s.fillMap(ctx, window, add, func(first chess.Square, moves []int64) error {
-				searchedRow(found, q.Board, first, moves)
+				searchedRow(whole, q.Board, first, moves)
 				return nil
 			})
 		})
+	default:
+		return refuseUnproved(q, s.mapSparseBoard(ctx, q, window, add))
 	}
+}
 
+func (s *Session) mapSparseBoard(ctx context.Context, q *chess.Question, window chess.Window, add func([]int64)) error {
+	var added int64 // stretches of rows, under budgets that then proved too small
+	return s.withTable(ctx, q, searchBudgets, func(solver sparse.Solver) error {
+		if err := solver.Meter.Spend(window.Rows * window.Columns); err != nil {
+			return err
+		}
+		distances, err := solver.Map(q, window)
+		if err != nil {
+			return err
+		}
+		var filled int64
+		addNew := func(moves []int64) {
+			if filled > added {
+				added++
+				add(moves)
+			}
+		}
+		return s.fillMap(ctx, window, addNew, func(first chess.Square, moves []int64) error {
+			filled++
+			return mappedRow(distances, q.Board, first, moves)
+		})
+	})
+}
+
+// mapByFormula fills a map whose squares can each be answered in constant time.
+func (s *Session) mapByFormula(ctx context.Context, q *chess.Question, window chess.Window, add func([]int64)) error {
 	// The first answer builds any table that the others need.
 	each := *q
 	var result chess.Result
@@ -64,11 +95,11 @@ func (s *Session) fillMap(ctx context.Context, window chess.Window, add func([]i
 	return nil
 }
 
-func searchedRow(found *search.Search, board chess.Board, square chess.Square, moves []int64) {
+func searchedRow(whole *search.Search, board chess.Board, square chess.Square, moves []int64) {
 	for i := range moves {
-		switch distance, reachable := found.Distance(square); {
-		case reachable:
-			moves[i] = distance
+		switch distance := whole.Distance(square); {
+		case distance != chess.NoRoute:
+			moves[i] = int64(distance)
 		case board.Blocks(square):
 			moves[i] = chess.MapBlocked
 		default:
@@ -76,6 +107,27 @@ func searchedRow(found *search.Search, board chess.Board, square chess.Square, m
 		}
 		square.Column++
 	}
+}
+
+func mappedRow(distances sparse.Map, board chess.Board, first chess.Square, moves []int64) error {
+	for i := range moves {
+		square := first.Plus(chess.Offset{Columns: int64(i)})
+		if board.Blocks(square) {
+			moves[i] = chess.MapBlocked
+			continue
+		}
+		switch distance, err := distances(square); {
+		case err != nil:
+			return err
+		case distance == chess.NoRoute:
+			moves[i] = chess.MapUnreachable
+		case distance == chess.TooFar:
+			return chess.ErrOverflow
+		default:
+			moves[i] = int64(distance)
+		}
+	}
+	return nil
 }
 
 // solvedRow answers q, on an empty board, for its target and those to the right of it.

@@ -1,17 +1,21 @@
 package solver
 
-import "github.com/knightly/knightly/internal/chess"
+import (
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/empty"
+)
 
 // A method is a way of answering questions.
 type method uint8
 
 const (
-	orthodoxFormula method = iota // a set of orthodox pieces on the infinite board
-	pieceTable                    // any piece on the infinite board
-	knightFormula                 // the knight on an empty bounded board
-	boardSearch                   // any piece on any bounded board
+	orthodoxFormula method = iota // a set of orthodox pieces on the infinite empty board
+	pieceTable                    // any piece on the infinite empty board
+	boardFormula                  // some pieces on an empty bounded board
+	boardSearch                   // any piece on a board that can be searched whole
+	sparseBoard                   // any piece on any other board, where an answer can be proved
 	pursuitFormula                // the knight's game
-	pursuitPlay                   // any other piece's game
+	pursuitChase                  // any other piece's game
 )
 
 // methodFor returns the cheapest method that answers q exactly. It is the one
@@ -22,17 +26,26 @@ func methodFor(q *chess.Question, options chess.Options) method {
 	case q.Kind == chess.Game && set == chess.Knight:
 		return pursuitFormula
 	case q.Kind == chess.Game:
-		return pursuitPlay
-	case !q.Board.Empty():
-		return boardSearch
-	case q.Board.Bounded() && set == chess.Knight:
-		return knightFormula
-	case q.Board.Bounded():
-		return boardSearch
+		return pursuitChase
+	case q.Board != chess.Board{}:
+		return methodOnBoard(q, options)
 	case set != 0 && !options.Route: // the formula gives no route
 		return orthodoxFormula
 	default:
 		return pieceTable
+	}
+}
+
+func methodOnBoard(q *chess.Question, options chess.Options) method {
+	switch {
+	case q.Board.Empty() && empty.HasFormula(q.Piece, q.Board):
+		return boardFormula
+	case q.Board.Empty() && q.Piece.Set() != 0 && !options.Route && empty.IsClear(q.Piece, q.Board, q.From, q.To):
+		return boardFormula
+	case q.Board.Searchable():
+		return boardSearch
+	default:
+		return sparseBoard
 	}
 }
 
@@ -42,16 +55,19 @@ type WorkKey struct {
 	piece string
 	board chess.BoardKey
 	start chess.Square
+
+	isQuickTable bool
 }
 
-// KeyOf returns the key of the table or the search that q needs, if it needs one.
-func KeyOf(q *chess.Question, options chess.Options) (key WorkKey, needed bool) {
+// KeysOf returns the keys of the work that q can share, if it has any: a search
+// from its start and one from its target, or else its piece's table twice.
+func KeysOf(q *chess.Question, options chess.Options) (keys [2]WorkKey, shares bool) {
 	switch methodFor(q, options) {
-	case pieceTable:
-		return tableKey(q.Piece), true
+	case pieceTable, sparseBoard:
+		return [2]WorkKey{tableKey(q.Piece), tableKey(q.Piece)}, true
 	case boardSearch:
-		return searchKey(q), true
+		return searchKeys(q), true
 	default:
-		return WorkKey{}, false
+		return keys, false
 	}
 }

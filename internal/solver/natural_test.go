@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/test/chesstest"
 )
 
 // furthestStray returns how many squares from the straight line q's route ever lands.
@@ -30,7 +31,10 @@ func furthestStray(t *testing.T, q *chess.Question) (squares float64) {
 }
 
 func TestRoutesKeepNearTheStraightLine(t *testing.T) {
-	boards := map[string]chess.Board{"infinite": infinite}
+	boards := map[string]chess.Board{
+		"infinite": infinite, "empty": chesstest.Board(300, 300), "huge": chesstest.Board(1e18, 1e18),
+		"searched": chesstest.Blocked(chesstest.Board(300, 300), at(1, 1)), "sparse": chesstest.Blocked(infinite, at(1, 1)),
+	}
 	for name, board := range boards {
 		for _, test := range []struct {
 			piece string
@@ -51,6 +55,21 @@ func TestRoutesKeepNearTheStraightLine(t *testing.T) {
 			if got := furthestStray(t, query(parse(t, test.piece), board, start, start.Plus(test.d))); got > test.most {
 				t.Errorf("%s, %s by %v: the route strays %.1f squares, want at most %v", name, test.piece, test.d, got, test.most)
 			}
+		}
+	}
+}
+
+func TestAKingKeepsToItsFile(t *testing.T) {
+	king, chessboard := chess.King.Piece(), chesstest.Board(8, 8)
+	for _, q := range []*chess.Question{
+		query(king, chessboard, at(1, 5), at(8, 5)),
+		query(king, chesstest.Blocked(chessboard, at(1, 1)), at(1, 5), at(8, 5)),
+		game(king, chessboard, at(1, 5), at(7, 5)),
+		game(king, chesstest.Board(1e6, 9), at(1, 5), at(1e6-1, 5)),
+	} {
+		_, route := solveWithRoute(t, q)
+		if len(route) != 1 || len(route[0].Steps) != 1 || route[0].Steps[0].Columns != 0 {
+			t.Errorf("%+v: the route is %v", q, route)
 		}
 	}
 }

@@ -4,52 +4,80 @@ import (
 	"context"
 
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/solver/search"
 )
 
-func searchKey(q *chess.Question) WorkKey { return WorkKey{q.Piece.Key(), q.Board.Key(), q.From} }
+// The ends of a query from which a search can start. One from the target plays the moves backwards.
+const (
+	fromStart = iota
+	fromTarget
+)
 
-func (s *Session) bySearch(ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result) error {
-	if err := q.Board.CheckSearchable(); err != nil {
-		return err
+// asSearched returns the query that a search from one of q's ends answers.
+func asSearched(q *chess.Question, end int) chess.Question {
+	if end == fromStart {
+		return *q
 	}
-	if !options.Route {
-		answered, err := s.byKeptSearch(ctx, q, result)
-		if answered || err != nil {
-			return err
-		}
-	}
-	knowsTarget := func(found *search.Search) bool { return found.Knows(q.To) }
-	return s.withSearch(ctx, q, knowsTarget, func(found *search.Search) error {
-		result.Answer = chess.Reached(found.Distance(q.To))
-		if !options.WantsRouteOf(result.Answer) {
-			return nil
-		}
-		return addRoute(q, found.Runs(q.To), result)
-	})
+	return chess.Question{Kind: q.Kind, Piece: q.Piece.Reversed(), Board: q.Board, From: q.To, To: q.From}
 }
 
-// byKeptSearch answers q only if a cached search has already reached its target.
-func (s *Session) byKeptSearch(ctx context.Context, q *chess.Question, result *chess.Result) (answered bool, err error) {
+func searchKey(q *chess.Question) WorkKey {
+	return WorkKey{piece: q.Piece.Key(), board: q.Board.Key(), start: q.From}
+}
+
+func searchKeys(q *chess.Question) [2]WorkKey {
+	backwards := asSearched(q, fromTarget)
+	return [2]WorkKey{searchKey(q), searchKey(&backwards)}
+}
+
+// findByWholeSearch answers q by the breadth-first search from one of its ends, which it keeps for later queries.
+func (s *Session) findByWholeSearch(ctx context.Context, q *chess.Question, end int, withRoute bool) (found search.Found, err error) {
+	searched := asSearched(q, end)
+	if !withRoute {
+		distance, isKnown, err := s.keptDistance(ctx, &searched)
+		if isKnown || err != nil {
+			return search.Found{Distance: distance}, err
+		}
+	}
+	knowsTarget := func(whole *search.Search) bool { return whole.Knows(searched.To) }
+	err = s.withSearch(ctx, &searched, knowsTarget, func(whole *search.Search) (err error) {
+		found.Distance = whole.Distance(searched.To)
+		if !withRoute || found.Distance == chess.NoRoute {
+			return nil
+		}
+		meter, bound := budget.Unlimited(s.checkpoint(ctx)), search.Bound(whole.Distance)
+		if end == fromTarget {
+			bound, err = whole.Corridor(q, meter)
+		}
+		if err == nil {
+			found.Runs, err = search.Trace(q, int64(found.Distance), bound, meter)
+		}
+		return err
+	})
+	return found, err
+}
+
+// keptDistance answers q only if a cached search has already reached its target.
+func (s *Session) keptDistance(ctx context.Context, q *chess.Question) (distance chess.Distance, isKnown bool, err error) {
 	key := searchKey(q)
 	unlock, err := s.lock(ctx, key)
 	if err != nil {
-		return false, err
+		return 0, false, err
 	}
 	defer unlock()
 	work, _ := s.cache.get(key)
 	if work.search == nil || !work.search.Knows(q.To) {
-		return false, nil
+		return 0, false, nil
 	}
-	result.Answer = chess.Reached(work.search.Distance(q.To))
-	return true, nil
+	return work.search.Distance(q.To), true, nil
 }
 
 // withSearch calls use with sole access to the search from q's start, once that
 // has gone far enough. The board must be searchable.
 func (s *Session) withSearch(ctx context.Context, q *chess.Question, enough func(*search.Search) bool, use func(*search.Search) error) error {
 	// Wait for admission before taking the search, or a waiter keeps an evicted one alive.
-	if err := s.startWork(ctx, int64(q.Board.Area()*len(q.Piece.Moves())), search.Bytes(q.Piece, q.Board)); err != nil {
+	if err := s.startWork(ctx, search.Probes(q.Piece, q.Board), search.Bytes(q.Piece, q.Board)); err != nil {
 		return err
 	}
 	defer s.endWork()

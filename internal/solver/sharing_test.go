@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"reflect"
 	"runtime"
 	"testing"
 
@@ -61,22 +62,22 @@ func bytesAllocated(f func()) int64 {
 	return int64(after.TotalAlloc - before.TotalAlloc)
 }
 
-// searchesStarted asks s for a king's way from each start to a target that is
-// further each time, and counts the searches by the memory that they allocate.
-func searchesStarted(t *testing.T, s *Solver, board chess.Board, starts ...chess.Square) int64 {
+// searchesStarted asks s the questions, and counts the whole searches by the memory that they allocate.
+func searchesStarted(t *testing.T, s *Solver, options chess.Options, questions ...*chess.Question) int64 {
 	t.Helper()
-	piece := parse(t, "K")
 	allocated := bytesAllocated(func() {
-		for i, start := range starts {
-			mustSolve(t, s, query(piece, board, start, at(10*int64(i+1), 1)))
+		for _, q := range questions {
+			if _, err := s.Session(Caller{}).Solve(t.Context(), q, options); err != nil {
+				t.Fatal(err)
+			}
 		}
 	})
-	each := search.New(piece, board, starts[0]).Bytes()
-	return (allocated + each/2) / each
+	each := search.New(questions[0].Piece, questions[0].Board, questions[0].From).Bytes()
+	return (allocated + each/4) / each
 }
 
 func TestQueriesFromOneStartShareASearch(t *testing.T) {
-	board := chesstest.Board(256, 256)
+	board := chesstest.Maze(2048)
 	a, b, c := at(1, 1), at(1, 2), at(1, 3)
 	roomForTwo := search.New(parse(t, "K"), board, a).Bytes() * 5 / 2
 	for _, test := range []struct {
@@ -90,8 +91,55 @@ func TestQueriesFromOneStartShareASearch(t *testing.T) {
 		{"going further takes no more room", roomForTwo, []chess.Square{a, b, a, b, a, b, a, b}, 2},
 		{"the least recently used is dropped", roomForTwo, []chess.Square{a, b, a, c, a, b}, 4},
 	} {
-		if got := searchesStarted(t, New(test.share), board, test.starts...); got != test.want {
+		var questions []*chess.Question
+		for i, start := range test.starts {
+			questions = append(questions, query(chess.King.Piece(), board, start, at(10*int64(i+1)+1, 1)))
+		}
+		if got := searchesStarted(t, New(test.share), chess.Options{}, questions...); got != test.want {
 			t.Errorf("%s: %d searches, want %d", test.name, got, test.want)
+		}
+	}
+}
+
+func TestQueriesToOneTargetShareASearch(t *testing.T) {
+	board := chesstest.Maze(2048)
+	for _, options := range []chess.Options{{}, routed} {
+		var questions []*chess.Question
+		for column := int64(1); column <= 6; column++ {
+			questions = append(questions, query(parse(t, "gold"), board, at(1, column), at(5, 1)))
+		}
+		// The first query cannot know which end the others will share.
+		if got := searchesStarted(t, New(testShare), options, questions...); got != 2 {
+			t.Errorf("with %+v: %d searches, want 2", options, got)
+		}
+	}
+}
+
+func TestANearQueryDoesNotPayForTheArea(t *testing.T) {
+	for _, notation := range []string{"K", "Q", "NN", "(8,7)W"} {
+		q := query(parse(t, notation), chesstest.Maze(2048), at(1, 5), at(3, 6))
+		if notation != "NN" {
+			q.To = at(1, 6)
+		}
+		if got := searchesStarted(t, New(testShare), routed, q); got != 0 {
+			t.Errorf("%s: %d searches, want none", notation, got)
+		}
+	}
+}
+
+func TestEarlierQuestionsNeverChangeARoute(t *testing.T) {
+	used, board, rng := New(testShare), obstructed(300), chesstest.Rand()
+	for _, notation := range []string{"N", "gold", "Q"} {
+		for i := range 60 {
+			q := query(parse(t, notation), board, at(1, 1+rng.Int64N(300)), at(1, 150))
+			if i%2 == 0 {
+				q.From, q.To = at(1, 7), q.From
+			}
+			got, err := used.Session(Caller{}).Solve(t.Context(), q, routed)
+			want, _ := New(testShare).Session(Caller{}).Solve(t.Context(), q, routed)
+			if err != nil || !reflect.DeepEqual(got, want) {
+				t.Fatalf("%s, %+v: got %v, %v, but a new solver gives %v", notation, q, got, err, want)
+			}
 		}
 	}
 }

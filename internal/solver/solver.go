@@ -5,15 +5,14 @@ package solver
 import (
 	"context"
 	"errors"
+	"hash/maphash"
 	"runtime"
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/solver/admission"
-	"github.com/knightly/knightly/internal/solver/knight"
 	"github.com/knightly/knightly/internal/solver/lattice"
 	"github.com/knightly/knightly/internal/solver/orthodox"
-	"github.com/knightly/knightly/internal/solver/pursuit"
 	"github.com/knightly/knightly/internal/solver/search"
 )
 
@@ -21,6 +20,7 @@ import (
 // to do more. None of it affects an answer. It is safe for concurrent use.
 type Solver struct {
 	cache *cache[WorkKey, keptWork]
+	tally *tally
 	gate  *admission.Gate
 }
 
@@ -33,7 +33,11 @@ type keptWork struct {
 
 // New returns a Solver that gives up to share bytes to its cache, and as much to work in progress.
 func New(share int64) *Solver {
-	return &Solver{cache: newCache[WorkKey, keptWork](share), gate: admission.NewGate(runtime.GOMAXPROCS(0), share)}
+	return &Solver{
+		cache: newCache[WorkKey, keptWork](share),
+		tally: &tally{seed: maphash.MakeSeed()},
+		gate:  admission.NewGate(runtime.GOMAXPROCS(0), share),
+	}
 }
 
 // Solve answers q. The error is the item's own *fault.Error, or else that of ctx or of the caller's Queueing.
@@ -55,8 +59,10 @@ func (s *Session) SolveNext(ctx context.Context, q *chess.Question, options ches
 		return s.byNewTable(ctx, q, options, result)
 	case boardSearch:
 		return s.bySearch(ctx, q, options, result)
+	case sparseBoard:
+		return s.bySparseBoard(ctx, q, options, result)
 	default:
-		return s.byPlay(ctx, q, options, result)
+		return s.byChase(ctx, q, options, result)
 	}
 }
 
@@ -73,8 +79,8 @@ func (s *Session) SolveQuickly(q *chess.Question, options chess.Options, result 
 	case orthodoxFormula:
 		result.Answer = chess.Reached(orthodox.Distance(q.Piece.Set(), q.From.To(q.To)))
 		return nil
-	case knightFormula:
-		return byKnightFormula(q, options, result)
+	case boardFormula:
+		return byBoardFormula(q, options, result)
 	case pursuitFormula:
 		return byPursuitFormula(q, options, result)
 	case pieceTable:
@@ -82,46 +88,4 @@ func (s *Session) SolveQuickly(q *chess.Question, options chess.Options, result 
 	default:
 		return ErrCostly
 	}
-}
-
-func byKnightFormula(q *chess.Question, options chess.Options, result *chess.Result) error {
-	result.Answer = chess.Reached(knight.DistanceOn(q.Board, q.From, q.To))
-	if !options.WantsRouteOf(result.Answer) {
-		return nil
-	}
-	return addRoute(q, knight.Runs(q.Board, q.From, q.To), result)
-}
-
-func byPursuitFormula(game *chess.Question, options chess.Options, result *chess.Result) error {
-	result.Answer = pursuit.Knight(game)
-	if !options.WantsRouteOf(result.Answer) {
-		return nil
-	}
-	return addRoute(game, pursuit.KnightRuns(game, result.Answer), result)
-}
-
-func (s *Session) byPlay(ctx context.Context, game *chess.Question, options chess.Options, result *chess.Result) error {
-	// A turn handles 64 squares at a time.
-	probes := game.Board.Rows() * int64(game.Board.Area()/64+1) * int64(len(game.Piece.Moves()))
-	if err := s.startWork(ctx, probes, pursuit.AnyBytes(game, options.Route)); err != nil {
-		return err
-	}
-	defer s.endWork()
-	answer, runs, err := pursuit.Any(game, options.Route, s.checkpoint(ctx))
-	if err != nil {
-		return err
-	}
-	result.Answer = answer
-	return addRoute(game, runs, result)
-}
-
-// addRoute gives a result the route that runs make from q's start. If it cannot, it leaves the result zero.
-func addRoute(q *chess.Question, runs []chess.Run, result *chess.Result) error {
-	route, err := chess.NewRoute(q.Piece, q.From, runs)
-	if err != nil {
-		*result = chess.Result{}
-		return err
-	}
-	result.Route = route
-	return nil
 }

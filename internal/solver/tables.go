@@ -10,10 +10,6 @@ import (
 	"github.com/knightly/knightly/internal/solver/lattice"
 )
 
-// PieceBudget is the most that the table of one piece may cost. It counts work,
-// not time, so that every server refuses the same pieces.
-var PieceBudget = budget.Budget{Probes: 1_000_000_000, Bytes: 32 << 20}
-
 func tableKey(piece *chess.Piece) WorkKey { return WorkKey{piece: piece.Key()} }
 
 func (s *Session) byKeptTable(q *chess.Question, options chess.Options, result *chess.Result) error {
@@ -28,7 +24,7 @@ func (s *Session) byKeptTable(q *chess.Question, options chess.Options, result *
 }
 
 func (s *Session) byNewTable(ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result) error {
-	c, err := s.compiled(ctx, q.Piece)
+	c, err := s.compiled(ctx, q.Piece, tableKey(q.Piece))
 	if err != nil {
 		return err
 	}
@@ -66,8 +62,10 @@ func addTableRoute(table *lattice.Table, q *chess.Question, answer chess.Answer,
 }
 
 // compiled returns a piece's table, building it once however many callers want it.
-func (s *Session) compiled(ctx context.Context, piece *chess.Piece) (keptWork, error) {
-	key := tableKey(piece)
+func (s *Session) compiled(ctx context.Context, piece *chess.Piece, key WorkKey) (keptWork, error) {
+	if c, ok := s.cache.get(key); ok {
+		return c, nil
+	}
 	unlock, err := s.lock(ctx, key)
 	if err != nil {
 		return keptWork{}, err
@@ -79,7 +77,14 @@ func (s *Session) compiled(ctx context.Context, piece *chess.Piece) (keptWork, e
 
 	var c keptWork
 	var bytes int64
-	c.table, err = s.compile(ctx, piece)
+	budgets := pieceBudgets
+	if key.isQuickTable {
+		budgets = quickBudgets
+	}
+	err = s.within(ctx, budgets, 0, func(meter *budget.Meter) (err error) {
+		c.table, err = lattice.Compile(piece, meter)
+		return err
+	})
 	switch {
 	case err == nil:
 		bytes = c.table.Bytes()
@@ -92,35 +97,4 @@ func (s *Session) compiled(ctx context.Context, piece *chess.Piece) (keptWork, e
 	}
 	s.cache.put(key, c, bytes+int64(len(piece.Key())))
 	return c, nil
-}
-
-// compileBudgets are tried in turn, so that only the hardest pieces wait for the memory that those need.
-var compileBudgets = []budget.Budget{
-	{Probes: smallProbes, Bytes: smallBytes * 2 / 3},
-	{Probes: 20_000_000, Bytes: 4 << 20},
-	PieceBudget,
-}
-
-func (s *Session) compile(ctx context.Context, piece *chess.Piece) (table *lattice.Table, err error) {
-	for _, limit := range compileBudgets {
-		table, err = s.compileWithin(ctx, piece, limit)
-		if !errors.Is(err, budget.ErrExceeded) {
-			break
-		}
-	}
-	return table, err
-}
-
-// proofBytes allows for the frontier of the search that fills a table.
-func proofBytes(limit budget.Budget) int64 { return limit.Bytes * 5 / 4 }
-
-func (s *Session) compileWithin(ctx context.Context, piece *chess.Piece, limit budget.Budget) (*lattice.Table, error) {
-	// Where a proof needs more than there is, it has the room to itself: to refuse
-	// it would make an answer depend on the server.
-	bytes := min(proofBytes(limit), s.gate.Memory())
-	if err := s.startWork(ctx, limit.Probes, bytes); err != nil {
-		return nil, err
-	}
-	defer s.endWork()
-	return lattice.Compile(piece, budget.NewMeter(limit, s.checkpoint(ctx)))
 }

@@ -78,17 +78,22 @@ type GetLimitsResponse struct {
 	MaxIdleMilliseconds int64 `protobuf:"varint,6,opt,name=max_idle_milliseconds,json=maxIdleMilliseconds,proto3" json:"max_idle_milliseconds,omitempty"`
 	// The memory for requests being solved, searches and caches, over all callers.
 	MemoryBudgetBytes int64 `protobuf:"varint,7,opt,name=memory_budget_bytes,json=memoryBudgetBytes,proto3" json:"memory_budget_bytes,omitempty"`
-	// The most squares in a map, and on a query's bounded board. The plain knight
-	// on an empty board has no such limit.
+	// The most squares in a map, and on a board where every query is answered. On a
+	// larger board, or the infinite one, see max_search_probes.
 	MaxSearchSquares int64 `protobuf:"varint,8,opt,name=max_search_squares,json=maxSearchSquares,proto3" json:"max_search_squares,omitempty"`
-	// The longest side of a game's board, unless the pursuer is the plain knight.
+	// The longest side of a board where every game is answered. A pursuer that is a
+	// set of "QRBNKP" has no such limit, and many others are answered beyond it.
 	MaxPursuitSide int64 `protobuf:"varint,9,opt,name=max_pursuit_side,json=maxPursuitSide,proto3" json:"max_pursuit_side,omitempty"`
-	// The most Step entries in a searched route. Other routes have at most 64.
+	// The most Step entries in a route. One on the infinite empty board, or the plain
+	// knight's on any empty board, has at most 64.
 	MaxRouteSteps int64 `protobuf:"varint,10,opt,name=max_route_steps,json=maxRouteSteps,proto3" json:"max_route_steps,omitempty"`
 	// The most work, in leaps tried, for proving one piece's distances on the infinite board.
 	MaxPieceProbes int64 `protobuf:"varint,11,opt,name=max_piece_probes,json=maxPieceProbes,proto3" json:"max_piece_probes,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// The most work, in leaps tried, for one item or map on a board that has more than
+	// max_search_squares, or on the infinite board with blocked squares.
+	MaxSearchProbes int64 `protobuf:"varint,12,opt,name=max_search_probes,json=maxSearchProbes,proto3" json:"max_search_probes,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *GetLimitsResponse) Reset() {
@@ -198,12 +203,19 @@ func (x *GetLimitsResponse) GetMaxPieceProbes() int64 {
 	return 0
 }
 
+func (x *GetLimitsResponse) GetMaxSearchProbes() int64 {
+	if x != nil {
+		return x.MaxSearchProbes
+	}
+	return 0
+}
+
 var File_knightly_v1_limits_proto protoreflect.FileDescriptor
 
 const file_knightly_v1_limits_proto_rawDesc = "" +
 	"\n" +
 	"\x18knightly/v1/limits.proto\x12\vknightly.v1\"\x12\n" +
-	"\x10GetLimitsRequest\"\xf3\x03\n" +
+	"\x10GetLimitsRequest\"\x9f\x04\n" +
 	"\x11GetLimitsResponse\x12%\n" +
 	"\x0emax_coordinate\x18\x01 \x01(\x03R\rmaxCoordinate\x12*\n" +
 	"\x11max_message_bytes\x18\x02 \x01(\x03R\x0fmaxMessageBytes\x12&\n" +
@@ -217,7 +229,8 @@ const file_knightly_v1_limits_proto_rawDesc = "" +
 	"\x10max_pursuit_side\x18\t \x01(\x03R\x0emaxPursuitSide\x12&\n" +
 	"\x0fmax_route_steps\x18\n" +
 	" \x01(\x03R\rmaxRouteSteps\x12(\n" +
-	"\x10max_piece_probes\x18\v \x01(\x03R\x0emaxPieceProbesB>Z<github.com/knightly/knightly/gen/knightly/v1;knightlyv1b\x06proto3"
+	"\x10max_piece_probes\x18\v \x01(\x03R\x0emaxPieceProbes\x12*\n" +
+	"\x11max_search_probes\x18\f \x01(\x03R\x0fmaxSearchProbesB>Z<github.com/knightly/knightly/gen/knightly/v1;knightlyv1b\x06proto3"
 
 var (
 	file_knightly_v1_limits_proto_rawDescOnce sync.Once

@@ -94,7 +94,7 @@ type MapDistancesRequest struct {
 	Betza string `protobuf:"bytes,2,opt,name=betza,proto3" json:"betza,omitempty"`
 	// Where the piece starts. Required; it may lie outside the window.
 	Start *Square `protobuf:"bytes,3,opt,name=start,proto3" json:"start,omitempty"`
-	// If absent, the infinite board.
+	// If absent, the infinite empty board.
 	Board *Board `protobuf:"bytes,4,opt,name=board,proto3" json:"board,omitempty"`
 	// At most max_search_squares. If absent, the whole of a bounded board.
 	Window        *Window `protobuf:"bytes,5,opt,name=window,proto3" json:"window,omitempty"`

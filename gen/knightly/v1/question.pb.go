@@ -77,19 +77,22 @@ func (x *Square) GetColumn() int64 {
 	return 0
 }
 
-// A bounded board. Blocked squares stop slides and cannot be landed on; leaps
+// A board. Blocked squares stop slides and cannot be landed on; leaps
 // pass over them. Only queries may have them.
 type Board struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// From 1 to 10^18; at least 3 for a game.
+	// From 1 to 10^18; at least 3 for a game. Required, unless infinite.
 	Rows int64 `protobuf:"varint,1,opt,name=rows,proto3" json:"rows,omitempty"`
-	// From 1 to 10^18; at least 2 for a game.
+	// From 1 to 10^18; at least 2 for a game. Required, unless infinite.
 	Columns int64 `protobuf:"varint,2,opt,name=columns,proto3" json:"columns,omitempty"`
 	// Blocked squares, as a list.
 	Blocked []*Square `protobuf:"bytes,3,rep,name=blocked,proto3" json:"blocked,omitempty"`
 	// More blocked squares, a bit each. With i = (row-1)*columns + (column-1), a
 	// square is bit i%8 (1 is bit 0) of byte i/8. Empty, or exactly long enough.
 	BlockedBitmap []byte `protobuf:"bytes,4,opt,name=blocked_bitmap,json=blockedBitmap,proto3" json:"blocked_bitmap,omitempty"`
+	// The board has no edges, and so no rows, columns or blocked_bitmap. Only a
+	// query's board may be infinite.
+	Infinite      bool `protobuf:"varint,5,opt,name=infinite,proto3" json:"infinite,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -150,6 +153,13 @@ func (x *Board) GetBlockedBitmap() []byte {
 		return x.BlockedBitmap
 	}
 	return nil
+}
+
+func (x *Board) GetInfinite() bool {
+	if x != nil {
+		return x.Infinite
+	}
+	return false
 }
 
 // A Knightly Pursuit game. The pawn moves first, one row up each turn, and the
@@ -263,7 +273,7 @@ type Query struct {
 	Start *Square `protobuf:"bytes,4,opt,name=start,proto3" json:"start,omitempty"`
 	// Where it must end. Required.
 	Target *Square `protobuf:"bytes,5,opt,name=target,proto3" json:"target,omitempty"`
-	// If absent, the chunk's board, or else the infinite one.
+	// If absent, the chunk's board, or else the infinite empty one.
 	Board         *Board `protobuf:"bytes,6,opt,name=board,proto3" json:"board,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -350,12 +360,13 @@ const file_knightly_v1_question_proto_rawDesc = "" +
 	"\x03row\x18\x01 \x01(\x12H\x00R\x03row\x88\x01\x01\x12\x1b\n" +
 	"\x06column\x18\x02 \x01(\x12H\x01R\x06column\x88\x01\x01B\x06\n" +
 	"\x04_rowB\t\n" +
-	"\a_column\"\x8b\x01\n" +
+	"\a_column\"\xa7\x01\n" +
 	"\x05Board\x12\x12\n" +
 	"\x04rows\x18\x01 \x01(\x03R\x04rows\x12\x18\n" +
 	"\acolumns\x18\x02 \x01(\x03R\acolumns\x12-\n" +
 	"\ablocked\x18\x03 \x03(\v2\x13.knightly.v1.SquareR\ablocked\x12%\n" +
-	"\x0eblocked_bitmap\x18\x04 \x01(\fR\rblockedBitmap\"\xc6\x01\n" +
+	"\x0eblocked_bitmap\x18\x04 \x01(\fR\rblockedBitmap\x12\x1a\n" +
+	"\binfinite\x18\x05 \x01(\bR\binfinite\"\xc6\x01\n" +
 	"\x04Game\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12(\n" +
 	"\x05board\x18\x02 \x01(\v2\x12.knightly.v1.BoardR\x05board\x12'\n" +

@@ -99,7 +99,7 @@ func (r *replay) leg(leg chess.Leg) error {
 		if !r.isNamedRightly(step) {
 			return fmt.Errorf("step %d, from %v to %v, is not a move of %s", i+1, at, landing.first, fault.Quote(step.Piece))
 		}
-		if r.q.Kind == chess.Game && (r.meetsPawn(landing, chess.Offset{}, turn, length, r.moves) || r.meetsPawn(landing, above, turn, length, r.moves)) {
+		if r.q.Kind == chess.Game && (r.meetsPawn(landing, chess.Offset{}, turn, length) || r.meetsPawn(landing, above, turn, length)) {
 			return fmt.Errorf("step %d ends the game before move %d", i+1, r.moves)
 		}
 		at = landing.first
@@ -145,36 +145,21 @@ func (r *replay) allows(step chess.Offset, landing track, turn, period int64) bo
 		if leaps == 0 || r.q.Kind == chess.Query && r.q.Board.Empty() {
 			return leaps > 0
 		}
-		// This loop is short: a slide can be obstructed only by blocked squares or by
-		// a game's pawn, and the limits keep such boards small.
-		passed := landing
-		for back := range leaps {
-			if r.meetsBlock(passed) || back > 0 && r.q.Kind == chess.Game && r.meetsPawn(passed, chess.Offset{}, turn, period, r.moves+1) {
-				return false
-			}
-			passed.first = passed.first.Plus(m.Leap.Times(-1))
+		slides := chess.Sweep{Landing: landing.first, Shift: landing.shift, Times: landing.times, Leap: m.Leap, Leaps: leaps}
+		if r.q.Kind == chess.Query {
+			return !r.q.Board.Obstructs(slides)
 		}
-		return true
+		// Seen from the pawn, each repeat lands lower by the turns that it takes. A slide may end on the pawn.
+		slides.Shift = slides.Shift.Minus(above.Times(period))
+		slides.Landing = slides.Landing.Plus(m.Leap.Times(-1))
+		slides.Leaps--
+		return !slides.Covers(r.q.To.Plus(above.Times(turn)))
 	})
 }
 
-// meetsBlock reports whether any square of t is blocked. It can try each, because
-// a board with blocked squares is small enough to search.
-func (r *replay) meetsBlock(t track) bool {
-	if r.q.Board.Empty() || t.shift == (chess.Offset{}) {
-		return r.q.Board.Blocks(t.first)
-	}
-	for n := range t.times {
-		if r.q.Board.Blocks(t.first.Plus(t.shift.Times(n))) {
-			return true
-		}
-	}
-	return false
-}
-
 // meetsPawn reports whether t is ever at the given offset from the pawn before
-// turn limit. The gap changes by the same drift each time, so one division finds when.
-func (r *replay) meetsPawn(t track, offset chess.Offset, turn, period, limit int64) bool {
+// the last turn. The gap changes by the same drift each time, so one division finds when.
+func (r *replay) meetsPawn(t track, offset chess.Offset, turn, period int64) bool {
 	gap := t.first.To(r.q.To.Plus(offset).Plus(above.Times(turn)))
 	var n int64
 	if gap != (chess.Offset{}) {
@@ -187,5 +172,5 @@ func (r *replay) meetsPawn(t track, offset chess.Offset, turn, period, limit int
 			return false
 		}
 	}
-	return turn+n*period < limit
+	return turn+n*period < r.moves
 }

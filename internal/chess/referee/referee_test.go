@@ -1,4 +1,4 @@
-package referee
+package referee_test
 
 import (
 	"math"
@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chess/referee"
 	"github.com/knightly/knightly/internal/test/chesstest"
 	"github.com/knightly/knightly/internal/test/oracle"
 )
@@ -57,7 +58,7 @@ func TestAgreesWithALiteralReplay(t *testing.T) {
 				want = literal.ReplayGame(chesstest.Moves(piece), chesstest.Square(setup.To), path) == answer.Outcome.String()
 			}
 			if q, invalid := setup.Check(); invalid == nil {
-				if err := Check(q, answer, route); (err == nil) != want {
+				if err := referee.Check(q, answer, route); (err == nil) != want {
 					t.Fatalf("%+v, %v, %v: got %v, but the oracle says %v", q, answer, route, err, want)
 				}
 				verdicts[[2]bool{q.Kind == chess.Game, want && moves > 1}]++
@@ -74,7 +75,7 @@ func TestForgeries(t *testing.T) {
 	far := chess.Step{Offset: chess.Offset{Rows: math.MinInt64}}
 	q := &chess.Question{Kind: chess.Query, Piece: chess.Rook.Piece(), To: chess.Square{Row: 1e18}}
 	honest := chess.Route{{Steps: []chess.Step{up}, Times: 1e18}}
-	if err := Check(q, chess.Reached(1e18, true), honest); err != nil {
+	if err := referee.Check(q, chess.Reached(1e18, true), honest); err != nil {
 		t.Fatal(err)
 	}
 	for name, forged := range map[string]struct {
@@ -88,7 +89,7 @@ func TestForgeries(t *testing.T) {
 		"wraps round int64":      {1e18 + 2, append(chess.Route{{Steps: []chess.Step{far}, Times: 2}}, honest...)},
 		"repeats negatively":     {1e18, append(chess.Route{{Steps: []chess.Step{up}, Times: -1}}, honest...)},
 	} {
-		if Check(q, chess.Reached(forged.moves, true), forged.route) == nil {
+		if referee.Check(q, chess.Reached(forged.moves, true), forged.route) == nil {
 			t.Errorf("a route that %s passes", name)
 		}
 	}

@@ -10,8 +10,17 @@ import (
 type boardKey struct {
 	rows, columns int64
 	blocked       string // as the file has them
-	onDefault     bool   // they are added to those of the default board
+	base          baseBoard
 }
+
+// A baseBoard is the board to which an item's blocked squares are added.
+type baseBoard uint8
+
+const (
+	ownSize baseBoard = iota
+	defaultBoard
+	infiniteBoard
+)
 
 // A boardCache lets items that give the same board share one, so that a batch can
 // send them together, however they are mixed with others.
@@ -26,11 +35,11 @@ type boardCache struct {
 const boardCacheBytes = 16 << 20
 
 // block gives q, whose size is set, the blocked squares that read finds in text.
-func (f *File) block(q *Question, text []byte, onDefault bool, read func() ([]client.Square, *fault.Error)) *fault.Error {
+func (f *File) block(q *Question, text []byte, base baseBoard, read func() ([]client.Square, *fault.Error)) *fault.Error {
 	if f.schema.Kind == chess.Game && len(text) == 0 {
 		return nil
 	}
-	q.Board = f.boards.boards[boardKey{q.Rows, q.Columns, string(text), onDefault}]
+	q.Board = f.boards.boards[boardKey{q.Rows, q.Columns, string(text), base}]
 	if q.Board != nil {
 		return nil
 	}
@@ -42,12 +51,15 @@ func (f *File) block(q *Question, text []byte, onDefault bool, read func() ([]cl
 	if f.schema.Kind == chess.Game && len(blocked) > 0 {
 		return fault.New(fault.InvalidBoard, "board.blocked", "a game's board cannot have blocked squares")
 	}
-	if onDefault {
-		q.Board = f.defaults.Board.Block(blocked...)
-	} else {
+	switch base {
+	case ownSize:
 		q.Board = client.NewBoard(q.Rows, q.Columns, blocked...)
+	case defaultBoard:
+		q.Board = f.defaults.Board.Block(blocked...)
+	case infiniteBoard:
+		q.Board = client.NewInfiniteBoard(blocked...)
 	}
-	f.boards.add(boardKey{q.Rows, q.Columns, string(text), onDefault}, q.Board, len(blocked))
+	f.boards.add(boardKey{q.Rows, q.Columns, string(text), base}, q.Board, len(blocked))
 	return nil
 }
 

@@ -64,7 +64,7 @@ func (f *File) piece(letters, betza []byte) (client.Piece, *fault.Error) {
 func (f *File) board(q *Question, c *cells) *fault.Error {
 	size, blocked := trimmed(c[boardField]), trimmed(c[blockedField])
 	hasSides := len(trimmed(c[boardRows]))+len(trimmed(c[boardColumns])) > 0
-	onDefault := false
+	base := ownSize
 	switch {
 	case hasSides && len(size) > 0:
 		return fault.New(fault.ConflictingFields, "board", "%s cannot be given together with rows and columns", fault.Quote(string(size)))
@@ -79,13 +79,15 @@ func (f *File) board(q *Question, c *cells) *fault.Error {
 		return nil
 	case !hasSides && f.defaults.Board != nil:
 		q.Rows, q.Columns = f.defaults.Board.Size()
-		onDefault = true
+		base = defaultBoard
+	case !hasSides && f.schema.Kind == chess.Query:
+		base = infiniteBoard
 	default:
 		if err := f.sides(q, c[boardRows], c[boardColumns]); err != nil {
 			return err
 		}
 	}
-	return f.block(q, blocked, onDefault, func() ([]client.Square, *fault.Error) {
+	return f.block(q, blocked, base, func() ([]client.Square, *fault.Error) {
 		squares, err := notation.Squares(string(blocked))
 		if err != nil {
 			return nil, fault.New(fault.InvalidBoard, "board.blocked", "%v", err)

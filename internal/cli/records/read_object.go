@@ -135,12 +135,31 @@ func (r *objectReader) question(bound binding) (q Question, err *fault.Error) {
 	if err != nil {
 		return q, err
 	}
-	if err := r.sides(&q, scalar(board.rows), scalar(board.columns)); err != nil {
-		return q, err
-	}
-	err = r.block(&q, []byte(board.blocked.Raw+board.bitmap.Raw), false, func() ([]client.Square, *fault.Error) { return board.squares(q.Rows, q.Columns) })
+	err = r.boardOf(&q, &board)
 	return q, err
 }
+
+func (r *objectReader) boardOf(q *Question, board *boardObject) *fault.Error {
+	const path = "board.infinite"
+	base := infiniteBoard
+	switch {
+	case board.infinite.Exists() && !board.infinite.IsBool():
+		return fault.New(fault.Malformed, path, "%s is not true or false", fault.Quote(board.infinite.Raw))
+	case !board.infinite.Bool():
+		base = ownSize
+		if err := r.sides(q, scalar(board.rows), scalar(board.columns)); err != nil {
+			return err
+		}
+	case r.schema.Kind == chess.Game:
+		return fault.New(fault.InvalidBoard, path, "a game's board needs a top row")
+	case !isZero(board.rows) || !isZero(board.columns):
+		return fault.New(fault.ConflictingFields, path, "cannot be given together with rows or columns")
+	}
+	return r.block(q, []byte(board.blocked.Raw+board.bitmap.Raw), base, func() ([]client.Square, *fault.Error) { return board.squares(q.Rows, q.Columns) })
+}
+
+// isZero reports whether a number is absent, or is the 0 that some writers of the API's JSON give for that.
+func isZero(number gjson.Result) bool { return !number.Exists() || string(scalar(number)) == "0" }
 
 func (r *objectReader) square(value gjson.Result, path string, row, column *[]byte) *fault.Error {
 	if *row != nil || *column != nil {
@@ -154,7 +173,7 @@ func (r *objectReader) square(value gjson.Result, path string, row, column *[]by
 
 var (
 	squareKeys = []string{"row", "column"}
-	boardKeys  = []string{"rows", "columns", "blocked", "blocked_bitmap"}
+	boardKeys  = []string{"rows", "columns", "blocked", "blocked_bitmap", "infinite"}
 )
 
 // members finds the values of the given keys in an object that may have no others.
@@ -193,14 +212,14 @@ func scalar(value gjson.Result) []byte {
 }
 
 type boardObject struct {
-	present                        bool
-	rows, columns, blocked, bitmap gjson.Result
+	present                                  bool
+	rows, columns, blocked, bitmap, infinite gjson.Result
 }
 
 func readBoardObject(value gjson.Result) (boardObject, *fault.Error) {
-	var parts [4]gjson.Result
+	var parts [5]gjson.Result
 	err := members(value, "board", boardKeys, parts[:])
-	return boardObject{true, parts[0], parts[1], parts[2], parts[3]}, err
+	return boardObject{true, parts[0], parts[1], parts[2], parts[3], parts[4]}, err
 }
 
 func (b *boardObject) squares(rows, columns int64) (squares []client.Square, err *fault.Error) {
@@ -226,12 +245,12 @@ func (b *boardObject) squares(rows, columns int64) (squares []client.Square, err
 	if bad != nil || b.bitmap.Type != gjson.String {
 		return nil, fault.New(fault.Malformed, path+"_bitmap", "%s is not base64", fault.Quote(b.bitmap.String()))
 	}
-	board, err := chess.NewBoard(rows, columns)
+	board, err := chess.EmptyBoard(rows, columns, b.infinite.Bool())
 	if err == nil {
 		board, err = board.Block(nil, bitmap)
 	}
-	for index := range board.BlockedIndexes() {
-		squares = append(squares, client.Square{Row: int64(index)/columns + 1, Column: int64(index)%columns + 1})
+	for square := range board.BlockedSquares() {
+		squares = append(squares, client.Square(square))
 	}
 	return squares, err
 }

@@ -101,7 +101,9 @@ func (s *Schema) Describe(q *Question) string {
 	for _, id := range s.numbers {
 		b = append(strconv.AppendInt(b, *q.number(id), 10), ' ')
 	}
-	if q.Board != nil && !slices.Contains(s.numbers, boardRows) {
+	if q.Board != nil && q.Board.Infinite() {
+		b = append(b, "on the infinite board "...)
+	} else if q.Board != nil && !slices.Contains(s.numbers, boardRows) {
 		b = fmt.Appendf(b, "on %dx%d ", q.Rows, q.Columns)
 	}
 	return string(b[:len(b)-1])

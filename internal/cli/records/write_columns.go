@@ -109,6 +109,8 @@ func (s *fieldSource) appendField(b []byte, q *Question, id fieldID) []byte {
 			b = append(b, square.String()...)
 		}
 		return b
+	case id >= boardRows && s.schema.Kind == chess.Query && q.Board.Infinite():
+		return b
 	}
 	return strconv.AppendInt(b, *q.number(id), 10)
 }

@@ -57,8 +57,12 @@ func (w *Writer) appendQuestion(b []byte, q *Question) []byte {
 	if kind == chess.Game || w.file.hasOwnBoard(q) {
 		b = appendKey(b, "board")
 		b = append(b, '{')
-		b = appendInteger(b, "rows", q.Rows)
-		b = appendInteger(b, "columns", q.Columns)
+		if kind == chess.Query && q.Board.Infinite() {
+			b = append(appendKey(b, "infinite"), "true,"...)
+		} else {
+			b = appendInteger(b, "rows", q.Rows)
+			b = appendInteger(b, "columns", q.Columns)
+		}
 		if kind == chess.Query && len(q.Board.Blocked()) > 0 {
 			b = appendKey(b, "blocked")
 			b = append(b, '[')

@@ -2,7 +2,10 @@
 // every server answers and refuses the same questions.
 package budget
 
-import "errors"
+import (
+	"errors"
+	"math"
+)
 
 // A Budget is the most that some work may take.
 type Budget struct {
@@ -27,6 +30,14 @@ type Meter struct {
 // NewMeter returns a meter that calls checkpoint every so often, and fails with its error.
 func NewMeter(limit Budget, checkpoint func() error) *Meter {
 	return &Meter{limit: limit, checkpoint: checkpoint}
+}
+
+// Unlimited returns a meter for work that is bounded in some other way. Its checkpoint may be nil.
+func Unlimited(checkpoint func() error) *Meter {
+	if checkpoint == nil {
+		checkpoint = func() error { return nil }
+	}
+	return NewMeter(Budget{math.MaxInt64, math.MaxInt64}, checkpoint)
 }
 
 // Used returns the probes spent so far, and the bytes held now.
@@ -60,3 +71,18 @@ func (m *Meter) Hold(bytes int64) error {
 
 // Release undoes Hold.
 func (m *Meter) Release(bytes int64) { m.used.Bytes -= bytes }
+
+// Left returns how many more probes may be spent.
+func (m *Meter) Left() int64 { return m.limit.Probes - m.used.Probes }
+
+// Try lets work spend at most so many probes, and then releases all that it held.
+func (m *Meter) Try(probes int64, work func() error) error {
+	limit, held := m.limit.Probes, m.used.Bytes
+	m.limit.Probes = m.used.Probes + min(probes, m.Left())
+	err := work()
+	m.limit.Probes, m.used.Bytes = limit, held
+	return err
+}
+
+// GaveUp reports whether err is one of the errors after which another method may be tried.
+func GaveUp(err error) bool { return errors.Is(err, ErrExceeded) || errors.Is(err, ErrUnproved) }

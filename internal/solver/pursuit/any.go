@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/straight"
 )
 
 // Any solves a game with any pursuer, and with withRoute also gives the route
@@ -46,14 +47,21 @@ func Any(game *chess.Question, withRoute bool, checkpoint func() error) (chess.A
 	}
 
 	var runs []chess.Run
-	at := lastSquare(game, answer)
+	at := LastSquare(game, answer)
+	line := game.From.To(at)
+	stray := func(s chess.Square) float64 { return straight.Stray(line, game.From.To(s)) }
 	for _, before := range slices.Backward(history[:answer.Moves]) {
-		from := bits.origin(at, before)
+		from := bits.origin(at, before, stray)
 		runs = chess.Extend(runs, from.To(at))
 		at = from
 	}
 	slices.Reverse(runs)
 	return answer, runs, nil
+}
+
+// AnyProbes bounds the work that Any does. A turn handles 64 squares at a time.
+func AnyProbes(game *chess.Question) int64 {
+	return game.Board.Rows() * int64(game.Board.Area()/64+1) * int64(len(game.Piece.Moves()))
 }
 
 // AnyBytes bounds the memory that Any needs.
@@ -130,18 +138,16 @@ func (b *bitboard) move(places *big.Int) {
 	places.Set(&b.next)
 }
 
-// origin returns a square of before from which the pursuer gets to s in one turn.
-func (b *bitboard) origin(s chess.Square, before *big.Int) chess.Square {
+// origin returns the square of before that strays least, of those from which the pursuer gets to s in one turn.
+func (b *bitboard) origin(s chess.Square, before *big.Int, stray func(chess.Square) float64) chess.Square {
+	best := s // unless it moved, it passed
 	for _, m := range b.moves {
-		for leaps := int64(1); leaps <= m.Range; leaps++ {
-			from := s.Plus(m.Leap.Times(-leaps))
-			if !b.board.Contains(from) {
-				break
-			}
-			if before.Bit(b.bit(from)) == 1 {
-				return from
+		back := m.Leap.Times(-1)
+		for leaps := range min(m.Range, b.board.Room(s, back)) {
+			if from := s.Plus(back.Times(leaps + 1)); before.Bit(b.bit(from)) == 1 && (best == s || stray(from) < stray(best)) {
+				best = from
 			}
 		}
 	}
-	return s // it passed
+	return best
 }

@@ -1,5 +1,5 @@
-// Package pursuit decides whether a piece catches a running pawn: by formula
-// for the knight, and by following every line of play for any other piece.
+// Package pursuit decides whether a piece catches a running pawn: by formula for the
+// knight, and for any other piece from its distances or by following every line of play.
 package pursuit
 
 import (
@@ -41,12 +41,14 @@ func Knight(game *chess.Question) chess.Answer {
 	return loss(game)
 }
 
-// KnightRuns returns the route behind a win or a stalemate that Knight found.
-func KnightRuns(game *chess.Question, answer chess.Answer) []chess.Run {
-	goal := lastSquare(game, answer)
-	needed, _ := knight.DistanceOn(game.Board, game.From, goal)
-	spareMoves := knight.BackAndForth(game.Board, game.From, answer.Moves-needed)
-	return append([]chess.Run{spareMoves}, knight.Runs(game.Board, game.From, goal)...)
+// BackAndForth returns a run that spends an even number of moves at the pursuer's start, or none if it cannot.
+func BackAndForth(game *chess.Question, moves int64) chess.Run {
+	for _, m := range game.Piece.Moves() {
+		if game.Board.Contains(game.From.Plus(m.Leap)) && game.Piece.Covers(m.Leap.Times(-1)) {
+			return chess.Repeat(moves/2, m.Leap, m.Leap.Times(-1))
+		}
+	}
+	return chess.Run{}
 }
 
 // lastTurn returns how many moves the pursuer has, or -1 if the pawn starts on the top row.
@@ -56,8 +58,8 @@ func loss(game *chess.Question) chess.Answer {
 	return chess.Answer{Outcome: chess.Loss, Moves: max(0, lastTurn(game))}
 }
 
-// lastSquare returns where the pursuer stands after a win or a stalemate.
-func lastSquare(game *chess.Question, answer chess.Answer) chess.Square {
+// LastSquare returns where the pursuer stands after a win or a stalemate.
+func LastSquare(game *chess.Question, answer chess.Answer) chess.Square {
 	square := chess.Square{Row: game.To.Row + answer.Moves, Column: game.To.Column}
 	if answer.Outcome == chess.Stalemate {
 		square.Row++

@@ -1,9 +1,8 @@
-// Package search finds distances on a bounded board by breadth-first search.
+// Package search finds distances among blocked squares: from one square to all
+// by breadth-first search, and between two by a search that is aimed.
 package search
 
 import (
-	"slices"
-
 	"github.com/knightly/knightly/internal/chess"
 )
 
@@ -11,7 +10,9 @@ import (
 // been asked to, and can go on later. It is not safe for concurrent use.
 type Search struct {
 	board  chess.Board
-	moves  []chess.Move
+	piece  *chess.Piece
+	leaps  []stride // the moves that have a range of 1
+	rides  []stride
 	marks  []int32 // by Board.Index: blocked, unseen, or the distance plus one
 	unseen int     // how many squares have that mark
 
@@ -21,40 +22,84 @@ type Search struct {
 	done           int
 }
 
+// A stride is a move in terms of Board.Index.
+type stride struct {
+	indexes, columns int
+	times            int64
+}
+
 const (
 	blocked = -1
 	unseen  = 0
 )
 
+// Probes returns the most work that a search takes.
+func Probes(piece *chess.Piece, board chess.Board) int64 {
+	return int64(board.Area()) * int64(len(piece.Moves()))
+}
+
 // Bytes returns about the most memory that a search takes. Its two frontiers are
 // rings as thick as the piece's longest move, which for a rook is the whole board.
 func Bytes(piece *chess.Piece, board chess.Board) int64 {
 	area, side := int64(board.Area()), max(board.Rows(), board.Columns())
-	var reach int64
-	for _, m := range piece.Moves() {
-		reach = max(reach, m.Leap.Reach()*min(m.Range, side))
-	}
-	return 4 * (area + min(area, 2*4*side*reach))
+	return 4 * (area + min(area, 2*4*side*min(piece.Reach(), side)))
 }
 
 // New starts a search of a searchable board from an open square.
 func New(piece *chess.Piece, board chess.Board, start chess.Square) *Search {
-	s := &Search{board: board, moves: piece.Moves(), marks: make([]int32, board.Area()), unseen: board.Area() - 1}
-	for index := range board.BlockedIndexes() {
-		if s.marks[index] != blocked {
-			s.marks[index] = blocked
-			s.unseen--
+	s := newUnstarted(piece, board)
+	s.start(start, 1)
+	return s
+}
+
+func newUnstarted(piece *chess.Piece, board chess.Board) *Search {
+	s := &Search{board: board, piece: piece, marks: blockedMarks(board), unseen: board.Area() - int(board.BlockedCount())}
+	for _, m := range piece.Moves() {
+		step := stride{int(m.Leap.Rows*board.Columns() + m.Leap.Columns), int(m.Leap.Columns), m.Range}
+		if m.Range == 1 {
+			s.leaps = append(s.leaps, step)
+		} else {
+			s.rides = append(s.rides, step)
 		}
 	}
-	s.marks[board.Index(start)] = 1
-	s.frontier = []int32{int32(board.Index(start))}
 	return s
+}
+
+func blockedMarks(board chess.Board) []int32 {
+	marks, bitmap := make([]int32, board.Area(), board.Area()+7), board.Bitmap()
+	if bitmap == nil {
+		for square := range board.BlockedSquares() {
+			marks[board.Index(square)] = blocked
+		}
+	}
+	for i, eight := range bitmap {
+		if eight != 0 {
+			*(*[8]int32)(marks[8*i : 8*i+8]) = marksOfByte[eight]
+		}
+	}
+	return marks
+}
+
+var marksOfByte = func() (marks [256][8]int32) {
+	for i := range 256 * 8 {
+		marks[i/8][i%8] = blocked * int32(i/8>>(i%8)&1)
+	}
+	return marks
+}()
+
+// start adds a square to the frontier, unless it has been reached.
+func (s *Search) start(square chess.Square, mark int32) {
+	if index := s.board.Index(square); s.marks[index] == unseen {
+		s.marks[index] = mark
+		s.unseen--
+		s.frontier = append(s.frontier, int32(index))
+	}
 }
 
 // Bytes returns the memory that s holds now, its piece and its board included.
 func (s *Search) Bytes() int64 {
-	const moveBytes = 40
-	return int64(4*(len(s.marks)+cap(s.frontier)+cap(s.next))+moveBytes*len(s.moves)) + s.board.Bytes()
+	const moveBytes = 64
+	return int64(4*(len(s.marks)+cap(s.frontier)+cap(s.next))+moveBytes*len(s.piece.Moves())) + s.board.Bytes()
 }
 
 // Complete reports whether every distance is known.
@@ -65,10 +110,10 @@ func (s *Search) Knows(target chess.Square) bool {
 	return s.Complete() || s.marks[s.board.Index(target)] != unseen
 }
 
-// Distance returns a known distance, and whether there is a way.
-func (s *Search) Distance(target chess.Square) (moves int64, reachable bool) {
+// Distance returns the distance to target, or NoRoute if the search has not reached it.
+func (s *Search) Distance(target chess.Square) chess.Distance {
 	mark := s.marks[s.board.Index(target)]
-	return int64(mark) - 1, mark > 0
+	return chess.DistanceOf(int64(mark)-1, mark > 0)
 }
 
 const squaresBetweenChecks = 256
@@ -80,17 +125,19 @@ func (s *Search) ExtendUntil(enough func(*Search) bool, checkpoint func() error)
 		if err := checkpoint(); err != nil {
 			return err
 		}
-		for i := 0; i < squaresBetweenChecks && !s.Complete(); i++ {
-			s.moveFrom(s.frontier[s.done])
-			s.advance()
+		for left := squaresBetweenChecks; left > 0 && !s.Complete(); {
+			squares := s.frontier[s.done:min(len(s.frontier), s.done+left)]
+			s.moveFrom(squares)
+			s.advance(len(squares))
+			left -= len(squares)
 		}
 	}
 	return nil
 }
 
-// advance moves on to the next square of the frontier.
-func (s *Search) advance() {
-	s.done++
+// advance moves on by so many squares of the frontier.
+func (s *Search) advance(squares int) {
+	s.done += squares
 	if s.done == len(s.frontier) {
 		s.frontier, s.next, s.done = s.next, s.frontier[:0], 0
 	}
@@ -99,66 +146,44 @@ func (s *Search) advance() {
 	}
 }
 
-// moveFrom marks the squares that are one move from the given one.
+// moveFrom marks the squares that are one move from the given ones, which are equally far from the start.
 //
 // A ride stops at a square that is no further from the start than its own
 // origin, because that square's ride covers the rest as cheaply. So each square
 // is crossed once in each direction, and sliders too cost time linear in the area.
-func (s *Search) moveFrom(index int32) {
-	rows, columns := s.board.Rows(), s.board.Columns()
-	row, column := int64(index/int32(columns)), int64(index%int32(columns))
-	marks, next := s.marks, s.marks[index]+1
-	for i := range s.moves {
-		m := &s.moves[i]
-		r, c := row, column
-		for range m.Range {
-			r, c = r+m.Leap.Rows, c+m.Leap.Columns
-			if uint64(r) >= uint64(rows) || uint64(c) >= uint64(columns) {
-				break
-			}
-			to := r*columns + c
-			if marks[to] == unseen {
-				marks[to] = next
-				s.next = append(s.next, int32(to))
-				s.unseen--
-			} else if marks[to] != next {
-				break
+func (s *Search) moveFrom(squares []int32) {
+	marks, next, columns := s.marks, s.next, uint(s.board.Columns())
+	mark := marks[squares[0]] + 1
+	for _, index := range squares {
+		from, column := int(index), int(uint32(index)%uint32(columns))
+		for _, leap := range s.leaps {
+			if to := from + leap.indexes; uint(to) < uint(len(marks)) && marks[to] == unseen && uint(column+leap.columns) < columns {
+				marks[to] = mark
+				next = append(next, int32(to))
 			}
 		}
-	}
-}
-
-// Runs returns a shortest route to a target that is known to be reachable. It
-// keeps to one move for as long as it can, which keeps the runs few, and gives
-// up once they are more than a route may hold.
-func (s *Search) Runs(target chess.Square) []chess.Run {
-	var runs []chess.Run
-	var lastMove int
-	at := target
-	for left, _ := s.Distance(target); left > 0 && len(runs) <= chess.MaxRouteSteps; left-- {
-		from, found := s.origin(at, s.moves[lastMove])
-		for i := 0; !found; i++ {
-			from, found = s.origin(at, s.moves[i])
-			lastMove = i
+		for _, ride := range s.rides {
+			next = ride.mark(marks, next, from, column, columns, mark)
 		}
-		runs = chess.ExtendBy(runs, from.To(at), s.moves[lastMove].Leap)
-		at = from
 	}
-	slices.Reverse(runs)
-	return runs
+	s.unseen -= len(next) - len(s.next)
+	s.next = next
 }
 
-// origin returns a square one move nearer the start from which m leads to at.
-func (s *Search) origin(at chess.Square, m chess.Move) (chess.Square, bool) {
-	want := s.marks[s.board.Index(at)] - 1
-	for range m.Range {
-		at = at.Plus(m.Leap.Times(-1))
-		if !s.board.Contains(at) || s.marks[s.board.Index(at)] == blocked {
+// mark gives the unseen squares of one ride their mark, and appends them to next.
+func (ride stride) mark(marks, next []int32, to, column int, columns uint, mark int32) []int32 {
+	for range ride.times {
+		to += ride.indexes
+		column += ride.columns
+		if uint(to) >= uint(len(marks)) || uint(column) >= columns {
 			break
 		}
-		if s.marks[s.board.Index(at)] == want {
-			return at, true
+		if marks[to] == unseen {
+			marks[to] = mark
+			next = append(next, int32(to))
+		} else if marks[to] != mark {
+			break
 		}
 	}
-	return chess.Square{}, false
+	return next
 }

@@ -43,7 +43,7 @@ func TestASquareBlockedTwiceCountsOnce(t *testing.T) {
 	s := New(chess.King.Piece(), board, corner)
 	target := chess.Square{Row: 1, Column: 7}
 	extendTo(t, s, target)
-	if moves, reachable := s.Distance(target); moves != 6 || !reachable {
-		t.Errorf("got %d, %v; want 6, true", moves, reachable)
+	if moves := s.Distance(target); moves != 6 {
+		t.Errorf("got %d, want 6", moves)
 	}
 }

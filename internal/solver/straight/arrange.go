@@ -43,7 +43,7 @@ func Arrange(piece *chess.Piece, d chess.Offset, counts []Count) []chess.Run {
 // long as the piece has one. Each trade uses up an entry, so their number never grows.
 func tradeForMidpoints(piece *chess.Piece, counts []Count) []Count {
 	counts = slices.DeleteFunc(counts, func(c Count) bool { return c.Times == 0 })
-	for i := 0; i < len(counts); i++ {
+	for i := range counts {
 		for j := range i {
 			a, b := &counts[i], &counts[j]
 			sum := a.Offset.Plus(b.Offset)

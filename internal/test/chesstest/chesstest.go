@@ -11,6 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chess/betza"
+	"github.com/knightly/knightly/internal/chess/referee"
 	"github.com/knightly/knightly/internal/test/oracle"
 )
 
@@ -125,4 +127,70 @@ func Path(start chess.Square, route chess.Route) []oracle.Square {
 		}
 	}
 	return path
+}
+
+// Blocked returns board with some squares blocked, which must lie on it.
+func Blocked(board chess.Board, squares ...chess.Square) chess.Board {
+	board, err := board.Block(squares, nil)
+	if err != nil {
+		panic(err)
+	}
+	return board
+}
+
+// Literal returns a bounded board for the oracle.
+func Literal(board chess.Board) oracle.Board {
+	literal := oracle.Board{Rows: int(board.Rows()), Columns: int(board.Columns()), Blocked: map[oracle.Square]bool{}}
+	for square := range board.BlockedSquares() {
+		literal.Blocked[Square(square)] = true
+	}
+	return literal
+}
+
+// Distances returns the oracle's distances from a square of a bounded board.
+func Distances(piece *chess.Piece, board chess.Board, start chess.Square) func(chess.Square) chess.Distance {
+	distances := Literal(board).Distances(Moves(piece), Square(start))
+	return func(s chess.Square) chess.Distance {
+		moves := distances[s.Row][s.Column]
+		return chess.DistanceOf(int64(moves), moves >= 0)
+	}
+}
+
+// Query returns a question, unchecked.
+func Query(piece *chess.Piece, board chess.Board, start, target chess.Square) *chess.Question {
+	return &chess.Question{Kind: chess.Query, Piece: piece, Board: board, From: start, To: target}
+}
+
+// CheckRuns has the referee check that runs make a route for an answer to q.
+func CheckRuns(q *chess.Question, answer chess.Answer, runs []chess.Run) error {
+	if !answer.Outcome.HasRoute() {
+		return nil
+	}
+	route, err := chess.NewRoute(q.Piece, q.From, runs)
+	if err != nil {
+		return err
+	}
+	return referee.Check(q, answer, route)
+}
+
+// Named returns the piece that has a name or a Betza notation, which must be valid.
+func Named(text string) *chess.Piece {
+	piece, err := betza.Parse(text)
+	if err != nil {
+		panic(err)
+	}
+	return piece
+}
+
+// Maze returns a square board with one winding corridor: each even row is a wall, open at its right and its left end in turn.
+func Maze(side int64) chess.Board {
+	board := Board(side, side)
+	bitmap := make([]byte, (board.Area()+7)/8)
+	for square := range board.Whole().Squares() {
+		if door := max(1, square.Row%4/2*side); square.Row%2 == 0 && square.Column != door {
+			bitmap[board.Index(square)/8] |= 1 << (board.Index(square) % 8)
+		}
+	}
+	board, _ = board.Block(nil, bitmap)
+	return board
 }

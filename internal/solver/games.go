@@ -1,0 +1,83 @@
+package solver
+
+import (
+	"context"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/solver/budget"
+	"github.com/knightly/knightly/internal/solver/empty"
+	"github.com/knightly/knightly/internal/solver/pursuit"
+	"github.com/knightly/knightly/internal/solver/sparse"
+)
+
+func byPursuitFormula(game *chess.Question, options chess.Options, result *chess.Result) error {
+	result.Answer = pursuit.Knight(game)
+	if !options.WantsRouteOf(result.Answer) {
+		return nil
+	}
+	found, err := formulaRoute(game, pursuit.LastSquare(game, result.Answer))
+	if err != nil {
+		*result = chess.Result{}
+		return err
+	}
+	spareMoves := pursuit.BackAndForth(game, result.Moves-int64(found.Distance))
+	return addRoute(game, append([]chess.Run{spareMoves}, found.Runs...), result)
+}
+
+func isPlayable(game *chess.Question) bool {
+	return max(game.Board.Rows(), game.Board.Columns()) <= chess.MaxPursuitSide
+}
+
+// byChase solves a game from the pursuer's distances. One that is tiny, or that those do not settle, is played out.
+func (s *Session) byChase(ctx context.Context, game *chess.Question, options chess.Options, result *chess.Result) error {
+	budgets := searchBudgets
+	if isPlayable(game) {
+		if pursuit.AnyProbes(game) <= tinyBudget.Probes/4 {
+			return s.byPlay(ctx, game, options, result)
+		}
+		budgets = quickBudgets
+	}
+
+	var answer chess.Answer
+	var runs []chess.Run
+	err := s.withTable(ctx, game, budgets, func(known sparse.Solver) error {
+		field, err := empty.New(game.Piece, game.Board, game.From, known.Free, known.Meter)
+		if err == nil {
+			answer, runs, err = pursuit.Chase(game, field, options.Route, known.Meter)
+		}
+		return err
+	})
+	switch {
+	case err == nil:
+		return giveGame(game, options, answer, runs, result)
+	case !budget.GaveUp(err):
+		return err
+	case isPlayable(game):
+		return s.byPlay(ctx, game, options, result)
+	default:
+		return fault.New(fault.LimitExceeded, "board",
+			"%v has a side past max_pursuit_side, %d, and this pursuer's game cannot be proved without playing it out; any set of QRBNKP has no such limit",
+			game.Board, chess.MaxPursuitSide)
+	}
+}
+
+func (s *Session) byPlay(ctx context.Context, game *chess.Question, options chess.Options, result *chess.Result) error {
+	if err := s.startWork(ctx, pursuit.AnyProbes(game), pursuit.AnyBytes(game, options.Route)); err != nil {
+		return err
+	}
+	defer s.endWork()
+	answer, runs, err := pursuit.Any(game, options.Route, s.checkpoint(ctx))
+	if err != nil {
+		return err
+	}
+	return giveGame(game, options, answer, runs, result)
+}
+
+func giveGame(game *chess.Question, options chess.Options, answer chess.Answer, runs []chess.Run, result *chess.Result) error {
+	result.Answer = answer
+	if !options.WantsRouteOf(answer) {
+		return nil
+	}
+	return addRoute(game, runs, result)
+}

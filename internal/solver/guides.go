@@ -1,0 +1,67 @@
+package solver
+
+import (
+	"context"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/budget"
+	"github.com/knightly/knightly/internal/solver/lattice"
+	"github.com/knightly/knightly/internal/solver/orthodox"
+	"github.com/knightly/knightly/internal/solver/sparse"
+)
+
+// tableFor returns the key of the table that guides a question on a board. Where a whole
+// search or a played game can answer, only a table that is quick to build is worth having.
+func tableFor(q *chess.Question) WorkKey {
+	key := tableKey(q.Piece)
+	key.isQuickTable = q.Board.Searchable()
+	if q.Kind == chess.Game {
+		key.isQuickTable = isPlayable(q)
+	}
+	return key
+}
+
+// withTable is within, for work that the distances of q's piece on the infinite board can guide.
+func (s *Session) withTable(ctx context.Context, q *chess.Question, budgets []budget.Budget, work func(sparse.Solver) error) error {
+	key := tableFor(q)
+	kept, err := s.compiled(ctx, q.Piece, key)
+	if err != nil {
+		return err
+	}
+	var bytes int64
+	if kept.table != nil {
+		bytes = kept.table.Bytes()
+	}
+	hasTable := kept.table != nil
+	if bytes > smallBytes {
+		kept.table = nil // or a wait could keep it alive after it is evicted
+	}
+	return s.within(ctx, budgets, bytes, func(meter *budget.Meter) (err error) {
+		table := kept.table
+		if hasTable && table == nil {
+			table, err = s.tableAgain(ctx, q.Piece, key)
+		}
+		if err != nil {
+			return err
+		}
+		return work(guidedBy(q.Piece, table, meter))
+	})
+}
+
+// tableAgain returns a table that has been built before, for work that has room for it.
+func (s *Session) tableAgain(ctx context.Context, piece *chess.Piece, key WorkKey) (*lattice.Table, error) {
+	if kept, isKept := s.cache.get(key); isKept {
+		return kept.table, nil
+	}
+	return lattice.Compile(piece, budget.Unlimited(s.checkpoint(ctx)))
+}
+
+func guidedBy(piece *chess.Piece, table *lattice.Table, meter *budget.Meter) sparse.Solver {
+	solver := sparse.Solver{Table: table, Meter: meter}
+	if set := piece.Set(); set != 0 {
+		solver.Free = func(d chess.Offset) chess.Distance { return chess.DistanceOf(orthodox.Distance(set, d)) }
+	} else if table != nil {
+		solver.Free = table.Distance
+	}
+	return solver
+}

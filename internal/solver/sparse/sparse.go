@@ -1,0 +1,153 @@
+// Package sparse answers queries on a board that is too large to search whole, the
+// infinite one included, wherever one of its methods proves the answer.
+package sparse
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/budget"
+	"github.com/knightly/knightly/internal/solver/empty"
+	"github.com/knightly/knightly/internal/solver/lattice"
+	"github.com/knightly/knightly/internal/solver/search"
+)
+
+// A Solver answers for one piece, within one budget.
+type Solver struct {
+	// Table has the piece's distances on the infinite board, and Free gives them. Both are nil if they are not known.
+	Table *lattice.Table
+	Free  search.Estimate
+	Meter *budget.Meter
+}
+
+// nearProbes is enough for a search to step round a few blocked squares.
+const nearProbes = 2000
+
+// Solve answers q, or gives up with budget.ErrExceeded or budget.ErrUnproved.
+func (s Solver) Solve(q *chess.Question, withRoute bool) (found search.Found, err error) {
+	left := s.Meter.Left()
+	failure := budget.ErrUnproved
+	for _, method := range []struct {
+		solve  func(q *chess.Question, withRoute bool) (search.Found, error)
+		probes int64
+	}{
+		{s.byEmptyBoard, left / 2},
+		{s.byInfiniteBoard, left / 2},
+		{s.byRace, nearProbes},
+		{s.byShrinking, left * 3 / 4},
+		{s.byRace, left},
+	} {
+		err = s.Meter.Try(method.probes, func() error {
+			found, err = method.solve(q, withRoute)
+			return err
+		})
+		if !budget.GaveUp(err) {
+			return found, err
+		}
+		if errors.Is(err, budget.ErrExceeded) {
+			failure = err
+		}
+	}
+	return search.Found{}, failure
+}
+
+// byEmptyBoard answers if a shortest route on the same board with nothing blocked is open.
+func (s Solver) byEmptyBoard(q *chess.Question, withRoute bool) (search.Found, error) {
+	if !q.Board.Bounded() {
+		return search.Found{}, budget.ErrUnproved
+	}
+	field, err := empty.New(q.Piece, q.Board.Cleared(), q.From, s.Free, s.Meter)
+	if err != nil {
+		return search.Found{}, err
+	}
+	found, err := field.Find(q.To, withRoute || !q.Board.Empty())
+	switch {
+	case q.Board.Empty() || found.Distance == chess.NoRoute:
+		return found, err
+	case errors.Is(err, chess.ErrRouteTooLong) || found.Distance == chess.TooFar:
+		return search.Found{}, budget.ErrUnproved
+	case err != nil:
+		return search.Found{}, err
+	}
+	return found, s.checkOpen(q, found.Runs)
+}
+
+// byInfiniteBoard answers if a shortest route on the infinite empty board is open.
+func (s Solver) byInfiniteBoard(q *chess.Question, _ bool) (search.Found, error) {
+	if s.Table == nil {
+		return search.Found{}, budget.ErrUnproved
+	}
+	distance := s.Free(q.From.To(q.To))
+	switch distance {
+	case 0, chess.NoRoute:
+		return search.Found{Distance: distance}, nil
+	case chess.TooFar:
+		return search.Found{}, budget.ErrUnproved
+	}
+	for runs := range s.Table.Routes(q.From.To(q.To)) {
+		if err := s.checkOpen(q, runs); !errors.Is(err, budget.ErrUnproved) {
+			return search.Found{Distance: distance, Runs: runs}, err
+		}
+	}
+	return search.Found{}, budget.ErrUnproved
+}
+
+func (s Solver) byRace(q *chess.Question, withRoute bool) (search.Found, error) {
+	return search.Race{Estimate: s.Estimate(q.Piece), WithRoute: withRoute}.Run(q, s.Meter)
+}
+
+// Estimate returns the best estimate that s has for its piece.
+func (s Solver) Estimate(piece *chess.Piece) search.Estimate {
+	if s.Free == nil {
+		return search.Rough(piece)
+	}
+	return s.Free
+}
+
+// checkOpen fails with budget.ErrUnproved if anything is in a route's way.
+func (s Solver) checkOpen(q *chess.Question, runs []chess.Run) error {
+	squares, err := s.obstacles(q, runs)
+	if len(squares) > 0 {
+		return cmp.Or(err, budget.ErrUnproved)
+	}
+	return err
+}
+
+// obstacles returns the blocked squares in a route's way, and where each of its steps first leaves the board.
+func (s Solver) obstacles(q *chess.Question, runs []chess.Run) (squares []chess.Square, err error) {
+	at := q.From
+	for _, run := range runs {
+		if run.Times == 0 {
+			continue
+		}
+		end, fits := run.End(at)
+		if !fits {
+			return nil, budget.ErrUnproved
+		}
+		for _, step := range run.Offsets {
+			at = at.Plus(step)
+			m := q.Piece.MoveFor(step, run.Leap)
+			sweep := chess.Sweep{Landing: at, Shift: run.Shift(), Times: run.Times, Leap: m.Leap, Leaps: m.Leaps(step)}
+			if err := s.Meter.Spend(int64(len(q.Piece.Moves())) + q.Board.SweepProbes(sweep)); err != nil {
+				return nil, err
+			}
+			squares = appendObstacles(squares, q.Board, sweep)
+		}
+		at = end
+	}
+	return squares, nil
+}
+
+func appendObstacles(squares []chess.Square, board chess.Board, sweep chess.Sweep) []chess.Square {
+	if !board.Contains(sweep.Landing) {
+		return append(squares, sweep.Landing)
+	}
+	if room := board.Room(sweep.Landing, sweep.Shift); room < sweep.Times-1 {
+		return append(squares, sweep.Landing.Plus(sweep.Shift.Times(room+1)))
+	}
+	for x := range board.BlockedIn(sweep) {
+		squares = append(squares, x)
+	}
+	return squares
+}

@@ -1,0 +1,83 @@
+package sparse
+
+import (
+	"math"
+	"slices"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/budget"
+	"github.com/knightly/knightly/internal/solver/search"
+	"github.com/knightly/knightly/internal/solver/straight"
+)
+
+// A pause is a square of the route on the shrunk board, before the step that leaves it.
+type pause struct {
+	step, leap chess.Offset
+	// The highest coefficients of the squares so far, and the lowest from here on, times the area.
+	highest, lowest [2]int64
+}
+
+const pauseBytes = 64
+
+// stretch puts back into a route the axes that were taken out of each band. Those go in at a
+// square that has the band's far side all ahead and its near side all behind. The last such
+// square is taken, and with it the other axis's band if that can be: the two then mix along the straight line.
+func (k *shrinker) stretch(short search.Found, bands [2][]band) (search.Found, error) {
+	bytes := pauseBytes * int64(short.Distance)
+	if err := k.Meter.Hold(bytes); err != nil {
+		return search.Found{}, err
+	}
+	defer k.Meter.Release(bytes)
+
+	long := search.Found{Distance: short.Distance}
+	pauses := k.pauses(short.Runs)
+	for i, p := range pauses[:len(pauses)-1] {
+		if !k.fitsAhead(pauses[i+1], bands, 0) || !k.fitsAhead(pauses[i+1], bands, 1) {
+			var counts []straight.Count
+			var d chess.Offset
+			for axis := range bands {
+				if len(bands[axis]) > 0 && p.lowest[axis] >= (bands[axis][0].low-bands[axis][0].before+1)*k.area() {
+					counts = append(counts, straight.Count{Offset: k.leap(axis), Times: bands[axis][0].removed})
+					d = d.Plus(k.leap(axis).Times(bands[axis][0].removed))
+					long.Distance = long.Distance.Plus(bands[axis][0].removed)
+					bands[axis] = bands[axis][1:]
+				}
+			}
+			long.Runs = append(long.Runs, straight.Arrange(k.piece, d, counts)...)
+		}
+		long.Runs = chess.ExtendBy(long.Runs, p.step, p.leap)
+	}
+	if len(bands[0])+len(bands[1]) > 0 || long.Distance == chess.TooFar {
+		return search.Found{}, budget.ErrUnproved
+	}
+	return long, nil
+}
+
+// fitsAhead reports whether an axis's next band, if there is one, still has its far side ahead of p.
+func (k *shrinker) fitsAhead(p pause, bands [2][]band, axis int) bool {
+	return len(bands[axis]) == 0 || p.highest[axis] < (bands[axis][0].low-bands[axis][0].before+1+k.gap)*k.area()
+}
+
+// pauses returns one for each square of a route whose runs have one step each.
+func (k *shrinker) pauses(runs []chess.Run) []pause {
+	var pauses []pause
+	for _, run := range runs {
+		pauses = append(pauses, slices.Repeat([]pause{{step: run.Offsets[0], leap: run.Leap}}, int(run.Times))...)
+	}
+	pauses = append(pauses, pause{})
+
+	var at chess.Offset
+	var highest [2]int64
+	for i := range pauses {
+		a, b := k.scaled(at)
+		highest = [2]int64{max(highest[0], a), max(highest[1], b)}
+		pauses[i].highest, pauses[i].lowest = highest, [2]int64{a, b}
+		at = at.Plus(pauses[i].step)
+	}
+	lowest := [2]int64{math.MaxInt64, math.MaxInt64}
+	for i := range slices.Backward(pauses) {
+		lowest = [2]int64{min(lowest[0], pauses[i].lowest[0]), min(lowest[1], pauses[i].lowest[1])}
+		pauses[i].lowest = lowest
+	}
+	return pauses
+}
