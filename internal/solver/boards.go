@@ -2,6 +2,7 @@ package solver
 
 import (
 	"context"
+	"errors"
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
@@ -43,15 +44,20 @@ func (s *Session) bySparseBoard(ctx context.Context, q *chess.Question, options 
 
 // refuseUnproved turns the error of a method that gave up into the question's own.
 func refuseUnproved(q *chess.Question, err error) error {
-	if !budget.GaveUp(err) {
+	field := "board"
+	if !q.Board.Bounded() {
+		field = "board.blocked"
+	}
+	switch {
+	case errors.Is(err, budget.ErrExceeded):
+		return fault.New(fault.LimitExceeded, field, "proving the answer on the %v board takes more than max_search_probes, %d, or %d MiB; "+
+			"every query is answered on a board of up to max_search_squares, %d", q.Board, SearchBudget.Probes, SearchBudget.Bytes>>20, chess.MaxSearchSquares)
+	case errors.Is(err, budget.ErrUnproved):
+		return fault.New(fault.LimitExceeded, field, "only a search of the whole %v board could prove this piece's answer; "+
+			"use a board of up to max_search_squares, %d", q.Board, chess.MaxSearchSquares)
+	default:
 		return err
 	}
-	hint := "bring the squares closer, or use a board of at most max_search_squares"
-	if q.Piece.Rides() {
-		hint = "a rider has too many ways to try; use a board of at most max_search_squares"
-	}
-	return fault.New(fault.LimitExceeded, "board", "no answer on the %v board can be proved within max_search_probes, %d, and %d MiB: %s, %d",
-		q.Board, SearchBudget.Probes, SearchBudget.Bytes>>20, hint, chess.MaxSearchSquares)
 }
 
 // give writes what was found into a result that is zero. If it cannot, it leaves the result so.

@@ -123,6 +123,10 @@ func TestAnswersOnBoardsTooLargeToSearch(t *testing.T) {
 		{"K", chesstest.Blocked(huge, at(2, 2)), at(1, 1), at(1e18, 1e18), 1e18},
 		{"N", chesstest.Blocked(huge, at(2, 3), at(3, 2)), at(1, 1), at(1e18, 1e18), -1},
 		{"W", chesstest.Blocked(huge, at(5, 1)), at(1, 1), at(1e18, 1), 1e18 + 1},
+		{"N", chesstest.Blocked(huge, at(5e11+1, 1)), at(1, 1), at(1e18-3, 1), 5e17 - 2},
+		{"N", chesstest.Blocked(huge, at(3, 2)), at(1, 1), at(1e18-3, 1), 5e17},
+		{"N", chesstest.Blocked(huge, at(3, 1e18-1)), at(1, 1e18), at(1e18-3, 1e18), 5e17},
+		{"B", chesstest.Blocked(chesstest.Board(1e9, 1000), at(2, 501)), at(1, 500), at(999999500, 501), 1001002},
 		{"R", chesstest.Blocked(infinite, at(0, 5e17)), at(0, 0), at(0, 1e18), 3},
 		{"Q", chesstest.Blocked(infinite, at(0, 1)), at(0, 0), at(0, 1e18), 2},
 		{"B", chesstest.Blocked(infinite, at(1, 1)), at(0, 0), at(1e18, 1e18), 3},
@@ -140,8 +144,8 @@ func TestWhatCannotBeProvedIsRefusedByName(t *testing.T) {
 	// The rook must go round the cup, which takes four moves, and every ride on the way is endless.
 	cup := chesstest.Blocked(infinite, at(9, 0), at(10, 1), at(10, -1))
 	for limit, q := range map[string]*chess.Question{
-		"max_search_probes": query(chess.Rook.Piece(), cup, at(0, 0), at(10, 0)),
-		"max_pursuit_side":  game(parse(t, "sDfR"), chesstest.Board(chess.MaxPursuitSide+1, 9), at(1, 1), at(2, 8)),
+		"max_search_squares": query(chess.Rook.Piece(), cup, at(0, 0), at(10, 0)),
+		"max_pursuit_side":   game(parse(t, "sDfR"), chesstest.Board(chess.MaxPursuitSide+1, 9), at(1, 1), at(2, 8)),
 	} {
 		_, err := try(q, chess.Options{})
 		if failure, ok := errors.AsType[*fault.Error](err); !ok || failure.Reason != fault.LimitExceeded || !strings.Contains(failure.Message, limit) {

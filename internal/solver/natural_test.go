@@ -59,6 +59,22 @@ func TestRoutesKeepNearTheStraightLine(t *testing.T) {
 	}
 }
 
+func TestAKingStepsRoundOneBlockedSquare(t *testing.T) {
+	for _, board := range []chess.Board{infinite, chesstest.Board(300, 300), chesstest.Board(1e9, 1e9)} {
+		for _, rows := range []int64{12, 200, 1e6} {
+			start := at(1, 150)
+			q := query(chess.King.Piece(), board, start, at(1+rows, 150))
+			if !board.Contains(q.To) {
+				continue
+			}
+			q.Board = chesstest.Blocked(board, at(1+rows/2, 150))
+			if got := furthestStray(t, q); got > 2 {
+				t.Errorf("%v, %d rows: the route strays %.0f squares", board, rows, got)
+			}
+		}
+	}
+}
+
 func TestAKingKeepsToItsFile(t *testing.T) {
 	king, chessboard := chess.King.Piece(), chesstest.Board(8, 8)
 	for _, q := range []*chess.Question{

@@ -41,17 +41,19 @@ type Field struct {
 	board chess.Board
 	start chess.Square
 	meter *budget.Meter
+	// obstacles is the board with the blocked squares that routes must avoid.
+	obstacles chess.Board
 
 	to func(chess.Square) (chess.Distance, error)
 	// listed is the longest ride that Origins lists whole.
 	listed int64
 }
 
-// New returns the field of a start on an empty bounded board. free gives the piece's
-// distances on the infinite board, or is nil if they are not known. New fails with
+// New returns the field of a start on a bounded board, as if that were empty. free gives
+// the piece's distances on the infinite board, or is nil if they are not known. New fails with
 // budget.ErrUnproved for a rider that has no formula and can ride the length of the board.
 func New(piece *chess.Piece, board chess.Board, start chess.Square, free search.Estimate, meter *budget.Meter) (*Field, error) {
-	f := &Field{piece: piece, board: board, start: start, meter: meter, listed: chess.Unlimited}
+	f := &Field{piece: piece, board: board.Cleared(), obstacles: board, start: start, meter: meter, listed: chess.Unlimited}
 	var err error
 	switch {
 	case HasFormula(piece, board):
@@ -72,6 +74,7 @@ func (f *Field) byFormula(target chess.Square) (chess.Distance, error) {
 func (f *Field) To(target chess.Square) (chess.Distance, error) { return f.to(target) }
 
 // Find returns the distance to target, with its route if there is one and it is wanted.
+// The route avoids any blocked squares. Find fails with budget.ErrUnproved if it comes upon no such route.
 func (f *Field) Find(target chess.Square, withRoute bool) (found search.Found, err error) {
 	found.Distance, err = f.To(target)
 	if err == nil && withRoute && found.Distance < chess.TooFar {

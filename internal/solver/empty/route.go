@@ -26,13 +26,20 @@ func (f *Field) runs(target chess.Square, moves int64) ([]chess.Run, error) {
 			return nil, err
 		}
 		// A repeat that makes little way may only drift from wall to wall.
-		if covered := run.Times * int64(len(run.Offsets)); run.Times > 1 && covered >= max(moves/4, lookahead+1) {
+		makesWay := run.Times*int64(len(run.Offsets)) >= max(moves/4, lookahead+1)
+		run.Times, err = f.openTimes(at, run)
+		if err != nil {
+			return nil, err
+		}
+		if makesWay && run.Times > 1 {
 			runs = append(runs, run)
 		} else {
 			run = chess.Repeat(1, steps...)
 			for _, step := range steps {
 				runs = chess.Extend(runs, step)
 			}
+		}
+		if !makesWay {
 			lookahead = min(2*lookahead, max(firstLookahead, moves/8))
 		}
 		if len(runs) > chess.MaxRouteSteps {
@@ -63,12 +70,15 @@ func (f *Field) stepsBack(end chess.Square, moves, count int64) ([]chess.Offset,
 			if err != nil {
 				return nil, err
 			}
-			if distance == chess.Distance(moves-1) {
+			if distance == chess.Distance(moves-1) && f.isOpen(at, chess.Repeat(1, origin.To(at))) {
 				steps[i], least = origin.To(at), stray
 			}
 		}
 		if steps[i] == (chess.Offset{}) {
 			return nil, budget.ErrUnproved
+		}
+		if err := f.meter.Spend(min(f.obstacles.BlockedCount(), steps[i].Reach())); err != nil {
+			return nil, err
 		}
 		at = at.Plus(steps[i].Times(-1))
 		moves--
@@ -116,4 +126,39 @@ func (f *Field) mostTimes(end chess.Square, moves int64, run chess.Run, least in
 		}
 	}
 	return best, nil
+}
+
+// openTimes returns how often, up to its own number, a run can be played back from end before a blocked square is in the way.
+func (f *Field) openTimes(end chess.Square, run chess.Run) (int64, error) {
+	if f.obstacles.Empty() {
+		return run.Times, nil
+	}
+	var open int64
+	for most := run.Times; open < most; {
+		if err := f.meter.Spend(int64(len(run.Offsets)) * f.obstacles.BlockedCount()); err != nil {
+			return 0, err
+		}
+		run.Times = most - (most-open)/2
+		if f.isOpen(end, run) {
+			open = run.Times
+		} else {
+			most = run.Times - 1
+		}
+	}
+	return open, nil
+}
+
+// isOpen reports whether a run that is played back from an open square meets no blocked one.
+func (f *Field) isOpen(end chess.Square, run chess.Run) bool {
+	if f.obstacles.Empty() {
+		return true
+	}
+	for _, step := range run.Offsets {
+		m := f.piece.MoveFor(step, chess.Offset{})
+		end = end.Plus(step.Times(-1))
+		if f.obstacles.Obstructs(chess.Sweep{Landing: end, Shift: run.Shift().Times(-1), Times: run.Times, Leap: m.Leap.Times(-1), Leaps: m.Leaps(step)}) {
+			return false
+		}
+	}
+	return true
 }

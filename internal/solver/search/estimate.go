@@ -3,8 +3,8 @@ package search
 import "github.com/knightly/knightly/internal/chess"
 
 // An Estimate gives a lower bound on the moves that cover an offset on any board.
-// One move changes it by at most one, and it is below 2 only where that is exact on an empty board.
-// The distance on the infinite board is the best there is.
+// Adding a move to an offset raises it by at most one, and it is below 2 only where that is exact
+// on an empty board. The distance on the infinite board is the best there is.
 type Estimate func(chess.Offset) chess.Distance
 
 // Rough returns an estimate that needs no table.

@@ -104,3 +104,27 @@ func TestAWalledInEndIsFoundAtOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestARidersRouteCostsNoMoreThanItsSearch(t *testing.T) {
+	// The piece steps down one square at a time, with an endless ride up always at hand.
+	piece, board := chesstest.Named("fRbW"), chesstest.Board(5000, 1)
+	q := chesstest.Query(piece, board, chess.Square{Row: 4000, Column: 1}, corner)
+	forwards, backwards := New(piece, board, q.From), New(piece.Reversed(), board, q.To)
+	extendTo(t, forwards, q.To)
+	extendTo(t, backwards, q.From)
+	for _, target := range []chess.Square{corner, {Row: 3000, Column: 1}} {
+		meter := budget.NewMeter(budget.Budget{Probes: 4 * Probes(piece, board), Bytes: 1 << 20}, t.Context().Err)
+		q.To = target
+		bound := Bound(forwards.Distance)
+		var err error
+		if target == corner {
+			bound, err = backwards.Corridor(q, meter)
+		}
+		if err == nil {
+			_, err = Trace(q, int64(forwards.Distance(target)), bound, meter)
+		}
+		if err != nil {
+			t.Errorf("to %v: %v", target, err)
+		}
+	}
+}

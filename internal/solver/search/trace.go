@@ -9,8 +9,7 @@ import (
 	"github.com/knightly/knightly/internal/solver/straight"
 )
 
-// A Bound gives at most the distance from a query's start to a square, or anything
-// for a square that is on no shortest route. It is 0 only at the start.
+// A Bound gives at most the distance from a query's start to a square. It is 0 only at the start.
 type Bound func(chess.Square) chess.Distance
 
 // Trace returns a route of a query on a searchable board whose distance is known. Going
@@ -64,10 +63,12 @@ func (t *tracer) bestStep(at chess.Square, moves int64) (step, leap chess.Offset
 		for range m.Range {
 			from = from.Plus(m.Leap.Times(-1))
 			probes++
-			if !t.q.Board.Open(from) {
+			// A ride from further back would reach this square in time too. So an exact bound
+			// lets no square be passed for more than two steps of the route.
+			if !t.q.Board.Open(from) || t.bound(from) > chess.Distance(moves) {
 				break
 			}
-			if t.bound(from) >= chess.Distance(moves) || t.learned[from] >= moves {
+			if t.bound(from) == chess.Distance(moves) || t.learned[from] >= moves {
 				continue
 			}
 			if cost := t.cost(from, m); step == (chess.Offset{}) || cost < least {
@@ -98,56 +99,4 @@ func (t *tracer) undo() chess.Offset {
 		t.runs = t.runs[:len(t.runs)-1]
 	}
 	return last.Offsets[0]
-}
-
-// Corridor returns an exact bound for q, from the search of q's reversed piece that
-// started at the target and has reached the start. It marks the squares of all shortest routes.
-func (s *Search) Corridor(q *chess.Question, meter *budget.Meter) (Bound, error) {
-	isMarked := make([]uint64, s.board.Area()/64+1)
-	mark := func(x chess.Square) (isNew bool) {
-		word, bit := &isMarked[s.board.Index(x)/64], uint64(1)<<(s.board.Index(x)%64)
-		isNew = *word&bit == 0
-		*word |= bit
-		return isNew
-	}
-	mark(q.From)
-	for level := []chess.Square{q.From}; len(level) > 0; {
-		var next []chess.Square
-		for _, x := range level {
-			probes := s.eachNearer(q.Piece, x, func(y chess.Square) {
-				if mark(y) {
-					next = append(next, y)
-				}
-			})
-			if err := meter.Spend(probes); err != nil {
-				return nil, err
-			}
-		}
-		level = next
-	}
-	return func(x chess.Square) chess.Distance {
-		if index := s.board.Index(x); isMarked[index/64]>>(index%64)&1 == 0 {
-			return chess.NoRoute
-		}
-		return s.Distance(q.From) - s.Distance(x)
-	}, nil
-}
-
-// eachNearer visits the squares that piece reaches from x, and that are a move nearer the search's start.
-func (s *Search) eachNearer(piece *chess.Piece, x chess.Square, visit func(chess.Square)) (probes int64) {
-	nearer := s.marks[s.board.Index(x)] - 1
-	for _, m := range piece.Moves() {
-		y := x
-		for range m.Range {
-			y = y.Plus(m.Leap)
-			probes++
-			if nearer == unseen || !s.board.Open(y) {
-				break
-			}
-			if s.marks[s.board.Index(y)] == nearer {
-				visit(y)
-			}
-		}
-	}
-	return probes
 }

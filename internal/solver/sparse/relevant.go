@@ -1,6 +1,7 @@
 package sparse
 
 import (
+	"errors"
 	"maps"
 	"slices"
 
@@ -30,6 +31,9 @@ func (s Solver) byShrinking(q *chess.Question, _ bool) (search.Found, error) {
 		met, err = s.obstacles(q, found.Runs)
 		if err != nil || len(met) == 0 {
 			return found, err
+		}
+		if mended, err := s.mend(q, found); !errors.Is(err, budget.ErrUnproved) {
+			return mended, err
 		}
 		if !slices.ContainsFunc(met, func(x chess.Square) bool { return !relevant[x] }) {
 			return search.Found{}, budget.ErrUnproved

@@ -5,6 +5,7 @@ package sparse
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/solver/budget"
@@ -33,6 +34,7 @@ func (s Solver) Solve(q *chess.Question, withRoute bool) (found search.Found, er
 		probes int64
 	}{
 		{s.byEmptyBoard, left / 2},
+		{s.byEmptyBoardBackwards, left / 4},
 		{s.byInfiniteBoard, left / 2},
 		{s.byRace, nearProbes},
 		{s.byShrinking, left * 3 / 4},
@@ -52,25 +54,39 @@ func (s Solver) Solve(q *chess.Question, withRoute bool) (found search.Found, er
 	return search.Found{}, failure
 }
 
-// byEmptyBoard answers if a shortest route on the same board with nothing blocked is open.
+// byEmptyBoard answers if it finds an open route that is as short as on the same board with nothing blocked.
 func (s Solver) byEmptyBoard(q *chess.Question, withRoute bool) (search.Found, error) {
 	if !q.Board.Bounded() {
 		return search.Found{}, budget.ErrUnproved
 	}
-	field, err := empty.New(q.Piece, q.Board.Cleared(), q.From, s.Free, s.Meter)
+	field, err := empty.New(q.Piece, q.Board, q.From, s.Free, s.Meter)
 	if err != nil {
 		return search.Found{}, err
 	}
 	found, err := field.Find(q.To, withRoute || !q.Board.Empty())
-	switch {
-	case q.Board.Empty() || found.Distance == chess.NoRoute:
-		return found, err
-	case errors.Is(err, chess.ErrRouteTooLong) || found.Distance == chess.TooFar:
+	if !q.Board.Empty() && (errors.Is(err, chess.ErrRouteTooLong) || found.Distance == chess.TooFar) {
 		return search.Found{}, budget.ErrUnproved
-	case err != nil:
-		return search.Found{}, err
 	}
-	return found, s.checkOpen(q, found.Runs)
+	return found, err
+}
+
+// byEmptyBoardBackwards has its choices at the start, where byEmptyBoard has used them up.
+func (s Solver) byEmptyBoardBackwards(q *chess.Question, withRoute bool) (search.Found, error) {
+	// Of several moves that cover a step, the one that was found open must be the one that a route names.
+	if q.Board.Empty() || q.Piece.Reversed() != q.Piece || q.Piece.Set() == 0 {
+		return search.Found{}, budget.ErrUnproved
+	}
+	backwards := *q
+	backwards.From, backwards.To = q.To, q.From
+	found, err := s.byEmptyBoard(&backwards, withRoute)
+	slices.Reverse(found.Runs)
+	for _, run := range found.Runs {
+		slices.Reverse(run.Offsets)
+		for i, step := range run.Offsets {
+			run.Offsets[i] = step.Times(-1)
+		}
+	}
+	return found, err
 }
 
 // byInfiniteBoard answers if a shortest route on the infinite empty board is open.
@@ -88,6 +104,9 @@ func (s Solver) byInfiniteBoard(q *chess.Question, _ bool) (search.Found, error)
 	for runs := range s.Table.Routes(q.From.To(q.To)) {
 		if err := s.checkOpen(q, runs); !errors.Is(err, budget.ErrUnproved) {
 			return search.Found{Distance: distance, Runs: runs}, err
+		}
+		if !q.Piece.Rides() {
+			break // the other routes stray, and shrinking finds one that does not
 		}
 	}
 	return search.Found{}, budget.ErrUnproved

@@ -96,7 +96,9 @@ func TestEveryMethodOnBoundedBoards(t *testing.T) {
 		q := chesstest.Query(piece, board, start, target)
 		want := chesstest.Distances(piece, board, start)(target)
 
-		for _, method := range []func(Solver, *chess.Question, bool) (search.Found, error){Solver.byEmptyBoard, Solver.byInfiniteBoard, Solver.byShrinking} {
+		for _, method := range []func(Solver, *chess.Question, bool) (search.Found, error){
+			Solver.byEmptyBoard, Solver.byEmptyBoardBackwards, Solver.byInfiniteBoard, Solver.byShrinking,
+		} {
 			if found, err := method(solverFor(piece), q, true); !budget.GaveUp(err) {
 				checkFound(t, q, found, err, want)
 			}
@@ -119,6 +121,25 @@ func TestAGapThatIsTooNarrowIsWidened(t *testing.T) {
 	found, err := k.solveAmong(walls)
 	if want := chess.Distance(41 + 998 + 41); err != nil || found.Distance != want || k.gap <= narrow {
 		t.Errorf("got %d, %v, with a gap of %d after %d; want %d and a wider gap", found.Distance, err, k.gap, narrow, want)
+	}
+}
+
+func TestRidersFindOpenRoutesOfTheEmptyBoard(t *testing.T) {
+	var answered int
+	chesstest.Check(t, func(t *rapid.T) {
+		piece := chesstest.Named(rapid.SampledFrom([]string{"B", "BN", "BW", "Q", "RD", "NN"}).Draw(t, "piece"))
+		board := chesstest.Board(side, rapid.Int64Range(2, 9).Draw(t, "columns"))
+		squares := rapid.SliceOfNDistinct(chesstest.SquareIn(board), 3, 20, rapid.ID).Draw(t, "squares")
+		q := chesstest.Query(piece, chesstest.Blocked(board, squares[2:]...), squares[0], squares[1])
+		for _, method := range []func(Solver, *chess.Question, bool) (search.Found, error){Solver.byEmptyBoard, Solver.byEmptyBoardBackwards} {
+			if found, err := method(solverFor(piece), q, true); !budget.GaveUp(err) {
+				checkFound(t, q, found, err, chesstest.Distances(piece, q.Board, q.From)(q.To))
+				answered++
+			}
+		}
+	})
+	if answered < 50 {
+		t.Errorf("only %d queries were answered", answered)
 	}
 }
 

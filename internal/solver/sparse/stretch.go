@@ -1,6 +1,7 @@
 package sparse
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -33,24 +34,45 @@ func (k *shrinker) stretch(short search.Found, bands [2][]band) (search.Found, e
 	pauses := k.pauses(short.Runs)
 	for i, p := range pauses[:len(pauses)-1] {
 		if !k.fitsAhead(pauses[i+1], bands, 0) || !k.fitsAhead(pauses[i+1], bands, 1) {
-			var counts []straight.Count
-			var d chess.Offset
-			for axis := range bands {
-				if len(bands[axis]) > 0 && p.lowest[axis] >= (bands[axis][0].low-bands[axis][0].before+1)*k.area() {
-					counts = append(counts, straight.Count{Offset: k.leap(axis), Times: bands[axis][0].removed})
-					d = d.Plus(k.leap(axis).Times(bands[axis][0].removed))
-					long.Distance = long.Distance.Plus(bands[axis][0].removed)
-					bands[axis] = bands[axis][1:]
-				}
+			counts, d := k.takeBands(p, &bands)
+			for _, run := range straight.Arrange(k.piece, d, counts) {
+				long.Runs = appendRun(long.Runs, run)
+				long.Distance = long.Distance.Plus(run.Times * int64(len(run.Offsets)))
 			}
-			long.Runs = append(long.Runs, straight.Arrange(k.piece, d, counts)...)
 		}
-		long.Runs = chess.ExtendBy(long.Runs, p.step, p.leap)
+		long.Runs = appendRun(long.Runs, chess.Run{Offsets: []chess.Offset{p.step}, Times: 1, Leap: p.leap})
 	}
 	if len(bands[0])+len(bands[1]) > 0 || long.Distance == chess.TooFar {
 		return search.Found{}, budget.ErrUnproved
 	}
 	return long, nil
+}
+
+// appendRun lengthens the last run if the next repeats it. A run with no leap lies in a band, where any move is open.
+func appendRun(runs []chess.Run, next chess.Run) []chess.Run {
+	if len(runs) == 0 {
+		return append(runs, next)
+	}
+	last := &runs[len(runs)-1]
+	leap := cmp.Or(last.Leap, next.Leap)
+	if !slices.Equal(last.Offsets, next.Offsets) || cmp.Or(next.Leap, leap) != leap {
+		return append(runs, next)
+	}
+	last.Times += next.Times
+	last.Leap = leap
+	return runs
+}
+
+// takeBands removes each axis's next band if its near side is all behind p. It returns the moves that were taken out of those, and their sum.
+func (k *shrinker) takeBands(p pause, bands *[2][]band) (counts []straight.Count, d chess.Offset) {
+	for axis, next := range bands {
+		if len(next) > 0 && p.lowest[axis] >= (next[0].low-next[0].before+1)*k.area() {
+			counts = append(counts, straight.Count{Offset: k.leap(axis), Times: next[0].removed})
+			d = d.Plus(k.leap(axis).Times(next[0].removed))
+			bands[axis] = next[1:]
+		}
+	}
+	return counts, d
 }
 
 // fitsAhead reports whether an axis's next band, if there is one, still has its far side ahead of p.

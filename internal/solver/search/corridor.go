@@ -1,0 +1,79 @@
+package search
+
+import (
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/budget"
+)
+
+// A corridor is the squares of all the shortest routes of a query, as a bit for each square of the board.
+type corridor struct {
+	backwards  *Search
+	unfinished chess.Distance // the distance of the start
+	bits       []uint64
+}
+
+// Corridor returns a bound for q that leads into no dead end. s must be the search of
+// q's reversed piece that started at the target, and must have reached the start.
+func (s *Search) Corridor(q *chess.Question, meter *budget.Meter) (Bound, error) {
+	c := corridor{s, s.Distance(q.From), make([]uint64, s.board.Area()/64+1)}
+	for level := c.add(nil, q.From); len(level) > 0; {
+		var next []chess.Square
+		for _, x := range level {
+			var probes int64
+			next, probes = c.addNearer(next, q.Piece, x)
+			if err := meter.Spend(probes); err != nil {
+				return nil, err
+			}
+		}
+		level = next
+	}
+	moves := s.Distance(q.From)
+	return func(x chess.Square) chess.Distance {
+		if c.has(x) {
+			return moves - s.Distance(x)
+		}
+		return moves - min(moves, s.Distance(x)) + 1
+	}, nil
+}
+
+func (c corridor) has(x chess.Square) bool {
+	index := c.backwards.board.Index(x)
+	return c.bits[index/64]>>(index%64)&1 != 0
+}
+
+// add puts x in the corridor, and appends it to added if it was not there.
+func (c corridor) add(added []chess.Square, x chess.Square) []chess.Square {
+	if c.has(x) {
+		return added
+	}
+	index := c.backwards.board.Index(x)
+	c.bits[index/64] |= 1 << (index % 64)
+	return append(added, x)
+}
+
+// addNearer adds the squares that piece reaches from x, and that are a move nearer the target. A ride
+// stops at one that is further, and at one of the corridor that is as far, whose own ride covers the rest.
+func (c corridor) addNearer(added []chess.Square, piece *chess.Piece, x chess.Square) (_ []chess.Square, probes int64) {
+	left := c.backwards.Distance(x)
+	for _, m := range piece.Moves() {
+		y := x
+		for range m.Range {
+			y = y.Plus(m.Leap)
+			probes++
+			if !c.backwards.board.Open(y) || c.isPast(y, left) {
+				break
+			}
+			if c.backwards.Distance(y) < left {
+				added = c.add(added, y)
+			}
+		}
+	}
+	return added, probes
+}
+
+func (c corridor) isPast(y chess.Square, left chess.Distance) bool {
+	distance := c.backwards.Distance(y)
+	// The search may have stopped among the squares that are as far as the start.
+	isUnknown := distance == chess.NoRoute && left >= c.unfinished
+	return distance > left && !isUnknown || distance == left && c.has(y)
+}
