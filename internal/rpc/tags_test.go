@@ -194,3 +194,23 @@ func change(message protoreflect.Message, field protoreflect.FieldDescriptor) {
 		message.Set(field, protoreflect.ValueOfInt64(5))
 	}
 }
+
+func TestColumnsAsBytesAreTheSameOnTheWire(t *testing.T) {
+	var compare func(asBytes, usual protoreflect.MessageDescriptor, isWhole bool)
+	compare = func(asBytes, usual protoreflect.MessageDescriptor, isWhole bool) {
+		if isWhole && asBytes.Fields().Len() != usual.Fields().Len() {
+			t.Errorf("%s lacks a field of %s", asBytes.Name(), usual.Name())
+		}
+		for i := range asBytes.Fields().Len() {
+			field := asBytes.Fields().Get(i)
+			twin := usual.Fields().ByName(field.Name())
+			if twin == nil || tagOf(twin) != tagOf(field) {
+				t.Errorf("%s has no twin in %s", field.FullName(), usual.Name())
+			} else if field.Message() != nil {
+				compare(field.Message(), twin.Message(), true)
+			}
+		}
+	}
+	compare(new(pb.BytesRequest).ProtoReflect().Descriptor(), new(pb.SolveBatchRequest).ProtoReflect().Descriptor(), false)
+	compare(new(pb.BytesResponse).ProtoReflect().Descriptor(), new(pb.SolveBatchResponse).ProtoReflect().Descriptor(), false)
+}
