@@ -27,13 +27,14 @@ func (c *Client) SolveGames(ctx context.Context, games iter.Seq[Game], options .
 }
 
 func solveUntagged[Q Game | Query](ctx context.Context, c *Client, questions iter.Seq[Q], options []CallOption) iter.Seq2[Result, error] {
-	produce := func(b *batch[[]struct{}, Q]) {
-		collector := newCollector(b)
+	produce := func(b *batch[[]struct{}]) error {
+		collector := newCollector[Q](b)
 		defer collector.flush()
 		questions(func(q Q) bool { return collector.add(struct{}{}, q) })
+		return nil
 	}
 	return func(yield func(Result, error) bool) {
-		err := runBatch(ctx, c, options, produce, func(part Part[[]struct{}]) bool {
+		err := runInParts(ctx, c, options, produce, func(part Part[[]struct{}]) bool {
 			for _, result := range part.Results {
 				if !yield(result, nil) {
 					return false
@@ -57,13 +58,14 @@ type Tagged[T any] struct {
 // question a result answers. A tag can be anything, such as the question itself
 // or the record that it came from, and never leaves the process.
 func SolveTagged[T any, Q Game | Query](ctx context.Context, c *Client, questions iter.Seq2[T, Q], options ...CallOption) iter.Seq2[Tagged[T], error] {
-	produce := func(b *batch[[]T, Q]) {
-		collector := newCollector(b)
+	produce := func(b *batch[[]T]) error {
+		collector := newCollector[Q](b)
 		defer collector.flush()
 		questions(collector.add)
+		return nil
 	}
 	return func(yield func(Tagged[T], error) bool) {
-		err := runBatch(ctx, c, options, produce, func(part Part[[]T]) bool {
+		err := runInParts(ctx, c, options, produce, func(part Part[[]T]) bool {
 			for i, result := range part.Results {
 				if !yield(Tagged[T]{part.Tag[part.First+i], result}, nil) {
 					return false
@@ -89,24 +91,34 @@ type Part[T any] struct {
 // waiting for the next. It may be reused as soon as its yield has returned.
 // Each slice's results come in order, in as many parts as it takes: an empty one has none.
 func SolveSlices[T any, Q Game | Query](ctx context.Context, c *Client, questions iter.Seq2[T, []Q], options ...CallOption) iter.Seq2[Part[T], error] {
-	produce := func(b *batch[T, Q]) {
+	produce := func(b *batch[T]) error {
 		for tag, slice := range questions {
 			first := 0
 			for block := range slices.Chunk(slice, blockItems) {
 				if !b.reserve() {
-					return
+					return nil
 				}
-				b.submit(tag, first, block)
+				pack(b.packer, block)
+				b.submit(tag, first)
 				first += len(block)
 			}
 			if b.ctx.Err() != nil {
-				return
+				break
 			}
 		}
+		return nil
 	}
 	return func(yield func(Part[T], error) bool) {
-		if err := runBatch(ctx, c, options, produce, func(part Part[T]) bool { return yield(part, nil) }); err != nil {
+		if err := runInParts(ctx, c, options, produce, func(part Part[T]) bool { return yield(part, nil) }); err != nil {
 			yield(Part[T]{}, err)
 		}
 	}
+}
+
+// runInParts is runBatch for a consumer that wants a Result for each item.
+func runInParts[T any](ctx context.Context, c *Client, options []CallOption, produce func(*batch[T]) error, consume func(Part[T]) bool) error {
+	buffer := new(rowBuffer)
+	return runBatch(ctx, c, options, produce, buffer, func(tag T, first int) bool {
+		return consume(Part[T]{tag, first, buffer.results[:buffer.filled]})
+	})
 }

@@ -401,8 +401,8 @@ func TestPatienceStartsAfreshWithEachAnswer(t *testing.T) {
 			time.Sleep(100 * time.Millisecond)
 			return stream.SendMsg(response)
 		})
-		answered, err := count(t, c.SolveQueries(t.Context(), counting(3000), client.WithPatience(12*time.Second)))
-		if answered != 3000 || err != nil || time.Since(start) < 20*time.Second {
+		answered, err := count(t, c.SolveQueries(t.Context(), counting(20_000), client.WithPatience(12*time.Second)))
+		if answered != 20_000 || err != nil || time.Since(start) < 20*time.Second {
 			t.Errorf("got %d answers and %v after %v", answered, err, time.Since(start))
 		}
 		time.Sleep(time.Second)

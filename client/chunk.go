@@ -52,8 +52,8 @@ func signal(changed chan<- struct{}) {
 	}
 }
 
-// take fills the start of results with the next ones, and returns how many: none if they have yet to come.
-func (ch *chunk) take(results []Result) int {
+// take adds up to so many of the next results to a buffer that is not full, and returns how many: none if they have yet to come.
+func (ch *chunk) take(buffer partBuffer, most int) int {
 	if ch.reading == nil {
 		ch.reading, ch.read = ch.nextQueued(), 0
 	}
@@ -61,22 +61,14 @@ func (ch *chunk) take(results []Result) int {
 	if answers == nil {
 		return 0
 	}
-	results = results[:min(len(results), answers.Len()-ch.read)]
-	for i := range results {
-		if message := answers.Message(ch.read + i); message != nil {
-			results[i] = resultOf(message)
-		} else {
-			answer := answers.Plain(ch.read + i)
-			results[i] = Result{Outcome: Outcome(answer.Outcome), Moves: answer.Moves}
-		}
-	}
-	ch.read += len(results)
+	taken := buffer.add(answers, ch.read, min(most, answers.Len()-ch.read))
+	ch.read += taken
 	if ch.read == answers.Len() {
 		ch.backlog.add(ch, -answers.Bytes())
 		answers.Release()
 		ch.reading = nil
 	}
-	return len(results)
+	return taken
 }
 
 func (ch *chunk) nextQueued() *clientside.Answers {

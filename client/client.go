@@ -29,11 +29,12 @@ type Client struct {
 	owned *replicas.Set
 
 	hasAnswered *atomic.Bool
+	limits      *atomic.Pointer[datedLimits]
 }
 
 // New returns a client that uses a connection of the caller's.
 func New(conn grpc.ClientConnInterface) *Client {
-	return &Client{conn: conn, stub: pb.NewSolverServiceClient(conn), hasAnswered: new(atomic.Bool)}
+	return &Client{conn: conn, stub: pb.NewSolverServiceClient(conn), hasAnswered: new(atomic.Bool), limits: new(atomic.Pointer[datedLimits])}
 }
 
 // ErrClosed is the error of a call that Close has ended, or that was made after it.

@@ -8,7 +8,7 @@ import (
 // A collector gathers single questions into blocks. It submits a block when that
 // is full, or when the producer is slow to fill it.
 type collector[T any, Q Game | Query] struct {
-	batch *batch[[]T, Q]
+	batch *batch[[]T]
 	timer *time.Timer
 
 	mu        sync.Mutex // the timer flushes from a goroutine of its own
@@ -17,7 +17,7 @@ type collector[T any, Q Game | Query] struct {
 	lastSize  int // of the block before
 }
 
-func newCollector[T any, Q Game | Query](b *batch[[]T, Q]) *collector[T, Q] {
+func newCollector[Q Game | Query, T any](b *batch[[]T]) *collector[T, Q] {
 	c := &collector[T, Q]{batch: b, lastSize: 1}
 	c.timer = time.AfterFunc(time.Hour, c.flush)
 	c.timer.Stop()
@@ -67,7 +67,8 @@ func (c *collector[T, Q]) flush() {
 		return
 	}
 	c.timer.Stop()
-	c.batch.submit(c.tags, 0, c.questions)
+	pack(c.batch.packer, c.questions)
+	c.batch.submit(c.tags, 0)
 	c.lastSize = len(c.questions)
 	c.tags, c.questions = nil, c.questions[:0]
 }

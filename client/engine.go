@@ -12,11 +12,9 @@ const (
 	// blockItems is the most questions that are packed together.
 	blockItems = 8192
 
-	// windowBlocks bounds the blocks between the producer and the consumer, and so a batch's memory.
+	// windowBlocks bounds the blocks between the producer and the consumer, and so a batch's
+	// memory. On a long link the window widens, to a block for each of up to mostFarStreams.
 	windowBlocks = 16
-
-	// partItems is the most results that are handed over between two looks at the context.
-	partItems = 64
 )
 
 // A batch moves blocks of questions through three stages, each on a goroutine of its own:
@@ -24,11 +22,13 @@ const (
 //   - The producer reserves a place in the window, and submits a block, which is packed into chunks.
 //   - The dispatcher hands each chunk to the sender, which gets it answered.
 //   - The consumer takes each block's results in order, and gives its place back.
-type batch[T any, Q Game | Query] struct {
-	ctx    context.Context
-	packer *packer
+type batch[T any] struct {
+	ctx     context.Context
+	packer  *packer
+	streams *streamPool
 
-	window chan struct{} // an element for each place that is reserved
+	places int           // that the window has
+	window chan struct{} // an element for each place that is reserved, or that it does not have yet
 	unsent chan []*chunk // to the dispatcher; like unread, it has room for the whole window
 	unread chan block[T] // to the consumer
 }
@@ -38,13 +38,16 @@ type block[T any] struct {
 	tag   T
 	first int // the index of its first question among those that have the tag
 	runs  []run
+	err   error // in place of all that: why the producer could not go on
 }
 
 var errProducerExited = errors.New("the iterator of questions did not return")
 
-// runBatch calls produce on a new goroutine, and consume on this one with all the
-// results in order, until that returns false. Its error is a *BatchError.
-func runBatch[T any, Q Game | Query](ctx context.Context, c *Client, options []CallOption, produce func(*batch[T, Q]), consume func(Part[T]) bool) error {
+// runBatch calls produce on a new goroutine, and consume on this one whenever buffer
+// has the next results, until that returns false. Its error is a *BatchError.
+func runBatch[T any](ctx context.Context, c *Client, options []CallOption,
+	produce func(*batch[T]) error, buffer partBuffer, consume func(tag T, first int) bool,
+) error {
 	config := newCallConfig(options)
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -55,9 +58,13 @@ func runBatch[T any, Q Game | Query](ctx context.Context, c *Client, options []C
 	if err != nil {
 		return &BatchError{Err: err}
 	}
-	b := &batch[T, Q]{
+	b := &batch[T]{
 		ctx: ctx, packer: newPacker(config.options, sender.limits),
-		window: make(chan struct{}, windowBlocks), unsent: make(chan []*chunk, windowBlocks), unread: make(chan block[T], windowBlocks),
+		streams: sender.streams, places: windowBlocks, window: make(chan struct{}, mostFarStreams),
+		unsent: make(chan []*chunk, mostFarStreams), unread: make(chan block[T], mostFarStreams+1),
+	}
+	for range mostFarStreams - windowBlocks {
+		b.window <- struct{}{}
 	}
 	go b.runProducer(produce, cancel)
 	var dispatcher sync.WaitGroup
@@ -65,27 +72,32 @@ func runBatch[T any, Q Game | Query](ctx context.Context, c *Client, options []C
 	defer dispatcher.Wait()
 	defer cancel(nil)
 
-	reader := resultReader[T]{ctx: ctx, consume: consume, flush: config.flush}
+	reader := resultReader[T]{ctx: ctx, buffer: buffer, consume: consume, flush: config.flush}
 	if err := reader.readAll(b.unread, b.window); err != nil && !errors.Is(err, errConsumerLeft) {
 		return &BatchError{reader.delivered, err}
 	}
 	return nil
 }
 
-func (b *batch[T, Q]) runProducer(produce func(*batch[T, Q]), cancel context.CancelCauseFunc) {
+func (b *batch[T]) runProducer(produce func(*batch[T]) error, cancel context.CancelCauseFunc) {
 	returned := false
 	defer func() {
 		if !returned { // by runtime.Goexit, as in t.Fatal
 			cancel(errProducerExited)
 		}
 	}()
-	produce(b)
+	if err := produce(b); err != nil {
+		b.unread <- block[T]{err: err}
+	}
 	close(b.unread)
 	returned = true
 }
 
 // reserve waits for a place in the window, and reports whether the batch goes on.
-func (b *batch[T, Q]) reserve() bool {
+func (b *batch[T]) reserve() bool {
+	for enough := b.streams.enough(); b.places < enough; b.places++ {
+		<-b.window
+	}
 	select {
 	case b.window <- struct{}{}:
 		return b.ctx.Err() == nil
@@ -94,19 +106,22 @@ func (b *batch[T, Q]) reserve() bool {
 	}
 }
 
-// submit fills the place that was last reserved. It never waits, and keeps no reference to questions.
-func (b *batch[T, Q]) submit(tag T, first int, questions []Q) {
-	chunks, runs := pack(b.packer, questions)
+// submit fills the place that was last reserved with what the packer has been given since. It never waits.
+func (b *batch[T]) submit(tag T, first int) {
+	chunks, runs := b.packer.endBlock()
 	b.unsent <- chunks
-	b.unread <- block[T]{tag, first, runs}
+	b.unread <- block[T]{tag: tag, first: first, runs: runs}
 }
 
 // dispatch starts the chunks in order until the batch ends, and then waits for all that it started.
-func (b *batch[T, Q]) dispatch(s *sender) {
+func (b *batch[T]) dispatch(s *sender) {
 	defer s.close()
 	var sending errgroup.Group
 	defer sending.Wait() //nolint:errcheck // Each error goes to the consumer, with its chunk.
-	sending.SetLimit(maxStreams)
+	sending.SetLimit(mostFarStreams)
+	if b.packer.options.Route {
+		sending.SetLimit(maxStreams) // each may bring a full response past the backlog's limit
+	}
 	for {
 		select {
 		case chunks := <-b.unsent:

@@ -32,6 +32,25 @@ func (c *Client) Limits(ctx context.Context) (Limits, error) {
 	return limitsOf(response), nil
 }
 
+type datedLimits struct {
+	Limits
+	asked time.Time
+}
+
+// recentLimits spares a batch a round trip if another has just asked.
+func (c *Client) recentLimits(ctx context.Context, r *retrier) (Limits, error) {
+	const freshFor = 10 * time.Second
+	if recent := c.limits.Load(); recent != nil && time.Since(recent.asked) < freshFor {
+		return recent.Limits, nil
+	}
+	response, err := callUnary(ctx, r, c.stub.GetLimits, &pb.GetLimitsRequest{})
+	if err != nil {
+		return Limits{}, err
+	}
+	c.limits.Store(&datedLimits{limitsOf(response), time.Now()})
+	return limitsOf(response), nil
+}
+
 func limitsOf(response *pb.GetLimitsResponse) Limits {
 	return Limits{
 		Coordinate:        response.GetMaxCoordinate(),

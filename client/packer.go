@@ -58,8 +58,8 @@ func newPacker(options chess.Options, limits Limits) *packer {
 	return p
 }
 
-// pack returns the chunks that hold a block of questions, and the order in which their results belong.
-func pack[Q Game | Query](p *packer, questions []Q) ([]*chunk, []run) {
+// pack adds questions to the block, and keeps no reference to them.
+func pack[Q Game | Query](p *packer, questions []Q) {
 	switch questions := any(questions).(type) {
 	case []Game:
 		for i := range questions {
@@ -70,6 +70,10 @@ func pack[Q Game | Query](p *packer, questions []Q) ([]*chunk, []run) {
 			p.addQuery(&questions[i])
 		}
 	}
+}
+
+// endBlock returns the chunks that hold the block, and the order in which their results belong.
+func (p *packer) endBlock() ([]*chunk, []run) {
 	chunks, runs := p.chunks, p.runs
 	clear(p.filling)
 	p.last, p.chunks, p.runs = nil, nil, nil
@@ -126,21 +130,24 @@ func (p *packer) startChunk(s setting) *fillingChunk {
 		chunk:   &chunk{order: p.packed, request: request, backlog: p.backlog, changed: make(chan struct{}, 1)},
 		setting: s,
 	}
-
-	// A quarter of the bytes are for the dictionary, which rows repeat in each item instead.
-	bytes := p.limits.MessageBytes - request.BoardBytes()
-	ch.maxPieces = max(1, min(clientside.MaxPieces, bytes/4/clientside.MaxNameBytes))
-	ch.maxItems = min(p.limits.ChunkItems, bytes*3/4/clientside.MaxItemBytes)
-	if p.options.Route {
-		ch.maxItems = min(ch.maxItems, costlyChunkItems, bytes/(clientside.MaxItemBytes+clientside.MaxNameBytes+1))
-	}
-	if s.board != nil {
-		ch.maxItems = min(ch.maxItems, costlyChunkItems)
-	}
-
+	ch.maxItems, ch.maxPieces = p.roomIn(s)
 	p.filling[s] = ch
 	p.chunks = append(p.chunks, ch.chunk)
 	return p.startRun(ch)
+}
+
+// roomIn returns how many items and pieces a chunk can have.
+func (p *packer) roomIn(s setting) (items, pieces int) {
+	// A quarter of the bytes are for the dictionary, which rows repeat in each item instead.
+	bytes := p.limits.MessageBytes - clientside.BoardBytes(s.board.encoding())
+	items = min(p.limits.ChunkItems, bytes*3/4/clientside.MaxItemBytes)
+	if p.options.Route {
+		items = min(items, costlyChunkItems, bytes/(clientside.MaxItemBytes+clientside.MaxNameBytes+1))
+	}
+	if s.board != nil {
+		items = min(items, costlyChunkItems)
+	}
+	return items, max(1, min(clientside.MaxPieces, bytes/4/clientside.MaxNameBytes))
 }
 
 func (p *packer) startRun(ch *fillingChunk) *fillingChunk {

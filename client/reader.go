@@ -9,11 +9,14 @@ import (
 // back in the order of the questions, and hands them over a part at a time.
 type resultReader[T any] struct {
 	ctx     context.Context
-	consume func(Part[T]) bool
+	buffer  partBuffer
+	consume func(tag T, first int) bool // takes what is in the buffer
 	flush   func()
 
-	part      Part[T] // being filled
-	buffer    [partItems]Result
+	// Of the block being read: its tag, and the index of the buffer's first result.
+	tag   T
+	first int
+
 	delivered int64
 }
 
@@ -30,6 +33,9 @@ func (r *resultReader[T]) readAll(blocks <-chan block[T], window <-chan struct{}
 			if !more {
 				return contextError(r.ctx)
 			}
+			if b.err != nil {
+				return b.err
+			}
 			if err := r.readBlock(b); err != nil {
 				return err
 			}
@@ -41,7 +47,7 @@ func (r *resultReader[T]) readAll(blocks <-chan block[T], window <-chan struct{}
 }
 
 func (r *resultReader[T]) readBlock(b block[T]) error {
-	r.part = Part[T]{Tag: b.tag, First: b.first, Results: r.buffer[:0]}
+	r.tag, r.first = b.tag, b.first
 	for _, run := range b.runs {
 		if err := r.readRun(run); err != nil {
 			return err
@@ -52,16 +58,14 @@ func (r *resultReader[T]) readBlock(b block[T]) error {
 
 func (r *resultReader[T]) readRun(run run) error {
 	for left := run.items; left > 0; {
-		filled := len(r.part.Results)
-		taken := run.chunk.take(r.buffer[filled:min(partItems, filled+left)])
-		r.part.Results = r.buffer[:filled+taken]
+		taken := run.chunk.take(r.buffer, left)
 		left -= taken
 
 		var err error
 		switch {
 		case taken == 0:
 			err = r.waitFor(run.chunk)
-		case len(r.part.Results) == partItems:
+		case r.buffer.isFull():
 			err = r.deliver()
 		}
 		if err != nil {
@@ -81,14 +85,14 @@ func (r *resultReader[T]) waitFor(ch *chunk) error {
 }
 
 func (r *resultReader[T]) deliver() error {
-	if err := contextError(r.ctx); err != nil || len(r.part.Results) == 0 {
+	if err := contextError(r.ctx); err != nil || r.buffer.len() == 0 {
 		return err
 	}
-	if !r.consume(r.part) {
+	if !r.consume(r.tag, r.first) {
 		return errConsumerLeft
 	}
-	r.delivered += int64(len(r.part.Results))
-	r.part.First += len(r.part.Results)
-	r.part.Results = r.buffer[:0]
+	r.delivered += int64(r.buffer.len())
+	r.first += r.buffer.len()
+	r.buffer.reset()
 	return nil
 }

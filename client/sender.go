@@ -23,14 +23,14 @@ type sender struct {
 	streams *streamPool
 }
 
-// newSender asks the service for its limits, which is also the batch's first contact with it.
+// newSender needs the service's limits, which unless they are fresh is the batch's first contact with it.
 func newSender(ctx context.Context, c *Client, config callConfig) (*sender, error) {
 	retrier := c.newRetrier(config)
-	limits, err := callUnary(ctx, retrier, c.stub.GetLimits, &pb.GetLimitsRequest{})
+	limits, err := c.recentLimits(ctx, retrier)
 	if err != nil {
 		return nil, err
 	}
-	return &sender{ctx, limitsOf(limits), retrier, newStreamPool(ctx, c.conn, config.retry)}, nil
+	return &sender{ctx, limits, retrier, newStreamPool(ctx, c.conn, config.retry)}, nil
 }
 
 // close waits for the streams to end. The batch's context must have ended, and every send returned.
@@ -80,6 +80,7 @@ func (d *delivery) takeTurn() error {
 		d.silence = d.retrier.policy.longerSilence(d.silence)
 	}
 	if status.Code(err) == codes.ResourceExhausted {
+		d.retrier.client.limits.Store(nil)
 		// The request fits the limits that were published, so this replica has lower ones, or is busy.
 		return curableError{err}
 	}

@@ -14,8 +14,13 @@ import (
 	"github.com/knightly/knightly/internal/rpc/clientside"
 )
 
-// maxStreams is the most streams that one batch uses at once.
-const maxStreams = 16
+const (
+	// maxStreams is the most streams that one batch uses at once for costly work.
+	maxStreams = 16
+
+	// mostFarStreams is the most for cheap work on a long link. Their chunks fill 16 MiB, as far as gRPC's own window grows.
+	mostFarStreams = 64
+)
 
 // A streamPool lends streams to a batch's chunks, oldest chunk first. How many
 // it lends at once follows what the server has shown that it can use.
@@ -49,7 +54,14 @@ func newStreamPool(ctx context.Context, conn grpc.ClientConnInterface, policy re
 // solved during a round trip. More would only put requests in the server's memory.
 func (p *streamPool) enoughForCheapWork() int {
 	const chunkTime = 500 * time.Microsecond
-	return min(maxStreams, max(4, runtime.GOMAXPROCS(0))+int(p.roundTrip/chunkTime))
+	return min(mostFarStreams, min(maxStreams, max(4, runtime.GOMAXPROCS(0)))+int(p.roundTrip/chunkTime))
+}
+
+// enough is enoughForCheapWork for a caller who does not hold p.mu.
+func (p *streamPool) enough() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.enoughForCheapWork()
 }
 
 // acquire waits for the turn of the chunk that has the given order, and returns a stream to release.
@@ -115,15 +127,17 @@ func (p *streamPool) open(silence time.Duration) (*stream, error) {
 	if p.roundTrip == 0 || st.roundTrip < p.roundTrip {
 		p.roundTrip = st.roundTrip
 	}
-	p.unclosed.Go(func() { p.closeWhenOld(st) })
+	// Opening a stream takes a round trip, which must be a small part of its life.
+	life := max(p.policy.streamLife, 32*p.roundTrip)
+	p.unclosed.Go(func() { p.closeWhenOld(st, life) })
 	return st, nil
 }
 
 // closeWhenOld closes a stream that is idle at the end of its life, or of the batch.
 // One that is lent then is closed by release.
-func (p *streamPool) closeWhenOld(st *stream) {
+func (p *streamPool) closeWhenOld(st *stream, life time.Duration) {
 	select {
-	case <-time.After(p.policy.streamLife):
+	case <-time.After(life):
 	case <-p.ctx.Done():
 	}
 	p.mu.Lock()

@@ -2,7 +2,6 @@ package chess
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/knightly/knightly/internal/chess/fault"
@@ -68,15 +67,18 @@ func ParseSet(letters string) (Set, *fault.Error) {
 	return 0, fault.New(fault.InvalidPieces, "pieces", "%s must have 1 to %d letters", fault.Quote(letters), MaxPieceBytes)
 }
 
-func (s Set) String() string {
-	var letters strings.Builder
-	for i := range len(Letters) {
-		if s&(1<<i) != 0 {
-			letters.WriteByte(Letters[i])
+func (s Set) String() string { return setNames[s%SetCount] }
+
+var setNames = func() (names [SetCount]string) {
+	for set := range names {
+		for i := range len(Letters) {
+			if set&(1<<i) != 0 {
+				names[set] += Letters[i : i+1]
+			}
 		}
 	}
-	return letters.String()
-}
+	return names
+}()
 
 // Piece returns the piece that may move as any member of s.
 func (s Set) Piece() *Piece { return setPieces()[s] }

@@ -23,8 +23,9 @@ type Answers struct {
 	Queued bool
 
 	frame           *rpc.Frame
-	outcomes, moves []byte       // of columns, a byte and eight bytes an item
-	messages        []*pb.Result // if not nil, has the results that are more than a known outcome and moves
+	outcomes, moves []byte        // a byte and eight bytes an item
+	routes          []chess.Route // of rows
+	messages        []*pb.Result  // has the results that are more than a known outcome, moves and a route; it may be shorter
 }
 
 // ReadAnswers reads a response to a request for so many items of one kind, of
@@ -47,7 +48,7 @@ func ReadAnswers(frame *rpc.Frame, kind chess.Kind, answered, items int) (*Answe
 
 // Failures returns answers that give each of so many items the same error.
 func Failures(items int, err *pb.Error) *Answers {
-	a := &Answers{frame: new(rpc.Frame)}
+	a := &Answers{frame: new(rpc.Frame), outcomes: make([]byte, items), moves: make([]byte, 8*items)}
 	for range items {
 		a.messages = append(a.messages, &pb.Result{Error: err})
 	}
@@ -55,11 +56,11 @@ func Failures(items int, err *pb.Error) *Answers {
 }
 
 // Len returns the number of answers.
-func (a *Answers) Len() int { return max(len(a.outcomes), len(a.messages)) }
+func (a *Answers) Len() int { return len(a.outcomes) }
 
-// Message returns result i if Plain cannot give it, and otherwise nil.
+// Message returns result i if Plain and Route cannot give it, and otherwise nil.
 func (a *Answers) Message(i int) *pb.Result {
-	if a.messages == nil {
+	if i >= len(a.messages) {
 		return nil
 	}
 	return a.messages[i]
@@ -68,6 +69,28 @@ func (a *Answers) Message(i int) *pb.Result {
 // Plain returns result i, for which Message must have returned nil.
 func (a *Answers) Plain(i int) chess.Answer {
 	return chess.Answer{Outcome: chess.Outcome(a.outcomes[i]), Moves: max(0, rpc.NumberAt(a.moves, i))}
+}
+
+// HasMessages reports whether Message gives any result.
+func (a *Answers) HasMessages() bool { return len(a.messages) > 0 }
+
+// Route returns the route of result i, for which Message must have returned nil.
+func (a *Answers) Route(i int) chess.Route {
+	if i >= len(a.routes) {
+		return nil
+	}
+	return a.routes[i]
+}
+
+// CopyColumns fills two slices of one length from result first on. It is right for the results that Message does not give.
+func CopyColumns[Outcome ~uint8](a *Answers, first int, outcomes []Outcome, moves []int64) {
+	for i, outcome := range a.outcomes[first:][:len(outcomes)] {
+		outcomes[i] = Outcome(outcome)
+	}
+	encoded := a.moves[8*first:]
+	for i := range moves {
+		moves[i] = rpc.NumberAt(encoded, i)
+	}
 }
 
 // Bytes returns the size of the response.
@@ -81,16 +104,18 @@ var errUnreadable = errors.New("it is not protobuf")
 // read skips the fields that it does not know: a newer server may add some.
 func (a *Answers) read(kind chess.Kind, answered int) error {
 	var columns []byte
+	var rows *rowReader
 	for f := rpc.FieldsOf(a.frame.Bytes()); f.Next(); {
 		switch f.Tag {
 		case rpc.TagsOf[kind].Columns:
 			columns = rpc.Join(columns, f.Bytes)
 		case rpc.TagsOf[kind].Rows:
-			message := new(pb.Result)
-			if err := proto.Unmarshal(f.Bytes, message); err != nil {
+			if rows == nil {
+				rows = new(rowReader)
+			}
+			if err := a.addRow(rows, f.Bytes); err != nil {
 				return err
 			}
-			a.messages = append(a.messages, message)
 		case rpc.ResponseMore:
 			a.More = f.Number != 0
 		case rpc.ResponseQueued:
@@ -99,10 +124,14 @@ func (a *Answers) read(kind chess.Kind, answered int) error {
 			return errUnreadable
 		}
 	}
-	if len(columns) > 0 && a.messages != nil {
+	switch {
+	case len(columns) == 0:
+		return nil
+	case rows != nil:
 		return errors.New("it has both rows and columns")
+	default:
+		return a.readColumns(columns, answered)
 	}
-	return a.readColumns(columns, answered)
 }
 
 func (a *Answers) readColumns(message []byte, answered int) error {

@@ -1,6 +1,7 @@
 package clientside_test
 
 import (
+	"reflect"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
@@ -69,6 +70,40 @@ func FuzzAnswersAgainstStock(f *testing.F) {
 		}
 		if answers.Len() != len(columns.GetOutcomes()) || answers.More != response.GetMore() || failed > len(columns.GetErrors()) {
 			t.Fatalf("%v: got %d answers, %d failed", &response, answers.Len(), failed)
+		}
+	})
+}
+
+func FuzzRowsAgainstStock(f *testing.F) {
+	route := chess.Route{{Start: chess.Square{Row: -1, Column: 2}, Steps: []chess.Step{{Piece: "N", Offset: chess.Offset{Rows: 2, Columns: -1}}, {}}, Times: 3}}
+	seed, err := proto.Marshal(&pb.SolveBatchResponse{Queries: []*pb.Result{
+		rpc.ResultMessage("", chess.Result{Answer: chess.Reached(6, true), Route: route}), {Error: &pb.Error{Reason: "MALFORMED"}},
+	}})
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(seed)
+	f.Fuzz(func(t *testing.T, message []byte) {
+		var response pb.SolveBatchResponse
+		answers, err := clientside.ReadAnswers(rpc.FrameOf(message), chess.Query, 0, 2)
+		if err != nil || proto.Unmarshal(message, &response) != nil {
+			return
+		}
+		for i, want := range response.GetQueries() {
+			if got := answers.Message(i); got != nil && proto.Equal(got, want) {
+				continue
+			}
+			result := chess.Result{Answer: chess.Answer{Outcome: chess.Outcome(want.GetOutcome()), Moves: want.GetMoves()}}
+			for _, leg := range want.GetRoute() {
+				var steps []chess.Step
+				for _, step := range leg.GetSteps() {
+					steps = append(steps, chess.Step{Piece: step.GetPiece(), Offset: chess.Offset{Rows: step.GetRowDelta(), Columns: step.GetColumnDelta()}})
+				}
+				result.Route = append(result.Route, chess.Leg{Start: chess.Square{Row: leg.GetStart().GetRow(), Column: leg.GetStart().GetColumn()}, Steps: steps, Times: leg.GetTimes()})
+			}
+			if got := (chess.Result{Answer: answers.Plain(i), Route: answers.Route(i)}); answers.Message(i) != nil || !reflect.DeepEqual(got, result) {
+				t.Fatalf("result %d: got %v or %v, want %v", i, got, answers.Message(i), want)
+			}
 		}
 	})
 }

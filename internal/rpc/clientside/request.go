@@ -50,7 +50,7 @@ func (r *RequestBuilder) Len() int { return len(r.indexes) }
 func (r *RequestBuilder) Add(piece byte, from, to chess.Square) {
 	i := r.Len()
 	if i == cap(r.indexes) {
-		r.grow()
+		r.grow(max(8, i))
 	}
 	r.indexes = append(r.indexes, piece)
 	r.set(rpc.FromRow, i, from.Row)
@@ -66,9 +66,26 @@ func (r *RequestBuilder) AddSize(rows, columns int64) {
 	r.set(rpc.SizeColumns, r.Len()-1, columns)
 }
 
+// SetColumns gives an empty builder all its items. With no indexes, all have the first piece.
+func (r *RequestBuilder) SetColumns(indexes []byte, numbers [rpc.NumberColumns][]int64) {
+	items := len(numbers[rpc.FromRow])
+	if items > cap(r.indexes) {
+		r.grow(items)
+	}
+	r.indexes = r.indexes[:items]
+	clear(r.indexes[copy(r.indexes, indexes):])
+	r.hasSizes = len(numbers[rpc.SizeRows]) > 0
+	for column, numbers := range numbers {
+		encoded := r.numbers[column]
+		for i, n := range numbers {
+			binary.LittleEndian.PutUint64(encoded[8*i:8*i+8], uint64(n))
+		}
+	}
+}
+
 // grow lengthens all the columns at once, which spares each item a check for each.
-func (r *RequestBuilder) grow() {
-	r.indexes = slices.Grow(r.indexes, max(8, r.Len()))
+func (r *RequestBuilder) grow(items int) {
+	r.indexes = slices.Grow(r.indexes, items)
 	for column, numbers := range r.numbers {
 		r.numbers[column] = make([]byte, 8*cap(r.indexes))
 		copy(r.numbers[column], numbers)
@@ -82,7 +99,7 @@ func (r *RequestBuilder) set(column, i int, n int64) {
 // Frame returns the request for the items from first on: as columns, unless routes need rows.
 func (r *RequestBuilder) Frame(first int) *rpc.Frame {
 	if r.Options.Route {
-		return rpc.NewFrame(r.BoardBytes()+MaxItemBytes*(r.Len()-first), func(b []byte) []byte { return r.appendRows(b, first) })
+		return rpc.NewFrame(BoardBytes(r.Board)+MaxItemBytes*(r.Len()-first), func(b []byte) []byte { return r.appendRows(b, first) })
 	}
 
 	// The columns are measured first, so that the long ones are written once, in their final place.
@@ -92,7 +109,7 @@ func (r *RequestBuilder) Frame(first int) *rpc.Frame {
 		size += rpc.SizeOfBytes(t, r.column(column, first))
 	}
 	const tagsAndLengths = 16
-	return rpc.NewFrame(r.BoardBytes()+size+tagsAndLengths, func(b []byte) []byte {
+	return rpc.NewFrame(BoardBytes(r.Board)+size+tagsAndLengths, func(b []byte) []byte {
 		b = r.appendBoard(b)
 		b = rpc.AppendVarint(b, rpc.TagsOf[r.Kind].Columns, uint64(size))
 		b = append(b, head...)
@@ -112,9 +129,9 @@ func (r *RequestBuilder) column(column, first int) []byte {
 	return r.numbers[column][8*first : 8*r.Len()]
 }
 
-// BoardBytes returns how much of a request the board takes.
-func (r *RequestBuilder) BoardBytes() (bytes int) {
-	for _, part := range r.Board {
+// BoardBytes returns how much of a request the parts of a board take.
+func BoardBytes(parts [][]byte) (bytes int) {
+	for _, part := range parts {
 		bytes += rpc.SizeOfBytes(rpc.RequestBoard, part)
 	}
 	return bytes
