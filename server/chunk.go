@@ -17,6 +17,7 @@ type chunkBuffers struct {
 	reply serverside.Reply
 	// Items are read, solved and written a block at a time, which keeps each loop short.
 	block [64]serverside.Item
+	sets  serverside.SetQueries
 }
 
 var chunkBufferPool = sync.Pool{New: func() any { return new(chunkBuffers) }}
@@ -79,6 +80,12 @@ type sectionSolver struct {
 func (s *sectionSolver) solve() error {
 	defer s.server.observe(s.items.Kind(), &s.counts)
 	for s.answered < s.items.Len() {
+		if s.sets.Read(s.items, s.answered) >= min(len(s.block), s.items.Len()-s.answered) {
+			if err := s.solveSets(); err != nil {
+				return err
+			}
+			continue
+		}
 		block := s.block[:min(len(s.block), s.items.Len()-s.answered)]
 		s.items.Read(s.answered, block)
 		solved := s.solveQuickly(block)
@@ -90,6 +97,17 @@ func (s *sectionSolver) solve() error {
 		}
 	}
 	return nil
+}
+
+func (s *sectionSolver) solveSets() error {
+	solver.SolveSets(s.sets.Sets, s.sets.Offsets, s.sets.Answers)
+	if s.server.config.Observe != nil {
+		for _, answer := range s.sets.Answers {
+			s.counts[answer.Outcome]++
+		}
+	}
+	s.answered += len(s.sets.Answers)
+	return s.sendIfFull(s.out.add(func(reply *serverside.Reply) { reply.AddSets(&s.sets) }))
 }
 
 // solveQuickly solves items up to the first costly one, and returns how many.
@@ -119,9 +137,13 @@ func (s *sectionSolver) write(items []serverside.Item) error {
 			s.counts[items[i].Result.Outcome]++
 		}
 	}
-	unsent := s.out.add(s.items, s.answered, items)
+	unsent := s.out.add(func(reply *serverside.Reply) { reply.Add(s.items, s.answered, items) })
 	s.answered += len(items)
+	return s.sendIfFull(unsent)
+}
 
+// sendIfFull charges for a response of so many bytes, and sends it if that is enough.
+func (s *sectionSolver) sendIfFull(unsent int) error {
 	// Results are in a buffer with room to grow, and while they are sent in a frame too.
 	const copies = 3
 	if err := s.charge(s.chunk.Bytes() + s.groupBytes + copies*int64(unsent)); err != nil {

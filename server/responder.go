@@ -78,11 +78,11 @@ func (r *responder) forgetChunk() {
 	r.tag, r.reply, r.session = "", nil, nil
 }
 
-// add adds the results of the items that a section read from first on. It returns the size of those not yet sent.
-func (r *responder) add(section serverside.Section, first int, items []serverside.Item) (unsentBytes int) {
+// add lets addResults add to the response. It returns the size of the results not yet sent.
+func (r *responder) add(addResults func(*serverside.Reply)) (unsentBytes int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.reply.Add(section, first, items)
+	addResults(r.reply)
 	return r.reply.Size()
 }
 

@@ -79,12 +79,12 @@ func (b Board) holds(s Square) bool {
 	if b.Bounded() {
 		return uint64(s.Row-1) < uint64(b.rows) && uint64(s.Column-1) < uint64(b.columns)
 	}
-	return s.extent() <= uint64(2*MaxCoordinate)
+	return s.InRange()
 }
 
-// extent is at most 2·MaxCoordinate if both coordinates are in range.
-func (s Square) extent() uint64 {
-	return max(uint64(s.Row+MaxCoordinate), uint64(s.Column+MaxCoordinate))
+// InRange reports whether both coordinates are within ±MaxCoordinate.
+func (s Square) InRange() bool {
+	return max(uint64(s.Row+MaxCoordinate), uint64(s.Column+MaxCoordinate)) <= uint64(2*MaxCoordinate)
 }
 
 // CheckInside says why a question may not name s, blocked or not.

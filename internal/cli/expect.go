@@ -83,13 +83,9 @@ func (e *expect) proof(ctx context.Context, record *records.Record) string {
 	var result client.Result
 	var err error
 	if e.flags.kind == chess.Game {
-		var game client.Game
-		record.ToGame(&game)
-		result, err = e.service.SolveGame(ctx, game, client.WithRoute())
+		result, err = e.service.SolveGame(ctx, record.Game(), client.WithRoute())
 	} else {
-		var query client.Query
-		record.ToQuery(&query)
-		result, err = e.service.SolveQuery(ctx, query, client.WithRoute())
+		result, err = e.service.SolveQuery(ctx, record.Query(), client.WithRoute())
 	}
 	if err != nil {
 		return "no route: " + err.Error()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/cli/generate"
+	"github.com/knightly/knightly/internal/cli/records"
 )
 
 func newGenerate() *cobra.Command {
@@ -59,7 +60,7 @@ solution or to load a server. The same flags always give the same input.`,
 func writeItems(ctx context.Context, count uint64, appendItem func([]byte) []byte) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	out := &output{file: os.Stdout, onFailure: cancel, pending: append(strconv.AppendUint(nil, count, 10), '\n')}
+	out := &output{file: os.Stdout, onFailure: cancel, pending: records.Output{Text: append(strconv.AppendUint(nil, count, 10), '\n')}}
 	progress := newProgress()
 	defer progress.clear()
 	for i := range count {
@@ -69,8 +70,9 @@ func writeItems(ctx context.Context, count uint64, appendItem func([]byte) []byt
 				break
 			}
 		}
-		out.pending = appendItem(out.pending)
-		out.endItem()
+		out.pending.Text = appendItem(out.pending.Text)
+		out.pending.EndItem()
+		out.flushIfLong()
 	}
 	out.flush()
 	if ctx.Err() != nil {

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"golang.org/x/term"
+
+	"github.com/knightly/knightly/internal/cli/records"
 )
 
 // An output buffers items, and keeps a file whole: if a write fails, the file
@@ -15,28 +17,30 @@ type output struct {
 	file      *os.File
 	onFailure func(error)
 
-	pending []byte
-	ends    []int  // where each pending item ends
+	pending records.Output
 	items   uint64 // written
 	err     error
 }
 
-// endItem marks the end of an item that has been appended to pending.
-func (o *output) endItem() {
+func (o *output) flushIfLong() {
 	const blockBytes = 32 << 10
-	o.ends = append(o.ends, len(o.pending))
-	if len(o.pending) >= blockBytes {
+	if len(o.pending.Text) >= blockBytes {
 		o.flush()
 	}
 }
 
 func (o *output) flush() {
-	pending, ends := o.pending, o.ends
-	o.pending, o.ends = pending[:0], ends[:0]
-	if len(pending) == 0 || o.err != nil {
+	o.write(&o.pending)
+	o.pending.Reset()
+}
+
+// write writes items at once. None must be pending.
+func (o *output) write(items *records.Output) {
+	if len(items.Text) == 0 || o.err != nil {
 		return
 	}
-	written, err := o.file.Write(pending)
+	ends := items.Ends
+	written, err := o.file.Write(items.Text)
 	whole, _ := slices.BinarySearch(ends, written+1)
 	o.items += uint64(whole)
 	if err == nil {

@@ -34,7 +34,7 @@ func (p *pictures) drawOnTerminal(record *records.Record, result *client.Result)
 			picture = "  (" + err.Error() + ", so here is the route)\n" + string(p.writer.AppendRoute(nil, result.Route))
 		}
 	}
-	p.out.pending = append(p.out.pending, picture...)
+	p.out.pending.Text = append(p.out.pending.Text, picture...)
 }
 
 func (p *pictures) writeSVG(s *source, record *records.Record, result *client.Result) error {

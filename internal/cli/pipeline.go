@@ -14,8 +14,8 @@ import (
 	"github.com/knightly/knightly/internal/cli/records"
 )
 
-// queueBytes bounds the users' own text that is waiting for its answers.
-const queueBytes = 8 << 20
+// queueBytes bounds the records that are waiting for their answers.
+const queueBytes = 10 << 20
 
 // A pipeline takes blocks of records from sources through a batch, and writes
 // each record with its result. A block is the batch's tag for its questions, so
@@ -109,16 +109,16 @@ func (p *pipeline) solve(ctx context.Context, s *source) error {
 		if items == 0 {
 			p.startOutput(s, skippedBefore)
 		}
-		if err := p.writePart(ctx, s, part); err != nil {
+		if err := p.writePart(ctx, s, &part); err != nil {
 			return err
 		}
-		items += int64(len(part.Results))
+		items += int64(len(part.Outcomes))
 		p.progress.reading(items, s.read.Load(), s.size.Load())
 	}
 
 	if items == 0 && s.file != nil && (s.err == nil || s.first != nil) {
 		p.startOutput(s, skippedBefore)
-		p.out.pending = p.writer.AppendHeader(p.out.pending)
+		p.out.pending.Text = p.writer.AppendHeader(p.out.pending.Text)
 	}
 	if s.err != nil {
 		p.badInput, p.brokenInput = true, true
@@ -139,23 +139,18 @@ func (p *pipeline) startOutput(s *source, skippedBefore uint64) {
 }
 
 // results sends a source through a batch.
-func (p *pipeline) results(ctx context.Context, s *source) iter.Seq2[client.Part[*records.Block], error] {
+func (p *pipeline) results(ctx context.Context, s *source) iter.Seq2[client.ColumnPart[*records.Block], error] {
 	if p.flags.kind == chess.Game {
-		return client.SolveSlices(ctx, p.service, questionsOf(p.blocks(ctx, s), (*records.Question).ToGame), p.options...)
+		return client.SolveColumns(ctx, p.service, withColumns(p.blocks(ctx, s), (*records.Block).Games), p.options...)
 	}
-	return client.SolveSlices(ctx, p.service, questionsOf(p.blocks(ctx, s), (*records.Question).ToQuery), p.options...)
+	return client.SolveColumns(ctx, p.service, withColumns(p.blocks(ctx, s), (*records.Block).Queries), p.options...)
 }
 
-// questionsOf pairs each block with its questions. An unreadable record has an empty one, which keeps its place.
-func questionsOf[Q client.Game | client.Query](blocks iter.Seq[*records.Block], convert func(*records.Question, *Q)) iter.Seq2[*records.Block, []Q] {
-	return func(yield func(*records.Block, []Q) bool) {
-		var questions []Q
+// withColumns pairs each block with its questions.
+func withColumns[C client.GameColumns | client.QueryColumns](blocks iter.Seq[*records.Block], columnsOf func(*records.Block) C) iter.Seq2[*records.Block, C] {
+	return func(yield func(*records.Block, C) bool) {
 		for block := range blocks {
-			questions = slices.Grow(questions[:0], len(block.Records))[:len(block.Records)]
-			for i := range block.Records {
-				convert(&block.Records[i].Question, &questions[i])
-			}
-			if !yield(block, questions) {
+			if !yield(block, columnsOf(block)) {
 				return
 			}
 		}
@@ -167,11 +162,12 @@ func (p *pipeline) blocks(ctx context.Context, s *source) iter.Seq[*records.Bloc
 	return func(yield func(*records.Block) bool) {
 		s.eachBlock(func(block *records.Block) bool {
 			if p.skipped < p.flags.skip {
-				skip := min(p.flags.skip-p.skipped, uint64(len(block.Records)))
+				skip := min(p.flags.skip-p.skipped, uint64(block.Len()))
 				p.skipped += skip
-				block.Records = block.Records[skip:]
+				block.Skip(int(skip))
 			}
-			if len(block.Records) == 0 {
+			if block.Len() == 0 {
+				block.Release()
 				return ctx.Err() == nil
 			}
 			return p.queue.Acquire(ctx, queueWeight(block)) == nil && yield(block)
@@ -179,31 +175,53 @@ func (p *pipeline) blocks(ctx context.Context, s *source) iter.Seq[*records.Bloc
 	}
 }
 
-func queueWeight(block *records.Block) int64 { return int64(min(block.Bytes, queueBytes)) }
+func queueWeight(block *records.Block) int64 { return int64(min(block.Bytes(), queueBytes)) }
 
-func (p *pipeline) writePart(ctx context.Context, s *source, part client.Part[*records.Block]) error {
-	block := part.Tag
-	for i := range part.Results {
-		if err := p.write(ctx, s, &block.Records[part.First+i], &part.Results[i]); err != nil {
+// writePart writes together the items that need nothing but their output, and the others one by one.
+func (p *pipeline) writePart(ctx context.Context, s *source, part *client.ColumnPart[*records.Block]) error {
+	block, items := part.Tag, len(part.Outcomes)
+	for i := 0; i < items; i++ {
+		if p.pictures == nil && p.expect == nil {
+			end := items
+			if failed := slices.Index(part.Outcomes[i:], client.Failed); failed >= 0 {
+				end = i + failed
+			}
+			p.writeSpan(records.Span{Block: block, Results: &part.ResultColumns, Offset: part.First, From: i, To: end})
+			i = end
+		}
+		if i == items {
+			break
+		}
+		record, result := block.Record(part.First+i), part.At(i)
+		if err := p.write(ctx, s, &record, &result); err != nil {
 			return err
 		}
 	}
-	if part.First+len(part.Results) == len(block.Records) {
+	if part.First+items == block.Len() {
 		p.queue.Release(queueWeight(block))
 		block.Release()
 	}
 	return nil
 }
 
+func (p *pipeline) writeSpan(span records.Span) {
+	for _, rest := range p.writer.AppendSpan(&p.out.pending, span) {
+		p.out.flush()
+		p.out.write(rest)
+	}
+	p.out.flushIfLong()
+}
+
 func (p *pipeline) write(ctx context.Context, s *source, record *records.Record, result *client.Result) error {
-	if err := record.Err(); err != nil {
+	if err := record.Err; err != nil {
 		*result = client.Result{Err: &client.Error{Reason: string(err.Reason), Field: err.Field, Message: err.Message}}
 	}
-	p.out.pending = p.writer.Append(p.out.pending, record, result)
+	p.out.pending.Text = p.writer.Append(p.out.pending.Text, record, result)
 	if p.pictures != nil && result.Err == nil {
 		p.pictures.drawOnTerminal(record, result)
 	}
-	p.out.endItem()
+	p.out.pending.EndItem()
+	p.out.flushIfLong()
 
 	if result.Err != nil {
 		p.reportBadItem(s, record, result.Err)

@@ -41,7 +41,7 @@ func (s *source) eachBlock(yield func(*records.Block) bool) {
 	}
 	s.err = s.file.EachBlock(func(block *records.Block) bool {
 		if s.first == nil {
-			s.first = new(block.Records[0])
+			s.first = block.Record(0).Clone()
 		}
 		return yield(block)
 	})

@@ -1,9 +1,7 @@
 package notation
 
 import (
-	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/knightly/knightly/client"
 )
@@ -12,9 +10,6 @@ import (
 func AppendAnswer(b []byte, outcome client.Outcome, moves int64) []byte {
 	switch outcome {
 	case client.Reachable:
-		if moves < 10 {
-			return append(b, '0'+byte(moves))
-		}
 		return strconv.AppendInt(b, moves, 10)
 	case client.Unreachable:
 		return append(b, "-1"...)
@@ -33,27 +28,48 @@ func AppendAnswer(b []byte, outcome client.Outcome, moves int64) []byte {
 // Route writes a route on one line, or "" if it has no moves:
 //
 //	from 1,1: 499 times N(+2,+1) N(+2,-1) to 1997,1; N to 1999,2
-func (s Style) Route(route client.Route) string {
+func (s Style) Route(route client.Route) string { return string(s.AppendRoute(nil, route)) }
+
+// AppendRoute appends what Route gives.
+func (s Style) AppendRoute(b []byte, route client.Route) []byte {
 	const mostSpelledOut = 4 // moves in a repeated leg
 	if len(route) == 0 {
-		return ""
+		return b
 	}
-	var parts []string
+	b = s.AppendSquare(append(b, "from "...), route[0].Start)
+	separator := ": "
 	for _, leg := range route {
-		if leg.Times == 1 || leg.Times <= mostSpelledOut/int64(max(1, len(leg.Steps))) {
-			for step, to := range (client.Route{leg}).Walk() {
-				parts = append(parts, fmt.Sprintf("%s to %s", stepName(step), s.Square(to)))
-			}
+		if leg.Times != 1 && leg.Times > mostSpelledOut/int64(max(1, len(leg.Steps))) {
+			b = s.appendRepeats(append(b, separator...), leg)
+			separator = "; "
 			continue
 		}
-		part, to := fmt.Sprintf("%d times", leg.Times), leg.Start
-		for _, step := range leg.Steps {
-			part += fmt.Sprintf(" %s(%+d,%+d)", stepName(step), step.RowDelta, step.ColumnDelta)
-			to = client.Square{Row: to.Row + leg.Times*step.RowDelta, Column: to.Column + leg.Times*step.ColumnDelta}
+		for step, to := range (client.Route{leg}).Walk() {
+			b = append(append(b, separator...), stepName(step)...)
+			b = s.AppendSquare(append(b, " to "...), to)
+			separator = "; "
 		}
-		parts = append(parts, part+" to "+s.Square(to))
 	}
-	return "from " + s.Square(route[0].Start) + ": " + strings.Join(parts, "; ")
+	return b
+}
+
+func (s Style) appendRepeats(b []byte, leg client.Leg) []byte {
+	b = append(strconv.AppendInt(b, leg.Times, 10), " times"...)
+	to := leg.Start
+	for _, step := range leg.Steps {
+		b = append(append(b, ' '), stepName(step)...)
+		b = appendSigned(append(b, '('), step.RowDelta)
+		b = append(appendSigned(append(b, ','), step.ColumnDelta), ')')
+		to = client.Square{Row: to.Row + leg.Times*step.RowDelta, Column: to.Column + leg.Times*step.ColumnDelta}
+	}
+	return s.AppendSquare(append(b, " to "...), to)
+}
+
+func appendSigned(b []byte, n int64) []byte {
+	if n >= 0 {
+		b = append(b, '+')
+	}
+	return strconv.AppendInt(b, n, 10)
 }
 
 func stepName(step client.Step) string {

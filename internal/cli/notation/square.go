@@ -76,11 +76,15 @@ type Style struct {
 }
 
 // Square writes a square.
-func (s Style) Square(square client.Square) string {
+func (s Style) Square(square client.Square) string { return string(s.AppendSquare(nil, square)) }
+
+// AppendSquare appends what Square gives.
+func (s Style) AppendSquare(b []byte, square client.Square) []byte {
 	if s.Algebraic && square.Row >= 1 && square.Column >= 1 && square.Column <= 26 {
-		return s.Column(square.Column) + strconv.FormatInt(square.Row, 10)
+		return strconv.AppendInt(append(b, s.Column(square.Column)...), square.Row, 10)
 	}
-	return square.String()
+	b = append(strconv.AppendInt(b, square.Row, 10), ',')
+	return strconv.AppendInt(b, square.Column, 10)
 }
 
 // Column writes a column's name.

@@ -1,31 +1,6 @@
 package records
 
-import (
-	"io"
-	"sync"
-)
-
-// A Block is some consecutive records of a file.
-type Block struct {
-	Records []Record
-	// Bytes is about how much of the user's own text, and of boards, the records hold.
-	Bytes int
-}
-
-// A block is full at either of these.
-const (
-	blockRecords = 4096
-	blockBytes   = 1 << 20
-)
-
-var blockPool = sync.Pool{New: func() any { return new(Block) }}
-
-// Release lets b's memory be used for a later block.
-func (b *Block) Release() {
-	clear(b.Records)
-	*b = Block{Records: b.Records[:0]}
-	blockPool.Put(b)
-}
+import "io"
 
 // EachBlock calls yield with the file's records, a block at a time, until that
 // returns false. Each block is the caller's to keep. The error says where the
@@ -34,31 +9,42 @@ func (b *Block) Release() {
 // A block also ends before any read that may have to wait, so a caller who writes
 // a line and waits for its answer gets blocks of one.
 func (f *File) EachBlock(yield func(*Block) bool) error {
-	block, wanted := blockPool.Get().(*Block), true
-	flush := func() bool {
-		if wanted && len(block.Records) > 0 {
-			wanted = yield(block)
-			block = blockPool.Get().(*Block)
-		}
-		return wanted
-	}
-	f.source.beforeRead = flush
-
-	err := f.each(func(record *Record) bool {
-		block.Records = append(block.Records, *record)
-		if record.Extra != nil {
-			block.Bytes += record.Extra.Bytes
-		}
-		if len(block.Records) == blockRecords || block.Bytes >= blockBytes {
-			return flush()
-		}
-		return wanted
-	})
-	if !flush() {
+	blocks := &blockWriter{yield: yield, schema: f.schema, block: newBlock(f.schema), wanted: true}
+	f.source.beforeRead = blocks.flush
+	f.regular = &regularReader{in: f.in, blocks: blocks, readsAhead: f.source.neverWaits}
+	err := f.each(blocks.add)
+	if !blocks.flush() {
 		return nil
 	}
 	return err
 }
+
+// A blockWriter gathers records into blocks. Its methods report whether more are wanted.
+type blockWriter struct {
+	yield  func(*Block) bool
+	schema *Schema
+	block  *Block // never full
+	wanted bool
+}
+
+func (w *blockWriter) add(record *Record) bool {
+	if !w.wanted {
+		return false
+	}
+	w.block.add(record)
+	return !w.block.isFull() || w.flush()
+}
+
+func (w *blockWriter) flush() bool {
+	if w.block.Len() > 0 {
+		w.pass(w.block)
+		w.block = newBlock(w.schema)
+	}
+	return w.wanted
+}
+
+// pass yields a block that is not empty.
+func (w *blockWriter) pass(block *Block) { w.wanted = w.wanted && w.yield(block) }
 
 // A source is a file's bytes, before any decoding.
 type source struct {

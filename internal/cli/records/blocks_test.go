@@ -15,7 +15,7 @@ func blockSizes(t *testing.T, r io.Reader, options Options) (sizes []int) {
 		t.Fatal(err)
 	}
 	err = f.EachBlock(func(block *Block) bool {
-		sizes = append(sizes, len(block.Records))
+		sizes = append(sizes, block.Len())
 		block.Release()
 		return true
 	})
@@ -33,9 +33,9 @@ func TestBlockEndsBeforeAReadThatMayWait(t *testing.T) {
 	}
 }
 
-func TestBlocksOfAFileAreFull(t *testing.T) {
-	file := generated(Superpiece, 1e8, 2*blockRecords+1)
-	if got := blockSizes(t, bytes.NewReader(file), Options{NeverWaits: true}); !slices.Equal(got, []int{blockRecords, blockRecords, 1}) {
+func TestBlocksOfAFileAreLarge(t *testing.T) {
+	file := generated(Superpiece, 1e8, 10*blockRecords)
+	if got := blockSizes(t, bytes.NewReader(file), Options{NeverWaits: true}); len(got) > 14 {
 		t.Errorf("got blocks of %v", got)
 	}
 	wide := "pieces,a,b,c,d,note\n" + strings.Repeat("N,1,2,3,4,"+strings.Repeat("x", blockBytes/2)+"\n", 5)

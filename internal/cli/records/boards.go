@@ -28,7 +28,7 @@ type boardCache struct {
 	boards map[boardKey]*client.Board
 	bytes  int // of all the boards
 
-	uncharged int // the bytes of a new board, until a record's Extra.Bytes counts them
+	uncharged int // the bytes of a new board, until a record counts them
 }
 
 // boardCacheBytes is enough for dozens of the largest boards.

@@ -24,10 +24,10 @@ func readBoardRows(t *testing.T, defaults Defaults, boards ...string) []Record {
 	}
 	var records []Record
 	err = f.each(func(r *Record) bool {
-		if bad := r.Err(); bad != nil {
+		if bad := r.Err; bad != nil {
 			t.Fatalf("line %d: %v", r.Line, bad)
 		}
-		records = append(records, *r)
+		records = append(records, *r.Clone())
 		return true
 	})
 	if err != nil || len(records) != len(boards) {
@@ -60,8 +60,8 @@ func TestARepeatedBoardIsSharedAndChargedOnce(t *testing.T) {
 	if records[0].Board != records[2].Board {
 		t.Error("the rows do not share one board")
 	}
-	const textBytes, blockedBytes = len("N,1,1,2,3," + board), 4 * 16
-	if first, again := records[0].Extra.Bytes, records[2].Extra.Bytes; first < textBytes+blockedBytes || again != textBytes {
+	const blockedBytes = 4 * 16
+	if first, again := records[0].boardBytes, records[2].boardBytes; first < blockedBytes || again != 0 {
 		t.Errorf("the records are charged %d and %d bytes", first, again)
 	}
 }

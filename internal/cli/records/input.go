@@ -30,6 +30,7 @@ type input struct {
 
 	line    int64 // of pending[0]
 	afterCR bool
+	latest  []byte // what was last consumed, until the next read
 }
 
 func newInput(r io.Reader) (*input, error) {
@@ -122,7 +123,7 @@ func (in *input) consume(n int) {
 		}
 		in.afterCR = b == '\r'
 	}
-	in.pending = in.pending[n:]
+	in.latest, in.pending = in.pending[:n], in.pending[n:]
 }
 
 func isLineEnd(b byte) bool { return b == '\n' || b == '\r' }

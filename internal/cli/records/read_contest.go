@@ -3,6 +3,7 @@ package records
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"unicode"
 	"unicode/utf8"
 
@@ -27,6 +28,11 @@ type contestReader struct {
 	count   int64
 	items   int64
 
+	// Since the last line end between items: the text, how many items came before it, and the last.
+	text        []byte
+	itemsBefore int64
+	last        Record
+
 	// The item being read.
 	record   Record // Line is 0 between items
 	hasPiece bool
@@ -36,12 +42,15 @@ type contestReader struct {
 
 func (c *contestReader) read() error {
 	for {
-		for c.started && c.record.Line == 0 && c.readClean() {
-			if err := c.emit(); err != nil {
+		if c.record.Line == 0 {
+			if err := c.readRegular(); err != nil {
 				return err
 			}
 		}
 		line, number, tooLong, ok := c.in.nextLine()
+		if len(c.text) <= longestLayoutText {
+			c.text = append(c.text, c.in.latest...)
+		}
 		var err error
 		switch {
 		case !ok:
@@ -56,6 +65,22 @@ func (c *contestReader) read() error {
 			return err
 		}
 	}
+}
+
+// readRegular is called between items. It learns from the lines since the last call, if those were one good item.
+func (c *contestReader) readRegular() error {
+	// The first line may have the count.
+	if c.items == c.itemsBefore+1 && c.itemsBefore > 0 && c.last.Err == nil && len(c.text) <= longestLayoutText && c.regular.wantsLayout(c.text) {
+		c.regular.learn(c.contestLayout(c.text, &c.last.Question))
+	}
+	most := int64(math.MaxInt64)
+	if c.counted {
+		most = c.count - c.items
+	}
+	items, err := c.regular.read(most)
+	c.items += items
+	c.text, c.itemsBefore = c.text[:0], c.items
+	return err
 }
 
 func (c *contestReader) finish() error {
@@ -219,7 +244,7 @@ func (c *contestReader) emit() error {
 	if !c.yield(&c.record) {
 		return errStopped
 	}
-	c.record = Record{}
+	c.last, c.record = c.record, Record{}
 	c.hasPiece = false
 	c.numbers = 0
 	c.err = nil

@@ -2,7 +2,9 @@ package records
 
 import (
 	"bytes"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/cli/notation"
@@ -27,6 +29,7 @@ func (f *File) readJSON(yield func(*Record) bool) error {
 			}
 			bad = fault.New(fault.Malformed, "", "%s is not a JSON object", fault.Quote(string(notation.UTF8(text))))
 		}
+		written := text
 		text = notation.UTF8(text)
 		if bad == nil {
 			text, q, bad = objects.read(text)
@@ -37,11 +40,33 @@ func (f *File) readJSON(yield func(*Record) bool) error {
 		if !yield(f.newRecord(line, text, q, bad)) {
 			return errStopped
 		}
+		if bad == nil {
+			if err := objects.readRegular(written, &q, &between); err != nil {
+				return err
+			}
+		}
 	}
 	if between.arrayLine != 0 {
 		return broken(between.arrayLine, "the file is cut short: the array that opens here is never closed")
 	}
 	return nil
+}
+
+// readRegular is called after a good object. If only a comma is left of its line, it learns from that, and reads on from the next.
+func (r *objectReader) readRegular(object []byte, q *Question, between *separatorScanner) error {
+	end := len(r.in.pending) - len(bytes.TrimLeft(r.in.pending, ", \r"))
+	if r.regular == nil || end == len(r.in.pending) || r.in.pending[end] != '\n' {
+		return nil
+	}
+	r.in.consume(end + 1)
+	r.line = append(r.line[:0], strings.Repeat(" ", between.indent)...)
+	r.line = append(append(r.line, object...), r.in.latest...)
+	if r.regular.wantsLayout(r.line) {
+		r.regular.learn(r.objectLayout(r.line, between.indent, len(object), q))
+	}
+	between.indent, between.midLine = 0, false
+	_, err := r.regular.read(math.MaxInt64)
+	return err
 }
 
 // A separatorScanner skips what stands between objects: white space, commas and an array's brackets.

@@ -71,6 +71,7 @@ type objectReader struct {
 	binder       binder
 	object       object
 	compact      bytes.Buffer
+	line         []byte // scratch
 	seen         bool
 	otherProblem bool // the first object is the other problem's
 }

@@ -2,6 +2,7 @@ package records
 
 import (
 	"bytes"
+	"math"
 	"slices"
 
 	"github.com/knightly/knightly/internal/chess"
@@ -98,6 +99,12 @@ func (f *File) readTable(yield func(*Record) bool) error {
 		}
 		if !yield(f.newRecord(line, text, q, err)) {
 			return errStopped
+		}
+		if err == nil && f.regular.wantsLayout(f.in.latest) {
+			f.regular.learn(f.rowLayout(f.in.latest, &q))
+		}
+		if _, err := f.regular.read(math.MaxInt64); err != nil {
+			return err
 		}
 	}
 }

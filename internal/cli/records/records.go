@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess/fault"
@@ -50,47 +51,30 @@ type Question struct {
 	Board         *client.Board // a query's
 }
 
-// ToGame writes q to a game. It and ToQuery write in place, because returning the value would be a tenth of an item's cost.
-func (q *Question) ToGame(game *client.Game) {
-	game.Piece, game.Pursuer, game.Pawn = q.Piece, q.From, q.To
-	game.Rows, game.Columns = q.Rows, q.Columns
+// Game returns q as a game.
+func (q *Question) Game() client.Game {
+	return client.Game{Piece: q.Piece, Pursuer: q.From, Pawn: q.To, Rows: q.Rows, Columns: q.Columns}
 }
 
-// ToQuery writes q to a query.
-func (q *Question) ToQuery(query *client.Query) {
-	query.Piece, query.Start, query.Target = q.Piece, q.From, q.To
-	query.Board = q.Board
+// Query returns q as a query.
+func (q *Question) Query() client.Query {
+	return client.Query{Piece: q.Piece, Start: q.From, Target: q.To, Board: q.Board}
 }
 
 // A Record is one item of a file.
 type Record struct {
 	Question // zero if the item cannot be read
 	Line     int64
-	Extra    *Extra // nil for a readable item in the contest format
+	Err      *fault.Error // why the item cannot be read
+
+	raw        []byte // the CSV row or the JSON object
+	boardBytes int    // the memory of its board, if no earlier record has that
 }
 
-// Extra is the part of a record that most items of a large batch do without.
-type Extra struct {
-	Err *fault.Error // why the item cannot be read
-	// Bytes is about how much memory the record holds.
-	Bytes int
-
-	raw string // the CSV row or the JSON object
-}
-
-// Err returns why r cannot be read, or nil.
-func (r *Record) Err() *fault.Error {
-	if r.Extra == nil {
-		return nil
-	}
-	return r.Extra.Err
-}
-
-func (r *Record) raw() string {
-	if r.Extra == nil {
-		return ""
-	}
-	return r.Extra.raw
+// Clone returns a copy of r that stays valid.
+func (r Record) Clone() *Record {
+	r.raw = slices.Clone(r.raw)
+	return &r
 }
 
 // Defaults serve the items that name no piece, or no board, of their own.
@@ -110,10 +94,9 @@ type File struct {
 	only     *Question // the one question of a File from Single, which has no input
 	table    *table    // the header, if Format is CSV or TSV
 
-	boards      boardCache
-	extras      []Extra // allocated in blocks
-	stringStore stringStore
-	latest      Record
+	boards  boardCache
+	regular *regularReader // nil unless the file is read in blocks
+	latest  Record
 }
 
 // Options say how to read a file.
@@ -144,7 +127,7 @@ func Single(schema *Schema, q Question) *File {
 }
 
 // each calls yield with each record until that returns false. A record is valid
-// only during the call, but may be copied. The error says where the file as a
+// only during the call. The error says where the file as a
 // whole breaks off.
 func (f *File) each(yield func(*Record) bool) error {
 	if f.only != nil {
@@ -187,16 +170,10 @@ func (f *File) FieldName(path string) string {
 
 // newRecord returns a record that is valid until the next.
 func (f *File) newRecord(line int64, raw []byte, q Question, err *fault.Error) *Record {
-	if len(f.extras) == 0 {
-		f.extras = make([]Extra, 256)
-	}
-	extra := &f.extras[0]
-	f.extras = f.extras[1:]
-	*extra = Extra{Err: err, Bytes: len(raw) + f.boards.takeUncharged(), raw: f.stringStore.keep(raw)}
 	if err != nil {
 		q = Question{}
 	}
-	f.latest = Record{q, line, extra}
+	f.latest = Record{q, line, err, raw, f.boards.takeUncharged()}
 	return &f.latest
 }
 

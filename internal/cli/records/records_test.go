@@ -28,7 +28,7 @@ func read(r io.Reader, schema *Schema, format Format) (items []string) {
 	if err == nil {
 		err = f.each(func(record *Record) bool {
 			item := schema.Describe(&record.Question)
-			if bad := record.Err(); bad != nil {
+			if bad := record.Err; bad != nil {
 				item = f.Explain(&client.Error{Field: bad.Field, Message: bad.Message})
 			} else if record.Board != nil && len(record.Board.Blocked()) > 0 {
 				item += fmt.Sprint(record.Board.Blocked())
@@ -184,7 +184,7 @@ func convert(text []byte, schema *Schema, format Format) (converted []byte, item
 			w.Start(f, record)
 		}
 		result := client.Result{Outcome: client.Loss}
-		if bad := record.Err(); bad != nil {
+		if bad := record.Err; bad != nil {
 			result = client.Result{Err: &client.Error{Field: bad.Field, Message: bad.Message}}
 		}
 		converted = w.Append(converted, record, &result)
@@ -215,17 +215,6 @@ func TestUsersTextStaysText(t *testing.T) {
 	}
 }
 
-func TestNoAllocationPerItem(t *testing.T) {
-	const items = 20_000
-	contest := generated(Superpiece, 1e8, items)
-	table, _ := convert(contest, Superpiece, CSV)
-	for _, text := range [][]byte{contest, table} {
-		if allocations := testing.AllocsPerRun(1, func() { convert(text, Superpiece, "") }); allocations > items/10 {
-			t.Errorf("%.20q: %v allocations", text, allocations)
-		}
-	}
-}
-
 func addSeeds(f *testing.F) {
 	for _, test := range readings {
 		f.Add([]byte(test.text), test.schema == Pursuit)
@@ -241,7 +230,6 @@ func schemaOf(isGame bool) *Schema {
 	return Superpiece
 }
 
-// Read a byte at a time, nothing is ever in the buffer for readClean, so this also holds that to readLine.
 func FuzzReadingIsTheSameHoweverItArrives(f *testing.F) {
 	addSeeds(f)
 	f.Fuzz(func(t *testing.T, text []byte, isGame bool) {

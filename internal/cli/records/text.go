@@ -6,22 +6,6 @@ import (
 	"unicode/utf8"
 )
 
-// A stringStore keeps many short strings in few allocations.
-type stringStore struct{ block strings.Builder }
-
-func (a *stringStore) keep(text []byte) string {
-	const blockBytes = 32 << 10
-	if len(text) > blockBytes/8 {
-		return string(text)
-	}
-	if a.block.Cap()-a.block.Len() < len(text) {
-		a.block.Reset()
-		a.block.Grow(blockBytes)
-	}
-	a.block.Write(text)
-	return a.block.String()[a.block.Len()-len(text):]
-}
-
 // Printable returns a user's name for something as it is, or quoted if it could upset a terminal.
 func Printable(name string) string {
 	if utf8.ValidString(name) && !strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsGraphic(r) }) {

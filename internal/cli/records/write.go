@@ -16,12 +16,13 @@ type Writer struct {
 	file        *File
 	fields      fieldSource
 	tableOutput tableOutput
-	keys        []string // of a table's columns, in JSON
+	keys        []string  // of a table's columns, in JSON
+	helpers     []*helper // copies of the writer, for this file
 }
 
 // Start begins a file. first is its first record, or nil if it has none.
 func (w *Writer) Start(file *File, first *Record) {
-	w.file, w.fields = file, newFieldSource(file, first)
+	w.file, w.fields, w.helpers = file, newFieldSource(file, first), nil
 	if w.Format == "" {
 		w.Format = file.Format
 	}
@@ -59,7 +60,7 @@ func (w *Writer) Append(b []byte, record *Record, result *client.Result) []byte 
 // AppendRoute appends a route as the contest format shows it, on a line of its own.
 func (w *Writer) AppendRoute(b []byte, route client.Route) []byte {
 	b = append(b, "  "...)
-	b = append(b, w.Style.Route(route)...)
+	b = w.Style.AppendRoute(b, route)
 	return append(b, '\n')
 }
 

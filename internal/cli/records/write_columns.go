@@ -62,11 +62,19 @@ func newFieldSource(f *File, first *Record) fieldSource {
 	return s
 }
 
+// withOwnScratch returns a copy that another goroutine can use.
+func (s *fieldSource) withOwnScratch() fieldSource {
+	return fieldSource{
+		File: s.File, names: s.names, questionFields: s.questionFields, userKeys: s.userKeys,
+		row: splitter{separator: s.row.separator}, binder: binder{vocabulary: s.binder.vocabulary},
+	}
+}
+
 // eachCell calls use with each of a record's cells, of which there may be more or fewer than names.
 func (s *fieldSource) eachCell(record *Record, use func(cell []byte)) {
 	if s.table != nil {
-		s.cell = append(s.cell[:0], record.raw()...)
-		if s.row.split(s.cell) != rowComplete && (record.Err() != nil || s.row.splitLiterally(s.cell) != rowComplete) {
+		s.cell = append(s.cell[:0], record.raw...)
+		if s.row.split(s.cell) != rowComplete && (record.Err != nil || s.row.splitLiterally(s.cell) != rowComplete) {
 			use(s.cell)
 			return
 		}
@@ -78,7 +86,7 @@ func (s *fieldSource) eachCell(record *Record, use func(cell []byte)) {
 
 	for _, id := range s.questionFields {
 		s.cell = s.cell[:0]
-		if record.Err() == nil {
+		if record.Err == nil {
 			s.cell = s.appendField(s.cell, &record.Question, id)
 		}
 		use(s.cell)
@@ -135,8 +143,8 @@ func (s *fieldSource) eachOwnCell(record *Record, use func(cell []byte)) {
 	for _, cell := range cells {
 		use(cell)
 	}
-	if record.Err() != nil {
-		others = []byte(record.raw())
+	if record.Err != nil {
+		others = record.raw
 	} else if others != nil {
 		others[0] = '{'
 		others = append(others, '}')
@@ -148,7 +156,7 @@ func (s *fieldSource) eachOwnKey(record *Record, use func(key string, value gjso
 	if record == nil || !isObject(record) {
 		return
 	}
-	s.object.parse(gjson.Parse(record.raw()))
+	s.object.parse(gjson.ParseBytes(record.raw))
 	bound := s.binder.bind(s.object.keys)
 	for place, key := range s.object.keys {
 		if !slices.Contains(bound.places, place) {
@@ -159,6 +167,6 @@ func (s *fieldSource) eachOwnKey(record *Record, use func(key string, value gjso
 
 // isObject reports whether a record of a JSON file is a valid object, be it a valid question or not.
 func isObject(record *Record) bool {
-	raw := record.raw()
-	return record.Err() == nil || raw != "" && raw[0] == '{' && json.Valid([]byte(raw))
+	raw := record.raw
+	return record.Err == nil || len(raw) > 0 && raw[0] == '{' && json.Valid(raw)
 }

@@ -23,16 +23,16 @@ func (w *Writer) appendObject(b []byte, record *Record, result *client.Result) [
 	start := len(b)
 	switch {
 	case w.file.Format == JSONL && isObject(record):
-		b = append(b, strings.TrimSuffix(record.raw(), "}")...)
+		b = append(b, bytes.TrimSuffix(record.raw, []byte("}"))...)
 		if len(b) > start+1 {
 			b = append(b, ',')
 		}
 	case w.file.Format == JSONL:
 		b = append(b, '{')
-		b = appendText(b, "input", record.raw())
+		b = appendText(b, "input", string(record.raw))
 	default:
 		b = append(b, '{')
-		if record.Err() == nil {
+		if record.Err == nil {
 			b = w.appendQuestion(b, &record.Question)
 		}
 		b = w.appendOwnColumns(b, record)
@@ -40,7 +40,7 @@ func (w *Writer) appendObject(b []byte, record *Record, result *client.Result) [
 
 	// gjson finds keys in an object that is not yet closed.
 	key, id := "result", gjson.Result{}
-	if record.Extra != nil {
+	if w.file.Format != Contest {
 		key = unusedName(key, func(name string) bool { return gjson.GetBytes(b[start:], name).Exists() })
 		id = gjson.GetBytes(b[start:], "id")
 	}
@@ -98,7 +98,7 @@ func (w *Writer) appendOwnColumns(b []byte, record *Record) []byte {
 		if named {
 			key = w.keys[column]
 		}
-		if (named || len(cell) > 0) && (record.Err() != nil || !slices.Contains(t.columns, column)) {
+		if (named || len(cell) > 0) && (record.Err != nil || !slices.Contains(t.columns, column)) {
 			b = appendKey(b, key)
 			b = appendString(b, string(notation.UTF8(cell)))
 			b = append(b, ',')

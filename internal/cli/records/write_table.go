@@ -77,7 +77,7 @@ func (w *Writer) appendRow(b []byte, record *Record, result *client.Result) []by
 	}
 	b = w.tableOutput.appendCell(append(b, w.tableOutput.separator), explanation)
 	if w.WithRoute {
-		b = w.tableOutput.appendQuoted(b, []byte(w.Style.Route(result.Route)))
+		b = w.tableOutput.appendQuoted(b, w.Style.AppendRoute(nil, result.Route))
 	}
 	b = append(b, surplus...)
 	b[len(b)-1] = '\n'

@@ -25,6 +25,7 @@ type columns struct {
 // A dictionaryEntry is a piece, or the error of each item that refers to it.
 type dictionaryEntry struct {
 	piece *chess.Piece
+	set   chess.Set // that moves as the piece does, or 0
 	err   *fault.Error
 }
 
@@ -82,7 +83,10 @@ func (c *columns) readEntry(message []byte) dictionaryEntry {
 
 func (c *columns) entryFor(name piecename.Name) dictionaryEntry {
 	piece, err := c.converter.Piece(c.kind, name)
-	return dictionaryEntry{piece, err}
+	if err != nil {
+		return dictionaryEntry{err: err}
+	}
+	return dictionaryEntry{piece: piece, set: piece.Set()}
 }
 
 func (c *columns) hasSizes() bool {
@@ -110,6 +114,10 @@ func (c *columns) finish() *fault.Error {
 
 func (c *columns) decodeIndexes() *fault.Error {
 	indexes, count := slices.Grow(c.indexes, c.Len())[:c.Len()], 0
+	if len(c.indexVarints) == len(indexes) && widen(indexes, c.indexVarints) < 0x80 {
+		c.indexes = indexes
+		return nil
+	}
 	for varints, at := c.indexVarints, 0; at < len(varints); count++ {
 		index, size := uint64(varints[at]), 1
 		if index >= 0x80 {
@@ -128,6 +136,16 @@ func (c *columns) decodeIndexes() *fault.Error {
 	}
 	c.indexes = indexes
 	return nil
+}
+
+// widen copies bytes, and returns all their bits together.
+func widen(numbers []uint32, bytes []byte) (all byte) {
+	numbers = numbers[:len(bytes)]
+	for i, b := range bytes {
+		numbers[i] = uint32(b)
+		all |= b
+	}
+	return all
 }
 
 func (c *columns) unequalLength(name string, length int) *fault.Error {

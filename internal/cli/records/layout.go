@@ -1,0 +1,158 @@
+package records
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+
+	"github.com/knightly/knightly/internal/chess"
+)
+
+// A layout is the text of an item that has been read with care, with slots in place of the
+// values that vary. Any text that fits it is the same item with other values, so reading
+// that needs no knowledge of the format. A layout is whole lines.
+type layout struct {
+	head     literal
+	slots    []slot
+	lines    int64
+	question Question      // gives whatever no slot does
+	fixed    []fixedNumber // its numbers that have no slot
+	form     form
+
+	// What a record keeps of the item is all but so many bytes at each end. Unless isKept, it keeps none.
+	isKept      bool
+	lead, trail int
+	hasSpaces   bool // between JSON's tokens, which are not kept
+}
+
+type fixedNumber struct {
+	field fieldID
+	value int64
+}
+
+// appendKept appends what a record keeps of an item.
+func (l *layout) appendKept(b, item []byte) []byte {
+	kept := item[l.lead : len(item)-l.trail]
+	if l.hasSpaces {
+		return appendCompact(b, kept)
+	}
+	return append(b, kept...)
+}
+
+// A form says how much of a record's output is just its text.
+type form uint8
+
+const (
+	unusual     form = iota
+	plainRow         // no cell needs quotes or an apostrophe
+	plainObject      // it has no key "id" or "result"
+	objectWithID
+)
+
+// A slot is a value, and the text that follows it.
+type slot struct {
+	kind  slotKind
+	field fieldID // of a numberSlot
+	after literal
+}
+
+type slotKind uint8
+
+const (
+	numberSlot  slotKind = iota
+	lettersSlot          // a set of orthodox pieces
+
+	// The user's own values.
+	cellSlot    // see plainCellLength
+	stringSlot  // between quotes, with nothing to escape
+	decimalSlot // of JSON
+)
+
+// A literal is fixed text. Its first eight bytes are compared in one step.
+type literal struct {
+	text       string
+	word, mask uint64
+}
+
+func literalOf(text []byte) literal {
+	var first [8]byte
+	length := copy(first[:], text)
+	return literal{string(text), binary.LittleEndian.Uint64(first[:]), 1<<(8*length) - 1}
+}
+
+// isAt reports whether text has l at a place, and at least eight bytes there.
+func (l *literal) isAt(text []byte, at int) bool {
+	return at <= len(text)-8 && binary.LittleEndian.Uint64(text[at:at+8])&l.mask == l.word && (len(l.text) <= 8 || hasPrefix(text[at:], l.text))
+}
+
+func hasPrefix(text []byte, prefix string) bool {
+	return len(prefix) <= len(text) && string(text[:len(prefix)]) == prefix
+}
+
+// A layoutBuilder cuts an item's text into a layout, a slot at a time from left to right.
+type layoutBuilder struct {
+	layout
+	text []byte
+	done int
+}
+
+func (b *layoutBuilder) addSlot(kind slotKind, field fieldID, start, end int) {
+	b.endLiteral(start)
+	b.slots = append(b.slots, slot{kind: kind, field: field})
+	b.done = end
+}
+
+func (b *layoutBuilder) endLiteral(end int) {
+	last := &b.head
+	if len(b.slots) > 0 {
+		last = &b.slots[len(b.slots)-1].after
+	}
+	*last = literalOf(b.text[b.done:end])
+}
+
+func (b *layoutBuilder) finish(schema *Schema) *layout {
+	b.endLiteral(len(b.text))
+	b.lines = int64(bytes.Count(b.text, []byte("\n")))
+	for _, id := range schema.numbers {
+		if !slices.ContainsFunc(b.slots, func(s slot) bool { return s.kind == numberSlot && s.field == id }) {
+			b.fixed = append(b.fixed, fixedNumber{id, *b.question.number(id)})
+		}
+	}
+	return &b.layout
+}
+
+// lookahead is how much text must be at hand from the start of a value: more than the longest number and eight bytes.
+const lookahead = 32
+
+// fit reads the item that text starts with into the next place of a block, but does not end
+// the record. It returns the item's length, or 0 if it does not fit, and any set that it names.
+func (l *layout) fit(text []byte, b *Block) (length int, set chess.Set) {
+	if !l.head.isAt(text, 0) {
+		return 0, 0
+	}
+	at, place := len(l.head.text), uint(b.end)%blockRecords
+	for i := range l.slots {
+		s := &l.slots[i]
+		if at > len(text)-lookahead {
+			return 0, 0
+		}
+		value := (*[lookahead]byte)(text[at : at+lookahead])
+		switch s.kind {
+		case numberSlot:
+			b.numbers[s.field][place], length = plainNumber(value)
+		case lettersSlot:
+			set, length = plainLetters(value)
+		default:
+			length = ownValueLength(s.kind, text[at:])
+		}
+		at += length
+		if length < 0 || !s.after.isAt(text, at) {
+			return 0, 0
+		}
+		at += len(s.after.text)
+	}
+	for _, fixed := range l.fixed {
+		b.numbers[fixed.field][place] = fixed.value
+	}
+	return at, set
+}

@@ -1,0 +1,178 @@
+package records
+
+import (
+	"bytes"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/knightly/knightly/internal/chess"
+)
+
+// The methods here find the slots in an item's whole lines, which have been read with care as q.
+// A value that is not plain stays in the layout as fixed text, with the meaning that it had.
+
+// padded returns text with room to look ahead after it.
+func padded(text []byte) []byte { return append(slices.Clip(text), make([]byte, lookahead)...) }
+
+// tryValue makes a slot of the value at text[start:end] if all of it fits one of that kind, and reports whether it does.
+func (b *layoutBuilder) tryValue(kind slotKind, field fieldID, start, end int) bool {
+	var length int
+	switch rest := padded(b.text[start:min(end+1, len(b.text))]); kind {
+	case numberSlot:
+		_, length = plainNumber((*[lookahead]byte)(rest))
+	case lettersSlot:
+		_, length = plainLetters((*[lookahead]byte)(rest))
+	default:
+		length = ownValueLength(kind, rest)
+	}
+	if length != end-start {
+		return false
+	}
+	b.addSlot(kind, field, start, end)
+	return true
+}
+
+// tryField is tryValue for the value of one of the schema's fields.
+func (b *layoutBuilder) tryField(schema *Schema, id fieldID, start, end int) bool {
+	if id == piecesField {
+		return b.tryValue(lettersSlot, id, start, end)
+	}
+	return slices.Contains(schema.numbers, id) && b.tryValue(numberSlot, id, start, end)
+}
+
+// contestLayout returns nil unless the text is just a piece or none, and plain numbers.
+func (f *File) contestLayout(text []byte, q *Question) *layout {
+	var words [][2]int
+	for start := 0; start < len(text); start++ {
+		if length := bytes.IndexAny(text[start:], " \t\r\n"); length > 0 {
+			words = append(words, [2]int{start, start + length})
+			start += length
+		}
+	}
+	b := layoutBuilder{layout: layout{question: *q}, text: text}
+	if len(words) == len(f.schema.numbers)+1 {
+		b.tryField(f.schema, piecesField, words[0][0], words[0][1])
+		words = words[1:]
+	}
+	if len(words) != len(f.schema.numbers) {
+		return nil
+	}
+	for i, id := range f.schema.numbers {
+		if !b.tryField(f.schema, id, words[i][0], words[i][1]) {
+			return nil
+		}
+	}
+	return b.finish(f.schema)
+}
+
+// rowLayout returns nil unless the row has a cell for each of the header's, no unusual quotes, and its squares are plain numbers.
+func (f *File) rowLayout(text []byte, q *Question) *layout {
+	row := bytes.TrimRight(text, "\r\n")
+	b := layoutBuilder{layout: layout{question: *q, form: plainRow, isKept: true, trail: len(text) - len(row)}, text: text}
+	column := 0
+	for start := 0; start <= len(row); column++ {
+		end := start + cellLength(row[start:], f.table.separator)
+		id := fieldID(slices.Index(f.table.columns, column))
+		if hasStrayQuotes(row[start:end]) {
+			return nil
+		}
+		if !b.addCell(f.schema, id, start, end) && id >= fromRow && id <= toColumn {
+			return nil
+		}
+		start = end + 1
+	}
+	if column != len(f.table.header) || bytes.ContainsAny(row, "\r\n") {
+		return nil
+	}
+	return b.finish(f.schema)
+}
+
+// cellLength returns how far it is to the first separator outside quotes.
+func cellLength(row []byte, separator byte) int {
+	inQuotes := false
+	for i, c := range row {
+		inQuotes = inQuotes != (c == '"')
+		if c == separator && !inQuotes {
+			return i
+		}
+	}
+	return len(row)
+}
+
+func hasStrayQuotes(cell []byte) bool {
+	quotes := bytes.Count(cell, []byte(`"`))
+	return quotes > 0 && (quotes != 2 || cell[0] != '"' || cell[len(cell)-1] != '"')
+}
+
+// addCell reports whether it made a slot of a cell that holds a field, or if id is -1 the user's own text.
+func (b *layoutBuilder) addCell(schema *Schema, id fieldID, start, end int) (isSlot bool) {
+	cell, own := b.text[start:end], cellSlot
+	if plainCellLength(padded(b.text[start:end+1])) != len(cell) {
+		b.form = unusual
+	}
+	switch {
+	case len(cell) > 0 && cell[0] == '"':
+		start, end, own = start+1, end-1, stringSlot
+	case len(cell) > 0 && cell[0] == ' ':
+		start++
+	}
+	if id < 0 {
+		return b.tryValue(own, id, start, end)
+	}
+	return b.tryField(schema, id, start, end)
+}
+
+// objectLayout is for the object that r has just read, which starts at text[start] and has the given length.
+func (r *objectReader) objectLayout(text []byte, start, length int, q *Question) *layout {
+	object := text[start : start+length]
+	if !utf8.Valid(object) || bytes.ContainsAny(object, "\r\n") {
+		return nil
+	}
+	b := layoutBuilder{text: text, layout: layout{
+		question: *q, form: plainObject,
+		isKept: true, lead: start, trail: len(text) - start - length, hasSpaces: length != r.compact.Len(),
+	}}
+	place := 0
+	gjson.Parse(string(object)).ForEach(func(key, value gjson.Result) bool {
+		if key.Str == "result" {
+			b.form = unusual
+		} else if key.Str == "id" && b.form == plainObject {
+			b.form = objectWithID
+		}
+		b.addMember(r.schema, fieldID(slices.Index(r.binder.binding.places, place)), value)
+		place++
+		return true
+	})
+	return b.finish(r.schema)
+}
+
+// partsOf gives the fields within the objects that are made of just two numbers.
+var partsOf = map[fieldID]map[string]fieldID{
+	fromKey:    {"row": fromRow, "column": fromColumn},
+	toKey:      {"row": toRow, "column": toColumn},
+	boardField: {"rows": boardRows, "columns": boardColumns},
+}
+
+// addMember makes slots of a value that holds a field, or if id is -1 the user's own.
+func (b *layoutBuilder) addMember(schema *Schema, id fieldID, value gjson.Result) {
+	start := b.lead + value.Index
+	end, own := start+len(value.Raw), decimalSlot
+	if value.Type == gjson.String {
+		start, end, own = start+1, end-1, stringSlot
+	}
+	switch {
+	case id < 0:
+		b.tryValue(own, id, start, end)
+	case !value.IsObject():
+		b.tryField(schema, id, start, end)
+	case id != boardField || schema.Kind == chess.Game && len(value.Map()) == 2:
+		value.ForEach(func(key, part gjson.Result) bool {
+			if partID, known := partsOf[id][key.Str]; known {
+				b.addMember(schema, partID, part)
+			}
+			return true
+		})
+	}
+}

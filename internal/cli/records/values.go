@@ -1,0 +1,148 @@
+package records
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math/bits"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/knightly/knightly/internal/chess"
+)
+
+// The functions here read the value of a slot from text that has at least lookahead bytes.
+// Each gives a length of -1 unless the value can have only its plain meaning.
+
+const ones = 0x0101010101010101
+
+// plainNumber reads up to 18 digits with no leading zero, after a minus sign or none.
+func plainNumber(text *[lookahead]byte) (n int64, length int) {
+	sign := int(uint(text[0]^'-')-1) >> 63 & 1 // a branch would be mispredicted half the time
+
+	// Eight bytes are taken at once. A byte is no digit if it is now 10 or more.
+	word := binary.LittleEndian.Uint64(text[sign:]) ^ ('0' * ones)
+	others := ((word + 0x76*ones) | word) & (0x80 * ones)
+	if byte(word) == 0 && others&0x8000 == 0 || others&0x80 != 0 {
+		return 0, -1
+	}
+	length = sign + 8
+	if others != 0 {
+		digits := bits.TrailingZeros64(others) / 8
+		word <<= (64 - 8*digits) & 63
+		return withSign(eightDigits(word), sign), sign + digits
+	}
+	for n = eightDigits(word); text[length%lookahead]-'0' <= 9 && length < sign+18; length++ {
+		n = n*10 + int64(text[length%lookahead]-'0')
+	}
+	return withSign(n, sign), length
+}
+
+// eightDigits returns the number whose digits are the bytes of word, lowest byte first.
+func eightDigits(word uint64) int64 {
+	word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
+	word = (word*100 + word>>16) & 0x0000ffff0000ffff
+	return int64(uint32(word*10000 + word>>32))
+}
+
+func withSign(n int64, sign int) int64 { return (n ^ -int64(sign)) + int64(sign) }
+
+// plainLetters reads up to six letters of a set, with no branch on how many there are.
+func plainLetters(text *[lookahead]byte) (set chess.Set, length int) {
+	word := binary.LittleEndian.Uint64(text[:])
+	length = bits.TrailingZeros64(^word&(0x40*ones)|1<<54) / 8 // every letter has that bit, and no usual separator
+	word &= 1<<(8*length&63) - 1
+	sets := &setsByByte
+	set = sets[byte(word)] | sets[byte(word>>8)] | sets[byte(word>>16)] | sets[byte(word>>24)] | sets[byte(word>>32)] | sets[byte(word>>40)]
+	if set == 0 || set >= chess.SetCount {
+		return 0, -1
+	}
+	return set, length
+}
+
+// setsByByte is no set for 0, and more than any set for another byte that names no piece.
+var setsByByte = func() (sets [256]chess.Set) {
+	for b := 1; b < len(sets); b++ {
+		sets[b] = cmp.Or(chess.SetOfLetter(byte(b)), chess.SetCount)
+	}
+	return sets
+}()
+
+// longestOwnValue keeps a slot far below the limits on cells and lines.
+const longestOwnValue = 512
+
+func ownValueLength(kind slotKind, text []byte) int {
+	text = text[:min(len(text), longestOwnValue)]
+	switch kind {
+	case cellSlot:
+		return plainCellLength(text)
+	case stringSlot:
+		return textLength(text, endsString)
+	default:
+		return decimalLength(text)
+	}
+}
+
+// The bytes that end a value. Control characters end both.
+const (
+	endsCell = 1 << iota
+	endsString
+)
+
+var endsByByte = func() (ends [256]uint8) {
+	for b := range ' ' {
+		ends[b] = endsCell | endsString
+	}
+	ends[','], ends[';'], ends['|'] = endsCell, endsCell, endsCell
+	ends['"'], ends['\\'] = endsCell|endsString, endsString
+	return ends
+}()
+
+func textLength(text []byte, ends uint8) int {
+	var all byte
+	for i, b := range text {
+		if endsByByte[b]&ends != 0 {
+			if all >= utf8.RuneSelf && !utf8.Valid(text[:i]) {
+				return -1
+			}
+			return i
+		}
+		all |= b
+	}
+	return -1
+}
+
+// plainCellLength accepts a cell that is written as it is: it has no quote and no separator,
+// and is empty, or a negative number, or starts with a letter or a digit.
+func plainCellLength(text []byte) int {
+	length := textLength(text, endsCell)
+	first, _ := utf8.DecodeRune(text)
+	if length <= 0 || unicode.IsLetter(first) || unicode.IsDigit(first) || decimalLength(text) == length {
+		return length
+	}
+	return -1
+}
+
+func decimalLength(text []byte) int {
+	_, length := plainNumber((*[lookahead]byte)(text))
+	if length < 0 || text[length] != '.' || text[length+1]-'0' > 9 {
+		return length
+	}
+	length++
+	for length < len(text) && text[length]-'0' <= 9 {
+		length++
+	}
+	return length
+}
+
+// appendCompact appends valid JSON without the white space between its tokens.
+func appendCompact(b, json []byte) []byte {
+	var inString, isEscaped bool
+	for _, c := range json {
+		if inString || c > ' ' {
+			b = append(b, c)
+		}
+		inString = inString != (c == '"' && !isEscaped)
+		isEscaped = c == '\\' && !isEscaped
+	}
+	return b
+}
