@@ -3,12 +3,13 @@ FUZZTIME  ?= 30s
 BENCH     ?= .
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
+IMPORTS  := import grpc, numpy, google.protobuf
 PROGRAMS := ./client/cmd/knightly ./server/cmd/knightlyd
 # grpcnotrace leaves out gRPC's own trace pages, and with them 2 MB of the CLI's memory.
 BUILD    := CGO_ENABLED=0 go build -trimpath -tags grpcnotrace \
 	-ldflags '-s -w -X github.com/knightly/knightly/internal/command.version=$(VERSION)'
 
-.PHONY: help demo build test race cover lint compat generate fuzz bench soak dist probes clean
+.PHONY: help demo build test race cover lint compat generate fuzz bench soak dist probes node clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -22,6 +23,9 @@ build: ## Build knightly and knightlyd into bin/
 test: ## Run the tests
 	@command -v nginx >/dev/null || echo 'nginx is not installed: skipping the tests behind it'
 	@test -x .bin/grpcurl || echo 'grpcurl is not built (make probes): skipping the tests that use it'
+	@test -d .bin/node_modules || echo 'grpc-js is not installed (make node): skipping the Node client'
+	@command -v protoc >/dev/null && { python3 -c '$(IMPORTS)' || /usr/bin/python3 -c '$(IMPORTS)'; } 2>/dev/null || \
+		echo 'protoc, or Python with grpcio, numpy and protobuf, is not installed: skipping the Python client'
 	go test -count 1 ./...
 
 race: ## Run the tests under the race detector
@@ -73,6 +77,11 @@ dist: ## Pack release archives and their checksums into dist/
 	cd dist && $$(command -v sha256sum || echo shasum -a 256) knightly_* > checksums.txt
 
 probes: .bin/grpcurl ## Build grpcurl and grpc-health-probe into .bin/
+
+node: ## Install the packages that the Node client needs into .bin/
+	mkdir -p .bin
+	cp internal/tools/node/package.json .bin/
+	npm install --prefix .bin --no-audit --no-fund --no-package-lock --ignore-scripts
 
 clean: ## Remove what make built
 	rm -rf bin dist .bin

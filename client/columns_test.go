@@ -1,6 +1,7 @@
 package client_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/knightly/knightly/client"
+	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/test/chesstest"
 	"github.com/knightly/knightly/server"
 )
@@ -161,5 +163,41 @@ func TestALongLinkGetsMoreChunksAtOnce(t *testing.T) {
 			t.Errorf("it took %d round trips, %v", trips, err)
 		}
 		time.Sleep(time.Second)
+	})
+}
+
+func TestASmallBatchOnAWarmClientTakesOneRoundTrip(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		// The server's first response on a stream is held up until it has had the questions.
+		service, err := server.New(server.Config{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var unaryCalls atomic.Int64
+		host := grpc.NewServer(
+			grpc.UnaryInterceptor(func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+				unaryCalls.Add(1)
+				return handle(ctx, request)
+			}),
+			grpc.StreamInterceptor(func(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
+				if err := stream.RecvMsg(new(pb.SolveBatchRequest)); err != nil {
+					return err
+				}
+				var once sync.Once
+				return handle(service, faultyStream{stream, func(stream grpc.ServerStream, response any) error {
+					once.Do(func() { _ = stream.SendMsg(new(pb.SolveBatchResponse)) }) // the next send would fail too
+					return stream.SendMsg(response)
+				}})
+			}))
+		pb.RegisterSolverServiceServer(host, service)
+		c, start := dial(t, host), time.Now()
+		for range 3 {
+			if answered, err := count(t, c.SolveQueries(t.Context(), counting(1))); answered != 1 || err != nil {
+				t.Fatalf("got %d answers, %v", answered, err)
+			}
+		}
+		if unaryCalls.Load() != 1 || time.Since(start) != 0 {
+			t.Errorf("it asked for the limits %d times, and waited %v", unaryCalls.Load(), time.Since(start))
+		}
 	})
 }

@@ -78,3 +78,17 @@ func ExampleSolveTagged() {
 	// king loss 5 <nil>
 	// wazir loss 5 <nil>
 }
+
+func ExampleClient_SolveQueryColumns() {
+	c, stop := inProcess()
+	defer stop()
+
+	results, err := c.SolveQueryColumns(context.Background(), client.QueryColumns{
+		Pieces:     []client.Piece{client.Pieces("N"), client.Betza("camel")},
+		PieceIndex: []uint8{0, 1},
+		StartRow:   []int64{0, 0}, StartColumn: []int64{0, 0},
+		TargetRow: []int64{200, 1}, TargetColumn: []int64{300, 0},
+	})
+	fmt.Println(results.Outcomes, results.Moves, err)
+	// Output: [reachable unreachable] [168 -1] <nil>
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"google.golang.org/grpc/codes"
@@ -71,7 +72,7 @@ func (d *delivery) takeTurn() error {
 		return nil // the last stream failed with only its final, empty response to come
 	}
 	d.chunk.backlog.waitForRoom(d.ctx, d.chunk)
-	st, err := d.streams.acquire(d.chunk.order, d.silence)
+	st, err := d.streams.acquire(d.chunk.order, d.silence, d.smallRequest())
 	if err == nil {
 		err = d.exchange(st)
 		d.streams.release(d.chunk.order, st, err)
@@ -85,6 +86,22 @@ func (d *delivery) takeTurn() error {
 		return curableError{err}
 	}
 	return err
+}
+
+// smallRequest returns the request for what is missing if that is so small that it may as well go
+// to a replica that has not yet shown itself alive, which saves a round trip. Otherwise it returns nil.
+func (d *delivery) smallRequest() *rpc.Frame {
+	const mostItems, mostBytes = 16, 1 << 10 // every server takes as many bytes
+	request := d.chunk.request
+	if request.Len()-d.answered > mostItems || clientside.BoardBytes(request.Board) > mostBytes {
+		return nil
+	}
+	frame := request.Frame(d.answered)
+	defer frame.Reset()
+	if len(frame.Bytes()) > mostBytes {
+		return nil
+	}
+	return rpc.FrameOf(slices.Clone(frame.Bytes()))
 }
 
 // errYielded ends a turn that is holding up older chunks, whose answers are needed first.
@@ -103,7 +120,11 @@ func (d *delivery) exchange(st *stream) error {
 		return nil
 	}
 
-	return st.exchange(d.ctx, request, d.silence, func(response *rpc.Frame) (more bool, err error) {
+	requests := []*rpc.Frame{request}
+	if st.hasRequest {
+		requests, st.hasRequest = nil, false
+	}
+	return st.exchange(d.ctx, requests, d.silence, func(response *rpc.Frame) (more bool, err error) {
 		answers, err := clientside.ReadAnswers(response, kind, d.answered-first, items)
 		if err != nil {
 			return false, err

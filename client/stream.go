@@ -30,6 +30,8 @@ type stream struct {
 	cancel context.CancelCauseFunc
 	call   grpc.ClientStream // nil until the first exchange
 
+	hasRequest bool // the request of its next exchange has been sent
+
 	opened    time.Time
 	roundTrip time.Duration
 	isOld     bool // guarded by its pool's mutex
@@ -37,11 +39,17 @@ type stream struct {
 
 // openStream returns a stream that has answered an empty request. So a frozen
 // replica is given no work, even behind a proxy that accepts the stream for it.
-func openStream(ctx context.Context, conn grpc.ClientConnInterface, silence time.Duration) (*stream, error) {
+//
+// If first is not nil, it is sent without waiting for that answer, and the first exchange must be for it.
+func openStream(ctx context.Context, conn grpc.ClientConnInterface, silence time.Duration, first *rpc.Frame) (*stream, error) {
 	st := &stream{conn: conn, opened: time.Now()}
 	// Between exchanges the stream does not end with ctx, so that it can be closed cleanly.
 	st.ctx, st.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
-	err := st.exchange(ctx, new(rpc.Frame), silence, func(response *rpc.Frame) (more bool, err error) {
+	requests := []*rpc.Frame{new(rpc.Frame)}
+	if first != nil {
+		requests = append(requests, first)
+	}
+	err := st.exchange(ctx, requests, silence, func(response *rpc.Frame) (more bool, err error) {
 		answers, err := clientside.ReadAnswers(response, chess.Query, 0, 0)
 		return err == nil && answers.More, err
 	})
@@ -49,20 +57,23 @@ func openStream(ctx context.Context, conn grpc.ClientConnInterface, silence time
 		st.abandon()
 		return nil, err
 	}
-	st.roundTrip = time.Since(st.opened)
+	st.roundTrip, st.hasRequest = time.Since(st.opened), first != nil
 	return st, nil
 }
 
-// exchange sends a request, and gives each response to handle until that expects
+// exchange sends requests, and gives each response to handle until that expects
 // no more. It gives up if it hears nothing, not even a heartbeat, for the length
 // of silence. After an error the stream must be abandoned.
-func (st *stream) exchange(ctx context.Context, request *rpc.Frame, silence time.Duration, handle func(*rpc.Frame) (more bool, err error)) error {
+func (st *stream) exchange(ctx context.Context, requests []*rpc.Frame, silence time.Duration, handle func(*rpc.Frame) (more bool, err error)) error {
 	watchdog := time.AfterFunc(silence, func() { st.cancel(errSilent) })
 	defer watchdog.Stop()
 	stopWatchingContext := context.AfterFunc(ctx, st.abandon)
 	defer stopWatchingContext()
 
-	err := st.send(request)
+	var err error
+	for i := 0; i < len(requests) && err == nil; i++ {
+		err = st.send(requests[i])
+	}
 	for more := true; more && err == nil; {
 		response := new(rpc.Frame)
 		err = st.call.RecvMsg(response)

@@ -54,7 +54,7 @@ func newStreamPool(ctx context.Context, conn grpc.ClientConnInterface, policy re
 // solved during a round trip. More would only put requests in the server's memory.
 func (p *streamPool) enoughForCheapWork() int {
 	const chunkTime = 500 * time.Microsecond
-	return min(mostFarStreams, min(maxStreams, max(4, runtime.GOMAXPROCS(0)))+int(p.roundTrip/chunkTime))
+	return min(mostFarStreams, min(8, max(4, runtime.GOMAXPROCS(0)))+int(p.roundTrip/chunkTime))
 }
 
 // enough is enoughForCheapWork for a caller who does not hold p.mu.
@@ -65,7 +65,8 @@ func (p *streamPool) enough() int {
 }
 
 // acquire waits for the turn of the chunk that has the given order, and returns a stream to release.
-func (p *streamPool) acquire(order int64, silence time.Duration) (*stream, error) {
+// If it opens one, first is as for openStream.
+func (p *streamPool) acquire(order int64, silence time.Duration, first *rpc.Frame) (*stream, error) {
 	select {
 	case <-p.join(order):
 	case <-p.ctx.Done():
@@ -74,7 +75,7 @@ func (p *streamPool) acquire(order int64, silence time.Duration) (*stream, error
 	if st := p.takeIdle(); st != nil {
 		return st, nil
 	}
-	st, err := p.open(silence)
+	st, err := p.open(silence, first)
 	if err != nil {
 		p.release(order, nil, err)
 	}
@@ -113,11 +114,11 @@ func (p *streamPool) takeIdle() *stream {
 }
 
 // open opens a stream, on another replica if the first is slow to answer.
-func (p *streamPool) open(silence time.Duration) (*stream, error) {
+func (p *streamPool) open(silence time.Duration, first *rpc.Frame) (*stream, error) {
 	p.mu.Lock()
 	delay := p.policy.openingDelay + 2*p.roundTrip
 	p.mu.Unlock()
-	st, err := hedge(p.ctx, delay, func(ctx context.Context) (*stream, error) { return openStream(ctx, p.conn, silence) }, (*stream).abandon)
+	st, err := hedge(p.ctx, delay, func(ctx context.Context) (*stream, error) { return openStream(ctx, p.conn, silence, first) }, (*stream).abandon)
 	if err != nil {
 		return nil, err
 	}

@@ -92,6 +92,7 @@ func (s *sectionSolver) solve() error {
 		if err := s.write(block[:solved]); err != nil {
 			return err
 		}
+		s.session.ReuseRoutes()
 		if solved < len(block) {
 			return s.solveInGroups()
 		}

@@ -360,3 +360,38 @@ func TestSenselessLimits(t *testing.T) {
 		}
 	}
 }
+
+// Long columns of sets take a path of their own, which any other item must interrupt.
+func TestLongColumnsOfSetsAgreeWithRows(t *testing.T) {
+	_, stub := host(t, server.Config{})
+	rng := chesstest.Rand()
+	q := &pb.QueryColumns{Dictionary: []*pb.Piece{{Pieces: "B"}, {Pieces: "NP"}, {Betza: "WF"}, {Betza: "camel"}, {Pieces: "X"}}}
+	request := &pb.SolveBatchRequest{QueryColumns: q}
+	for i := range 3000 {
+		index, start, target := rng.Uint32N(3), square(rng.Int64N(9), -1e18), square(1e18, rng.Int64N(9))
+		switch i % 1000 {
+		case 300, 301:
+			index = uint32(3 + i%2)
+		case 500:
+			start = square(0, -1e18-1)
+		case 999:
+			target = square(1e18+1, 0)
+		}
+		q.PieceIndex = append(q.PieceIndex, index)
+		q.StartRow, q.StartColumn = append(q.StartRow, start.GetRow()), append(q.StartColumn, start.GetColumn())
+		q.TargetRow, q.TargetColumn = append(q.TargetRow, target.GetRow()), append(q.TargetColumn, target.GetColumn())
+		piece := q.GetDictionary()[index]
+		request.Queries = append(request.Queries, &pb.Query{Pieces: piece.GetPieces(), Betza: piece.GetBetza(), Start: start, Target: target})
+	}
+	response, _, err := exchange(open(t, stub), request)
+	must(t, err)
+	columns := response.GetQueryColumns()
+	for i, row := range response.GetQueries() {
+		if columns.GetOutcomes()[i] != row.GetOutcome() || row.Moves == nil && columns.GetMoves()[i] != -1 || row.Moves != nil && columns.GetMoves()[i] != row.GetMoves() {
+			t.Fatalf("item %d: %v and %d in columns, but %v as a row", i, columns.GetOutcomes()[i], columns.GetMoves()[i], row)
+		}
+	}
+	if len(response.GetQueries()) != 3000 || len(columns.GetErrors()) != 9 {
+		t.Errorf("got %d rows, and %d errors in columns", len(response.GetQueries()), len(columns.GetErrors()))
+	}
+}

@@ -145,9 +145,9 @@ func (p *Piece) Set() Set { return p.set }
 // MoveFor returns the move by which p covers d: the one that has the given leap,
 // or if that is zero the first that will do. It returns the zero Move for a pass.
 func (p *Piece) MoveFor(d, leap Offset) Move {
-	for _, m := range p.moves {
-		if m.Leap == leap || leap == (Offset{}) && m.Leaps(d) > 0 {
-			return m
+	for i := range p.moves {
+		if m := &p.moves[i]; m.Leap == leap || leap == (Offset{}) && m.Leap.Cross(d) == 0 && m.Leaps(d) > 0 {
+			return *m
 		}
 	}
 	return Move{}

@@ -91,29 +91,48 @@ var ErrRouteTooLong = fault.New(fault.RouteTooLong, "with_route",
 
 // NewRoute lays runs end to end from start. Runs that are played once share a leg.
 func NewRoute(piece *Piece, start Square, runs []Run) (Route, *fault.Error) {
-	var route Route
-	steps := 0
-	at := start
+	legCount, stepCount := sizeOf(runs)
+	switch {
+	case stepCount > MaxRouteSteps:
+		return nil, ErrRouteTooLong
+	case stepCount == 0:
+		return nil, nil
+	}
+	route, steps := make(Route, 0, legCount), make([]Step, 0, stepCount)
+	at, legStart := start, 0
 	for _, run := range runs {
 		if run.Times == 0 {
 			continue
 		}
 		if len(route) == 0 || run.Times > 1 || route[len(route)-1].Times > 1 {
 			route = append(route, Leg{Start: at, Times: run.Times})
+			legStart = len(steps)
 		}
-		leg := &route[len(route)-1]
 		for _, d := range run.Offsets {
-			leg.Steps = append(leg.Steps, Step{piece.MoveFor(d, run.Leap).Name, d})
+			steps = append(steps, Step{piece.MoveFor(d, run.Leap).Name, d})
 		}
+		route[len(route)-1].Steps = slices.Clip(steps[legStart:])
 		var fits bool
 		at, fits = run.End(at)
 		if !fits {
 			return nil, ErrRouteOverflow
 		}
-		steps += len(run.Offsets)
-		if steps > MaxRouteSteps {
-			return nil, ErrRouteTooLong
-		}
 	}
 	return route, nil
+}
+
+// sizeOf returns how many legs and steps NewRoute makes of runs.
+func sizeOf(runs []Run) (legs, steps int) {
+	joinsLast := false
+	for _, run := range runs {
+		if run.Times == 0 {
+			continue
+		}
+		steps += len(run.Offsets)
+		if run.Times > 1 || !joinsLast {
+			legs++
+		}
+		joinsLast = run.Times == 1
+	}
+	return legs, steps
 }

@@ -39,9 +39,17 @@ func badInput(err error) error { return &exit{statusBadInput, err} }
 
 var errInterrupted = errors.New("interrupted")
 
-// softMemoryLimit is a little more than a full cache of searches, beside which
-// Go would otherwise let as much garbage gather. Work that needs more still gets it.
-const softMemoryLimit = 96 << 20
+// Go lets as much garbage gather as there is live memory, unless that passes a soft limit. Work that needs more still gets it.
+const (
+	batchMemoryLimit   = 44 << 20 // a little more than a batch holds
+	serviceMemoryLimit = 96 << 20 // and with the service in process, than its cache of searches
+)
+
+func limitMemory(bytes int64) {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(bytes)
+	}
+}
 
 // Main runs knightly, and returns its exit status.
 func Main() int {
@@ -49,9 +57,7 @@ func Main() int {
 	if os.Getenv("GRPC_GO_LOG_SEVERITY_LEVEL") == "" {
 		grpclog.SetLoggerV2(grpclog.NewLoggerV2(io.Discard, io.Discard, io.Discard))
 	}
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(softMemoryLimit)
-	}
+	limitMemory(serviceMemoryLimit)
 	cmd, err := newRoot().ExecuteContextC(interruptible())
 	if err == nil {
 		return 0

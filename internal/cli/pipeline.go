@@ -170,12 +170,18 @@ func (p *pipeline) blocks(ctx context.Context, s *source) iter.Seq[*records.Bloc
 				block.Release()
 				return ctx.Err() == nil
 			}
-			return p.queue.Acquire(ctx, queueWeight(block)) == nil && yield(block)
+			return p.queue.Acquire(ctx, p.queueWeight(block)) == nil && yield(block)
 		})
 	}
 }
 
-func queueWeight(block *records.Block) int64 { return int64(min(block.Bytes(), queueBytes)) }
+func (p *pipeline) queueWeight(block *records.Block) int64 {
+	bytes := block.Bytes()
+	if p.flags.route {
+		bytes *= 4 // routes take so much longer that reading far ahead would only take memory
+	}
+	return int64(min(bytes, queueBytes))
+}
 
 // writePart writes together the items that need nothing but their output, and the others one by one.
 func (p *pipeline) writePart(ctx context.Context, s *source, part *client.ColumnPart[*records.Block]) error {
@@ -198,7 +204,7 @@ func (p *pipeline) writePart(ctx context.Context, s *source, part *client.Column
 		}
 	}
 	if part.First+items == block.Len() {
-		p.queue.Release(queueWeight(block))
+		p.queue.Release(p.queueWeight(block))
 		block.Release()
 	}
 	return nil

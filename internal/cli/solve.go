@@ -138,6 +138,9 @@ func (s *solveFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	if s.connection.server != "" {
+		limitMemory(batchMemoryLimit)
+	}
 	defer s.connection.close()
 
 	p, err := newPipeline(s, service)

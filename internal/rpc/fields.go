@@ -53,6 +53,13 @@ func (f *Fields) Next() bool {
 		f.Tag, f.Bytes, f.rest = Tag(b[0]), b[2:end], b[end:]
 		return true
 	}
+	// Nearly all others are a varint with such a tag.
+	if b[0]&0x87 == byte(Varint) && b[0] != 0 {
+		if number, size := binary.Uvarint(b[1:]); size > 0 {
+			f.Tag, f.Number, f.Bytes, f.rest = Tag(b[0]), number, b[1:1+size], b[1+size:]
+			return true
+		}
+	}
 	if !f.read(b) {
 		f.Tag, f.rest = Unreadable, nil
 	}
@@ -157,4 +164,31 @@ func AppendSquare(b []byte, t Tag, row, column int64) []byte {
 	b = AppendSigned(b, SquareRow, row)
 	b = AppendSigned(b, SquareColumn, column)
 	return EndMessage(b, start)
+}
+
+// ReadPair reads a message that is exactly the two given varint fields, in order.
+func ReadPair(message []byte, firstTag, secondTag Tag) (first, second uint64, valid bool) {
+	first, rest, firstValid := CutVarint(message, firstTag)
+	second, rest, secondValid := CutVarint(rest, secondTag)
+	return first, second, firstValid && secondValid && len(rest) == 0
+}
+
+// CutVarint reads a varint field whose tag takes one byte.
+func CutVarint(message []byte, t Tag) (value uint64, rest []byte, found bool) {
+	if len(message) == 0 || Tag(message[0]) != t {
+		return 0, nil, false
+	}
+	value, size := binary.Uvarint(message[1:])
+	if size <= 0 {
+		return 0, nil, false
+	}
+	return value, message[1+size:], true
+}
+
+// CutShort reads a delimited field whose tag and length take one byte each.
+func CutShort(message []byte, t Tag) (content, rest []byte, found bool) {
+	if len(message) < 2 || Tag(message[0]) != t || int(message[1]) > min(len(message)-2, 0x7f) {
+		return nil, nil, false
+	}
+	return message[2 : 2+int(message[1])], message[2+int(message[1]):], true
 }

@@ -22,6 +22,9 @@ type Session struct {
 	// otherwise spend longer in the cache than in the table.
 	piece *chess.Piece
 	table *lattice.Table
+
+	legs  chess.Slab[chess.Leg]
+	steps chess.Slab[chess.Step]
 }
 
 // A Caller is who a session works for.
@@ -56,6 +59,12 @@ func (s *Solver) Session(caller Caller) *Session {
 func (s *Session) Pause() {
 	s.job.Pause()
 	s.piece, s.table = nil, nil
+}
+
+// ReuseRoutes says that no route which the session has given is still in use.
+func (s *Session) ReuseRoutes() {
+	s.legs.Reuse()
+	s.steps.Reuse()
 }
 
 // NoteAnswered says that the session's request has been answered. If that took

@@ -8,11 +8,15 @@ import (
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/solver/lattice"
+	"github.com/knightly/knightly/internal/solver/orthodox"
 )
 
 func tableKey(piece *chess.Piece) WorkKey { return WorkKey{piece: piece.Key()} }
 
 func (s *Session) byKeptTable(q *chess.Question, options chess.Options, result *chess.Result) error {
+	if options.Route && q.Piece.Set() != 0 && s.bySlides(q, result) {
+		return nil
+	}
 	if s.piece == q.Piece {
 		return byTable(s.table, q, options, result)
 	}
@@ -21,6 +25,30 @@ func (s *Session) byKeptTable(q *chess.Question, options chess.Options, result *
 		return ErrCostly
 	}
 	return s.byCompiled(c, q, options, result)
+}
+
+// bySlides answers with a route, if q is one of the many that a formula has one for.
+func (s *Session) bySlides(q *chess.Question, result *chess.Result) (isAnswered bool) {
+	var buffer [3]chess.Offset
+	moves := orthodox.AppendRoute(buffer[:0], q.Piece.Set(), q.From.To(q.To))
+	if len(moves) == 0 {
+		return false
+	}
+	steps := s.steps.Take(len(moves))
+	for i, d := range moves {
+		steps[i] = chess.Step{Piece: q.Piece.MoveFor(d, leapOf(d)).Name, Offset: d}
+	}
+	result.Answer, result.Route = chess.Reached(int64(len(moves)), true), s.legs.Take(1)
+	result.Route[0] = chess.Leg{Start: q.From, Steps: steps, Times: 1}
+	return true
+}
+
+// leapOf returns the leap of an orthodox move, which names the move faster than its offset would.
+func leapOf(d chess.Offset) chess.Offset {
+	if d.Fold() == (chess.Offset{Rows: 2, Columns: 1}) {
+		return d
+	}
+	return chess.Offset{Rows: max(-1, min(d.Rows, 1)), Columns: max(-1, min(d.Columns, 1))}
 }
 
 func (s *Session) byNewTable(ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result) error {

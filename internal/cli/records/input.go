@@ -33,8 +33,10 @@ type input struct {
 	latest  []byte // what was last consumed, until the next read
 }
 
+const readBytes = 64 << 10
+
 func newInput(r io.Reader) (*input, error) {
-	in := &input{buffer: make([]byte, 64<<10), line: 1}
+	in := &input{buffer: make([]byte, readBytes), line: 1}
 	head := bufio.NewReaderSize(r, 16)
 	if startsWith(head, "\x1f\x8b") {
 		unzipped, err := gzip.NewReader(bufio.NewReader(head))
@@ -101,7 +103,8 @@ func (in *input) readTo(i int) bool {
 			in.pending = in.buffer[:copy(in.buffer, in.pending)]
 		}
 		var n int
-		n, in.err = in.source.Read(in.pending[kept:cap(in.pending)])
+		// Whatever is read beyond the need may have to be moved again.
+		n, in.err = in.source.Read(in.pending[kept:min(cap(in.pending), max(i+1, kept+readBytes))])
 		in.pending = in.pending[:kept+n]
 	}
 	return i < len(in.pending)

@@ -54,6 +54,8 @@ type slot struct {
 	kind  slotKind
 	field fieldID // of a numberSlot
 	after literal
+	// numbers is how many number slots from this one on have just a byte between them.
+	numbers int
 }
 
 type slotKind uint8
@@ -112,6 +114,13 @@ func (b *layoutBuilder) endLiteral(end int) {
 
 func (b *layoutBuilder) finish(schema *Schema) *layout {
 	b.endLiteral(len(b.text))
+	for i := range slices.Backward(b.slots) {
+		s := &b.slots[i]
+		s.numbers = 1
+		if len(s.after.text) == 1 && i+1 < len(b.slots) && b.slots[i+1].kind == numberSlot {
+			s.numbers += b.slots[i+1].numbers
+		}
+	}
 	b.lines = int64(bytes.Count(b.text, []byte("\n")))
 	for _, id := range schema.numbers {
 		if !slices.ContainsFunc(b.slots, func(s slot) bool { return s.kind == numberSlot && s.field == id }) {
@@ -130,29 +139,28 @@ func (l *layout) fit(text []byte, b *Block) (length int, set chess.Set) {
 	if !l.head.isAt(text, 0) {
 		return 0, 0
 	}
-	at, place := len(l.head.text), uint(b.end)%blockRecords
-	for i := range l.slots {
-		s := &l.slots[i]
+	at := len(l.head.text)
+	for i := 0; i < len(l.slots); i++ {
 		if at > len(text)-lookahead {
 			return 0, 0
 		}
-		value := (*[lookahead]byte)(text[at : at+lookahead])
-		switch s.kind {
+		switch s := &l.slots[i]; s.kind {
 		case numberSlot:
-			b.numbers[s.field][place], length = plainNumber(value)
+			length = readNumbers(text[at:], l.slots[i:i+s.numbers], b)
+			i += s.numbers - 1
 		case lettersSlot:
-			set, length = plainLetters(value)
+			set, length = plainLetters((*[lookahead]byte)(text[at:]))
 		default:
 			length = ownValueLength(s.kind, text[at:])
 		}
-		at += length
-		if length < 0 || !s.after.isAt(text, at) {
+		after := &l.slots[i].after
+		if length < 0 || !after.isAt(text, at+length) {
 			return 0, 0
 		}
-		at += len(s.after.text)
+		at += length + len(after.text)
 	}
 	for _, fixed := range l.fixed {
-		b.numbers[fixed.field][place] = fixed.value
+		b.numbers[fixed.field][b.end] = fixed.value
 	}
 	return at, set
 }

@@ -21,7 +21,7 @@ func (b *layoutBuilder) tryValue(kind slotKind, field fieldID, start, end int) b
 	var length int
 	switch rest := padded(b.text[start:min(end+1, len(b.text))]); kind {
 	case numberSlot:
-		_, length = plainNumber((*[lookahead]byte)(rest))
+		length = numberLength(rest)
 	case lettersSlot:
 		_, length = plainLetters((*[lookahead]byte)(rest))
 	default:

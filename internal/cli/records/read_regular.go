@@ -26,9 +26,10 @@ const (
 	longestLayoutText = 16 << 10
 
 	// A long streak is read in segments side by side. Each makes one block, with some room to spare.
-	mostSegments   = 8
-	segmentRecords = blockRecords * 15 / 16
-	segmentBytes   = blockBytes / 2
+	mostSegments     = 8
+	segmentRecords   = blockRecords * 15 / 16
+	segmentBytes     = blockBytes / 2
+	allSegmentsBytes = 3 << 19
 )
 
 // wantsLayout reports whether to learn from an item that was not regular. In a file where few are, it seldom is.
@@ -99,7 +100,7 @@ func (r *regularReader) readOn(most int) (goesOn bool) {
 // readSegments cuts the buffered text where items should start, reads the segments at once,
 // and keeps them up to the first that did not end at its cut. It reports whether more may be regular.
 func (r *regularReader) readSegments(count int) (goesOn bool) {
-	size := min(segmentBytes, r.streakBytes/r.streak*segmentRecords)
+	size := min(segmentBytes, allSegmentsBytes/count, r.streakBytes/r.streak*segmentRecords)
 	r.readAhead(count*size + longestLayoutText)
 	segments := cutSegments(r.in.pending, count, size, r.layouts[0].lines)
 	if len(segments) == 0 {

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"math/bits"
@@ -15,36 +16,63 @@ import (
 
 const ones = 0x0101010101010101
 
-// plainNumber reads up to 18 digits with no leading zero, after a minus sign or none.
-func plainNumber(text *[lookahead]byte) (n int64, length int) {
-	sign := int(uint(text[0]^'-')-1) >> 63 & 1 // a branch would be mispredicted half the time
+// readNumbers reads number slots that have just a byte between them into the next place of a block. A
+// number is up to 18 digits with no leading zero, after a minus sign or none. This is
+// most of the work of reading a file, and it calls nothing, so that it stays in registers.
+func readNumbers(text []byte, slots []slot, b *Block) (length int) {
+	place := uint(b.end) % blockRecords
+	for i := 0; len(text)-length >= lookahead; i++ {
+		number := (*[lookahead]byte)(text[length : length+lookahead])
+		sign := int(uint(number[0]^'-')-1) >> 63 & 1 // a branch would be mispredicted half the time
 
-	// Eight bytes are taken at once. A byte is no digit if it is now 10 or more.
-	word := binary.LittleEndian.Uint64(text[sign:]) ^ ('0' * ones)
-	others := ((word + 0x76*ones) | word) & (0x80 * ones)
-	if byte(word) == 0 && others&0x8000 == 0 || others&0x80 != 0 {
-		return 0, -1
+		// Eight bytes are taken at once. A byte is no digit if it is now 10 or more.
+		word := binary.LittleEndian.Uint64(number[sign:]) ^ ('0' * ones)
+		others := ((word + 0x76*ones) | word) & (0x80 * ones)
+		if byte(word) == 0 && others&0x8000 == 0 || others&0x80 != 0 {
+			break
+		}
+		end := sign + 8
+		if others != 0 {
+			digits := bits.TrailingZeros64(others) / 8
+			word <<= (64 - 8*digits) & 63
+			end = sign + digits
+		}
+		n := eightDigits(word)
+		for ; number[end&(lookahead-1)]-'0' <= 9 && end < sign+18; end++ {
+			n = n*10 + int64(number[end&(lookahead-1)]-'0')
+		}
+
+		b.numbers[slots[i].field][place] = (n ^ -int64(sign)) + int64(sign)
+		if i == len(slots)-1 {
+			return length + end
+		}
+		if number[end&(lookahead-1)] != byte(slots[i].after.word) {
+			break
+		}
+		length += end + 1
 	}
-	length = sign + 8
-	if others != 0 {
-		digits := bits.TrailingZeros64(others) / 8
-		word <<= (64 - 8*digits) & 63
-		return withSign(eightDigits(word), sign), sign + digits
+	return -1
+}
+
+// numberLength returns the length of the number that readNumbers would read.
+func numberLength(text []byte) int {
+	digits := bytes.TrimPrefix(text, []byte("-"))
+	count := 0
+	for count < len(digits) && digits[count]-'0' <= 9 {
+		count++
 	}
-	for n = eightDigits(word); text[length%lookahead]-'0' <= 9 && length < sign+18; length++ {
-		n = n*10 + int64(text[length%lookahead]-'0')
+	if count == 0 || count > 18 || count > 1 && digits[0] == '0' {
+		return -1
 	}
-	return withSign(n, sign), length
+	return len(text) - len(digits) + count
 }
 
 // eightDigits returns the number whose digits are the bytes of word, lowest byte first.
 func eightDigits(word uint64) int64 {
-	word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
-	word = (word*100 + word>>16) & 0x0000ffff0000ffff
-	return int64(uint32(word*10000 + word>>32))
+	pairs := (word * (10<<8 + 1)) >> 8 & 0x00ff00ff00ff00ff
+	fours := (pairs * (100<<16 + 1)) >> 16 & 0x0000ffff0000ffff
+	return int64((fours * (10000<<32 + 1)) >> 32)
 }
-
-func withSign(n int64, sign int) int64 { return (n ^ -int64(sign)) + int64(sign) }
 
 // plainLetters reads up to six letters of a set, with no branch on how many there are.
 func plainLetters(text *[lookahead]byte) (set chess.Set, length int) {
@@ -123,7 +151,7 @@ func plainCellLength(text []byte) int {
 }
 
 func decimalLength(text []byte) int {
-	_, length := plainNumber((*[lookahead]byte)(text))
+	length := numberLength(text)
 	if length < 0 || text[length] != '.' || text[length+1]-'0' > 9 {
 		return length
 	}

@@ -87,6 +87,9 @@ func (w *Writer) appendEach(out *Output, span Span) {
 	for i := span.From; i < span.To; i++ {
 		outcome, moves := results.Outcomes[i], results.Moves[i]
 		switch form := block.forms[block.first+span.Offset+i]; {
+		case w.Format == Contest:
+			result := results.At(i)
+			text = w.Append(text, nil, &result) // it shows nothing of the record
 		case form == plainRow && keepsRows:
 			text = appendPlainRow(text, block.textOf(span.Offset+i), w.tableOutput.separator, outcome, moves)
 		case form >= plainObject && w.Format == JSONL:

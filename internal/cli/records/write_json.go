@@ -93,19 +93,24 @@ func (w *Writer) appendOwnColumns(b []byte, record *Record) []byte {
 	}
 	column := 0
 	w.fields.eachCell(record, func(cell []byte) {
-		key := "column_" + strconv.Itoa(column+1)
-		named := column < len(t.header) && t.name(column) != ""
-		if named {
-			key = w.keys[column]
-		}
-		if (named || len(cell) > 0) && (record.Err != nil || !slices.Contains(t.columns, column)) {
-			b = appendKey(b, key)
-			b = appendString(b, string(notation.UTF8(cell)))
-			b = append(b, ',')
+		if record.Err != nil || !slices.Contains(t.columns, column) {
+			b = w.appendOwnColumn(b, column, cell)
 		}
 		column++
 	})
 	return b
+}
+
+func (w *Writer) appendOwnColumn(b []byte, column int, cell []byte) []byte {
+	switch t := w.file.table; {
+	case column < len(t.header) && t.name(column) != "":
+		b = appendKey(b, w.keys[column])
+	case len(cell) > 0:
+		b = appendKey(b, "column_"+strconv.Itoa(column+1))
+	default:
+		return b
+	}
+	return append(appendString(b, string(notation.UTF8(cell))), ',')
 }
 
 // keysOf returns a table's column names as keys that differ from each other and from the API's.

@@ -23,9 +23,9 @@ type Answers struct {
 	Queued bool
 
 	frame           *rpc.Frame
-	outcomes, moves []byte        // a byte and eight bytes an item
-	routes          []chess.Route // of rows
-	messages        []*pb.Result  // has the results that are more than a known outcome, moves and a route; it may be shorter
+	outcomes, moves []byte       // a byte and eight bytes an item
+	rows            *rowReader   // nil for columns
+	messages        []*pb.Result // has the results that are more than a known outcome, moves and a route; it may be shorter
 }
 
 // ReadAnswers reads a response to a request for so many items of one kind, of
@@ -74,12 +74,12 @@ func (a *Answers) Plain(i int) chess.Answer {
 // HasMessages reports whether Message gives any result.
 func (a *Answers) HasMessages() bool { return len(a.messages) > 0 }
 
-// Route returns the route of result i, for which Message must have returned nil.
+// Route returns the route of result i, for which Message must have returned nil. It is valid until Release.
 func (a *Answers) Route(i int) chess.Route {
-	if i >= len(a.routes) {
+	if a.rows == nil {
 		return nil
 	}
-	return a.routes[i]
+	return a.rows.routes[i]
 }
 
 // CopyColumns fills two slices of one length from result first on. It is right for the results that Message does not give.
@@ -97,23 +97,25 @@ func CopyColumns[Outcome ~uint8](a *Answers, first int, outcomes []Outcome, move
 func (a *Answers) Bytes() int { return len(a.frame.Bytes()) }
 
 // Release lets go of the response's bytes. The answers must not be read after it.
-func (a *Answers) Release() { a.frame.Reset() }
+func (a *Answers) Release() {
+	a.frame.Reset()
+	if a.rows != nil {
+		a.rows.release()
+		a.rows = nil
+	}
+}
 
 var errUnreadable = errors.New("it is not protobuf")
 
 // read skips the fields that it does not know: a newer server may add some.
 func (a *Answers) read(kind chess.Kind, answered int) error {
 	var columns []byte
-	var rows *rowReader
 	for f := rpc.FieldsOf(a.frame.Bytes()); f.Next(); {
 		switch f.Tag {
 		case rpc.TagsOf[kind].Columns:
 			columns = rpc.Join(columns, f.Bytes)
 		case rpc.TagsOf[kind].Rows:
-			if rows == nil {
-				rows = new(rowReader)
-			}
-			if err := a.addRow(rows, f.Bytes); err != nil {
+			if err := a.addRow(f.Bytes); err != nil {
 				return err
 			}
 		case rpc.ResponseMore:
@@ -127,7 +129,7 @@ func (a *Answers) read(kind chess.Kind, answered int) error {
 	switch {
 	case len(columns) == 0:
 		return nil
-	case rows != nil:
+	case a.rows != nil:
 		return errors.New("it has both rows and columns")
 	default:
 		return a.readColumns(columns, answered)

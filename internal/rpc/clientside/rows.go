@@ -1,6 +1,7 @@
 package clientside
 
 import (
+	"sync"
 	"unicode/utf8"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -11,20 +12,27 @@ import (
 	"github.com/knightly/knightly/internal/rpc"
 )
 
-// A rowReader reads results that have just an outcome, moves and a route.
+// A rowReader reads results that have just an outcome, moves and a route. It holds the routes, until it is released.
 type rowReader struct {
-	legs  chess.Slab[chess.Leg]
-	steps chess.Slab[chess.Step]
-	names [64]string // of steps, by a hash
+	routes []chess.Route
+	legs   []chess.Leg
+	steps  []chess.Step
+	names  [64]string // of steps, by a hash
+}
 
-	// The legs and the steps of what is being read.
-	route chess.Route
-	ofLeg []chess.Step
+var rowReaderPool = sync.Pool{New: func() any { return new(rowReader) }}
+
+func (r *rowReader) release() {
+	r.routes, r.legs, r.steps = r.routes[:0], r.legs[:0], r.steps[:0]
+	rowReaderPool.Put(r)
 }
 
 // addRow adds a Result message to a. Any that is unusual goes through the generated code.
-func (a *Answers) addRow(r *rowReader, encoded []byte) error {
-	result, isUsual := r.read(encoded)
+func (a *Answers) addRow(encoded []byte) error {
+	if a.rows == nil {
+		a.rows = rowReaderPool.Get().(*rowReader)
+	}
+	result, isUsual := a.rows.read(encoded)
 	if !isUsual {
 		message := new(pb.Result)
 		if err := proto.Unmarshal(encoded, message); err != nil {
@@ -38,12 +46,12 @@ func (a *Answers) addRow(r *rowReader, encoded []byte) error {
 	}
 	a.outcomes = append(a.outcomes, byte(result.Outcome))
 	a.moves = rpc.AppendNumber(a.moves, result.Moves)
-	a.routes = append(a.routes, result.Route)
+	a.rows.routes = append(a.rows.routes, result.Route)
 	return nil
 }
 
 func (r *rowReader) read(message []byte) (result chess.Result, isUsual bool) {
-	r.route = r.route[:0]
+	first := len(r.legs)
 	for f := rpc.FieldsOf(message); f.Next(); {
 		switch {
 		case f.Tag == rpc.ResultOutcome && isAnswer(f.Number):
@@ -54,65 +62,51 @@ func (r *rowReader) read(message []byte) (result chess.Result, isUsual bool) {
 			return chess.Result{}, false
 		}
 	}
-	result.Route = r.legs.Take(len(r.route))
-	copy(result.Route, r.route)
+	if len(r.legs) > first {
+		result.Route = r.legs[first:]
+	}
 	return result, result.Outcome.HasMoves() || result.Outcome == chess.Unreachable && result.Moves == 0
 }
 
+// The functions below take just the fields that a server writes, in its order.
+
 func (r *rowReader) readLeg(message []byte) (isUsual bool) {
-	var leg chess.Leg
-	r.ofLeg = r.ofLeg[:0]
-	for f := rpc.FieldsOf(message); f.Next(); {
-		switch {
-		case f.Tag == rpc.LegTimes:
-			leg.Times = int64(f.Number)
-		case f.Tag == rpc.LegStart && readSquare(f.Bytes, &leg.Start):
-		case f.Tag != rpc.LegSteps || !r.readStep(f.Bytes):
+	var start chess.Square
+	square, message, hasStart := rpc.CutShort(message, rpc.LegStart)
+	if !hasStart || !readSquare(square, &start) {
+		return false
+	}
+	first := len(r.steps)
+	for step, rest, found := rpc.CutShort(message, rpc.LegSteps); found; step, rest, found = rpc.CutShort(message, rpc.LegSteps) {
+		if !r.readStep(step) {
 			return false
 		}
+		message = rest
 	}
-	leg.Steps = r.steps.Take(len(r.ofLeg))
-	copy(leg.Steps, r.ofLeg)
-	r.route = append(r.route, leg)
-	return true
+	times, rest, hasTimes := rpc.CutVarint(message, rpc.LegTimes)
+	r.legs = append(r.legs, chess.Leg{Start: start, Steps: r.steps[first:], Times: int64(times)})
+	return hasTimes && len(rest) == 0 && len(r.steps) > first
 }
 
 func readSquare(message []byte, square *chess.Square) (isUsual bool) {
-	for f := rpc.FieldsOf(message); f.Next(); {
-		switch f.Tag {
-		case rpc.SquareRow:
-			square.Row = protowire.DecodeZigZag(f.Number)
-		case rpc.SquareColumn:
-			square.Column = protowire.DecodeZigZag(f.Number)
-		default:
-			return false
-		}
-	}
-	return true
+	row, column, isUsual := rpc.ReadPair(message, rpc.SquareRow, rpc.SquareColumn)
+	*square = chess.Square{Row: protowire.DecodeZigZag(row), Column: protowire.DecodeZigZag(column)}
+	return isUsual
 }
 
 func (r *rowReader) readStep(message []byte) (isUsual bool) {
-	var step chess.Step
-	for f := rpc.FieldsOf(message); f.Next(); {
-		switch {
-		case f.Tag == rpc.StepRowDelta:
-			step.Rows = protowire.DecodeZigZag(f.Number)
-		case f.Tag == rpc.StepColumnDelta:
-			step.Columns = protowire.DecodeZigZag(f.Number)
-		case f.Tag == rpc.StepPiece && len(f.Bytes) > 0 && utf8.Valid(f.Bytes):
-			step.Piece = r.name(f.Bytes)
-		default:
+	text, deltas, _ := rpc.CutShort(message, rpc.StepPiece)
+	if len(text) == 0 {
+		return false
+	}
+	name := &r.names[text[0]%byte(len(r.names))]
+	if *name != string(text) {
+		if !utf8.Valid(text) {
 			return false
 		}
-	}
-	r.ofLeg = append(r.ofLeg, step)
-	return true
-}
-
-func (r *rowReader) name(text []byte) string {
-	name := &r.names[(int(text[0])+int(text[len(text)-1]))%len(r.names)]
-	if *name != string(text) {
 		*name = string(text)
 	}
-	return *name
+	rows, columns, isUsual := rpc.ReadPair(deltas, rpc.StepRowDelta, rpc.StepColumnDelta)
+	r.steps = append(r.steps, chess.Step{Piece: *name, Offset: chess.Offset{Rows: protowire.DecodeZigZag(rows), Columns: protowire.DecodeZigZag(columns)}})
+	return isUsual
 }

@@ -1,7 +1,6 @@
 package serverside
 
 import (
-	"encoding/binary"
 	"unicode/utf8"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -111,34 +110,15 @@ func (r *rows) piece(letters, notation []byte) *chess.Piece {
 }
 
 func readSquare(message []byte) (square chess.Square, valid bool) {
-	row, column, valid := readPair(message, rpc.SquareRow, rpc.SquareColumn)
+	row, column, valid := rpc.ReadPair(message, rpc.SquareRow, rpc.SquareColumn)
 	return chess.Square{Row: protowire.DecodeZigZag(row), Column: protowire.DecodeZigZag(column)}, valid
 }
 
 func readEmptyBoard(message []byte) (board chess.Board, valid bool) {
-	rows, columns, valid := readPair(message, rpc.BoardRows, rpc.BoardColumns)
+	rows, columns, valid := rpc.ReadPair(message, rpc.BoardRows, rpc.BoardColumns)
 	if !valid {
 		return chess.Board{}, false
 	}
 	board, err := chess.NewBoard(int64(rows), int64(columns))
 	return board, err == nil
-}
-
-// readPair reads a message that is exactly the two given varint fields, in order.
-func readPair(message []byte, firstTag, secondTag rpc.Tag) (first, second uint64, valid bool) {
-	first, rest, firstValid := cutVarint(message, firstTag)
-	second, rest, secondValid := cutVarint(rest, secondTag)
-	return first, second, firstValid && secondValid && len(rest) == 0
-}
-
-// cutVarint reads a varint field whose tag takes one byte.
-func cutVarint(message []byte, t rpc.Tag) (value uint64, rest []byte, found bool) {
-	if len(message) == 0 || rpc.Tag(message[0]) != t {
-		return 0, nil, false
-	}
-	value, size := binary.Uvarint(message[1:])
-	if size <= 0 {
-		return 0, nil, false
-	}
-	return value, message[1+size:], true
 }

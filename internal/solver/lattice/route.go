@@ -2,7 +2,6 @@ package lattice
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/solver/straight"
@@ -22,7 +21,14 @@ func (t *Table) Routes(d chess.Offset) iter.Seq[[]chess.Run] {
 				continue
 			}
 			counts, fits := l.counts(d)
-			if fits && (!yield(straight.Arrange(t.piece, d, slices.Clone(counts))) || !yield(plainRuns(counts))) {
+			if !fits {
+				continue
+			}
+			if !yield(straight.Arrange(t.piece, d, counts)) {
+				return
+			}
+			counts, _ = l.counts(d) // Arrange has changed them
+			if !yield(plainRuns(counts)) {
 				return
 			}
 		}
@@ -79,7 +85,7 @@ func (l *layer) counts(d chess.Offset) ([]straight.Count, bool) {
 // them under 50 for any piece that the notation can spell.
 func (l *layer) leapCounts(d chess.Offset) (leaps, rays []straight.Count) {
 	cone, s := l.split(d)
-	leaps = []straight.Count{{Offset: cone.u, Times: int64(s.i * cone.costU)}, {Offset: cone.v, Times: int64(s.j * cone.costV)}}
+	leaps = append(make([]straight.Count, 0, 4), straight.Count{Offset: cone.u, Times: int64(s.i * cone.costU)}, straight.Count{Offset: cone.v, Times: int64(s.j * cone.costV)})
 	rest := s.rest
 	left := l.cost(rest)
 	for _, leap := range l.leaps {

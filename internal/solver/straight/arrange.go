@@ -16,12 +16,12 @@ type Count struct {
 
 // Arrange returns a route with as many moves as counts, and the same sum d, for
 // a board with nothing in the way. It has at most longestPattern more steps than
-// counts has entries. It reorders counts.
+// counts has entries. It changes counts.
 func Arrange(piece *chess.Piece, d chess.Offset, counts []Count) []chess.Run {
 	counts = tradeForMidpoints(piece, counts)
 	tradeSlides(piece, d, counts)
 
-	var runs []chess.Run
+	runs := make([]chess.Run, 0, len(counts)+1)
 	var at chess.Offset
 	slices.SortStableFunc(counts, func(a, b Count) int { return cmp.Compare(b.Times, a.Times) })
 	if len(counts) > 1 && counts[1].Times > 1 {
@@ -74,9 +74,8 @@ func tradeSlides(piece *chess.Piece, d chess.Offset, counts []Count) {
 	if len(counts) != 2 || counts[0].Times+counts[1].Times != 2 {
 		return
 	}
-	straysLess := func(first chess.Offset) bool { return Stray(d, first) < Stray(d, counts[0].Offset) }
-	if first, found := TwoSlides(piece, d, straysLess); found {
-		counts[0].Offset, counts[1].Offset = first, d.Minus(first)
+	if slides, found := TwoSlides(piece, d); found && Stray(d, slides[0].Offset) < Stray(d, counts[0].Offset) {
+		counts[0].Offset, counts[1].Offset = slides[0].Offset, slides[1].Offset
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -103,22 +104,9 @@ func BenchmarkColumnsAgainstNoCodec(b *testing.B) {
 		conn := s.dial()
 		measure.Ratio(b, items, func() { streamBytes(b, conn, request, chunks) }, baseline)
 	})
-	b.Run("go-client", func(b *testing.B) {
-		service, err := client.Dial(s.address)
-		must(b, err)
-		defer service.Close()
-		queries := mixedQueries(columnChunk)
-		measure.Ratio(b, items, func() {
-			for result, err := range service.SolveQueries(b.Context(), func(yield func(client.Query) bool) {
-				for i := 0; i < items && yield(queries[i%columnChunk]); {
-					i++
-				}
-			}) {
-				if err != nil || result.Err != nil {
-					b.Fatal(err, result.Err)
-				}
-			}
-		}, baseline)
+	b.Run("go-columns", func(b *testing.B) { measure.Ratio(b, items, solvingColumns(b, s.client(), chunks), baseline) })
+	b.Run("go-iterator", func(b *testing.B) {
+		measure.Ratio(b, items, solvingEach(b, s.client(), slices.Repeat(mixedQueries(columnChunk), chunks)), baseline)
 	})
 }
 
@@ -163,19 +151,6 @@ func generated(tb testing.TB, problem string, count int) string {
 	must(tb, generate.Run())
 	must(tb, file.Close())
 	return file.Name()
-}
-
-func BenchmarkServerAgainstInProcess(b *testing.B) {
-	const items = 2_000_000
-	s := startServer(b)
-	for _, problem := range []string{"superpiece", "pursuit"} {
-		b.Run(problem, func(b *testing.B) {
-			input := generated(b, problem, items)
-			measure.Ratio(b, items,
-				func() { must(b, knightly(b, problem, "--server", s.address, input).Run()) },
-				func() { must(b, knightly(b, problem, input).Run()) })
-		})
-	}
 }
 
 // cliPeak returns the CLI's peak memory once it has answered count items, which it reads from a pipe.
@@ -235,6 +210,16 @@ func BenchmarkPeakMemory(b *testing.B) {
 		}
 		b.ReportMetric(0, "ns/op")
 	})
+	for name, file := range map[string][2]string{"csv": {csvHead, csvItem}, "jsonl": {"", jsonItem}} {
+		b.Run(name, func(b *testing.B) {
+			const items = 5_000_000
+			path, peak := mixedFile(b, file[0], file[1], items), 0.0
+			for b.Loop() {
+				peak = max(peak, cliPeak(b, nil, 0, items, "superpiece", path, "-"))
+			}
+			b.ReportMetric(peak, "MB-cli")
+		})
+	}
 	b.Run("flood-of-empty-rows", func(b *testing.B) {
 		peak := 0.0
 		for b.Loop() {

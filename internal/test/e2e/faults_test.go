@@ -36,7 +36,7 @@ func startNginx(t *testing.T, replicas []*server) *server {
 	return proxy.start()
 }
 
-func output(t *testing.T, cmd *exec.Cmd) []byte {
+func output(t testing.TB, cmd *exec.Cmd) []byte {
 	t.Helper()
 	text, err := cmd.Output()
 	must(t, err)

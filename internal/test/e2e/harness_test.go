@@ -43,11 +43,17 @@ func tool(tb testing.TB, name string) string {
 			return path
 		}
 	}
+	skipWithout(tb, name)
+	return ""
+}
+
+// skipWithout skips a test for want of something, or in CI fails it.
+func skipWithout(tb testing.TB, name string) {
+	tb.Helper()
 	if os.Getenv("CI") != "" {
 		tb.Fatalf("%s is not installed", name)
 	}
 	tb.Skipf("%s is not installed", name)
-	return ""
 }
 
 func must(tb testing.TB, err error) {
