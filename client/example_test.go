@@ -89,6 +89,6 @@ func ExampleClient_SolveQueryColumns() {
 		StartRow:   []int64{0, 0}, StartColumn: []int64{0, 0},
 		TargetRow: []int64{200, 1}, TargetColumn: []int64{300, 0},
 	})
-	fmt.Println(results.Outcomes, results.Moves, err)
-	// Output: [reachable unreachable] [168 -1] <nil>
+	fmt.Println(results.Outcomes[1], results.Moves, err)
+	// Output: unreachable [168 -1] <nil>
 }

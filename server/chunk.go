@@ -17,7 +17,6 @@ type chunkBuffers struct {
 	reply serverside.Reply
 	// Items are read, solved and written a block at a time, which keeps each loop short.
 	block [64]serverside.Item
-	sets  serverside.SetQueries
 }
 
 var chunkBufferPool = sync.Pool{New: func() any { return new(chunkBuffers) }}
@@ -80,10 +79,11 @@ type sectionSolver struct {
 func (s *sectionSolver) solve() error {
 	defer s.server.observe(s.items.Kind(), &s.counts)
 	for s.answered < s.items.Len() {
-		if s.sets.Read(s.items, s.answered) >= min(len(s.block), s.items.Len()-s.answered) {
-			if err := s.solveSets(); err != nil {
-				return err
-			}
+		sets, err := s.solveSets()
+		if err != nil {
+			return err
+		}
+		if sets > 0 {
 			continue
 		}
 		block := s.block[:min(len(s.block), s.items.Len()-s.answered)]
@@ -100,15 +100,19 @@ func (s *sectionSolver) solve() error {
 	return nil
 }
 
-func (s *sectionSolver) solveSets() error {
-	solver.SolveSets(s.sets.Sets, s.sets.Offsets, s.sets.Answers)
-	if s.server.config.Observe != nil {
-		for _, answer := range s.sets.Answers {
-			s.counts[answer.Outcome]++
-		}
+// solveSets answers any next items that are sets of orthodox pieces in columns, and returns how many.
+func (s *sectionSolver) solveSets() (items int, err error) {
+	var reachable, unreachable int
+	unsent := s.out.add(func(reply *serverside.Reply) {
+		reachable, unreachable = reply.AddSets(s.items, s.answered, solver.SetDistance)
+	})
+	if reachable+unreachable == 0 {
+		return 0, nil
 	}
-	s.answered += len(s.sets.Answers)
-	return s.sendIfFull(s.out.add(func(reply *serverside.Reply) { reply.AddSets(&s.sets) }))
+	s.counts[chess.Reachable] += reachable
+	s.counts[chess.Unreachable] += unreachable
+	s.answered += reachable + unreachable
+	return reachable + unreachable, s.sendIfFull(unsent)
 }
 
 // solveQuickly solves items up to the first costly one, and returns how many.

@@ -90,9 +90,5 @@ func (s *Session) SolveQuickly(q *chess.Question, options chess.Options, result 
 	}
 }
 
-// SolveSets is SolveQuickly for many queries at once that are each a set of orthodox pieces on the infinite empty board, with no route.
-func SolveSets(sets []chess.Set, offsets []chess.Offset, answers []chess.Answer) {
-	for i, set := range sets {
-		answers[i] = chess.Reached(orthodox.Distance(set, offsets[i]))
-	}
-}
+// SetDistance is SolveQuickly's method for a set of orthodox pieces on the infinite empty board, for a caller who has many.
+var SetDistance = orthodox.Distance

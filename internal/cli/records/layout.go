@@ -136,7 +136,7 @@ const lookahead = 32
 // fit reads the item that text starts with into the next place of a block, but does not end
 // the record. It returns the item's length, or 0 if it does not fit, and any set that it names.
 func (l *layout) fit(text []byte, b *Block) (length int, set chess.Set) {
-	if !l.head.isAt(text, 0) {
+	if l.head.text != "" && !l.head.isAt(text, 0) {
 		return 0, 0
 	}
 	at := len(l.head.text)

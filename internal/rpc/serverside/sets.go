@@ -1,56 +1,44 @@
 package serverside
 
 import (
+	"encoding/binary"
+	"slices"
+
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/rpc"
 )
 
-// SetQueries is some consecutive valid queries of columns, for sets of orthodox pieces on the
-// infinite empty board. Most of a large batch is, and an Item for each would cost more than its formula.
-type SetQueries struct {
-	Sets    []chess.Set
-	Offsets []chess.Offset
-	Answers []chess.Answer // for the solver to fill
+// A SetFormula gives the distance for a set of orthodox pieces on the infinite empty board.
+type SetFormula func(set chess.Set, d chess.Offset) (moves int64, reachable bool)
 
-	sets    [setQueryItems]chess.Set
-	offsets [setQueryItems]chess.Offset
-	answers [setQueryItems]chess.Answer
-}
+// mostSetQueries is some tens of microseconds of AddSets.
+const mostSetQueries = 2048
 
-const setQueryItems = 256
-
-// Read reads such queries of a section from first on, and returns how many.
-func (q *SetQueries) Read(section Section, first int) int {
+// AddSets answers a section's items from first on, for as long as they are valid queries in
+// columns that formula suits. Most of a large batch is, and an Item for each would cost more than its answer.
+func (r *Reply) AddSets(section Section, first int, formula SetFormula) (reachable, unreachable int) {
 	c, isColumns := section.(*columns)
 	if !isColumns || c.kind != chess.Query || c.hasSizes() || c.converter.SharedBoard != (chess.Board{}) || c.converter.SharedBoardErr != nil {
-		return 0
+		return 0, 0
 	}
-	fromRows, fromColumns := c.numbers[rpc.FromRow][8*first:], c.numbers[rpc.FromColumn][8*first:]
-	toRows, toColumns := c.numbers[rpc.ToRow][8*first:], c.numbers[rpc.ToColumn][8*first:]
-	n := 0
-	for i, index := range c.indexes[first:min(first+setQueryItems, c.Len())] {
-		from := chess.Square{Row: rpc.NumberAt(fromRows, i), Column: rpc.NumberAt(fromColumns, i)}
-		to := chess.Square{Row: rpc.NumberAt(toRows, i), Column: rpc.NumberAt(toColumns, i)}
-		if int(index) >= len(c.dictionary) || c.dictionary[index].set == 0 || !from.InRange() || !to.InRange() {
+	results, end := &r.columns[chess.Query], min(first+mostSetQueries, c.Len())
+	outcomes, moves := slices.Grow(results.outcomes, end-first), slices.Grow(results.moves, 8*(end-first))
+	for i := first; i < end; i++ {
+		from := chess.Square{Row: c.number(rpc.FromRow, i), Column: c.number(rpc.FromColumn, i)}
+		to := chess.Square{Row: c.number(rpc.ToRow, i), Column: c.number(rpc.ToColumn, i)}
+		index := int(c.indexes[i])
+		if index >= len(c.dictionary) || c.dictionary[index].set == 0 || !from.InRange() || !to.InRange() {
 			break
 		}
-		q.sets[i], q.offsets[i] = c.dictionary[index].set, from.To(to)
-		n++
-	}
-	q.Sets, q.Offsets, q.Answers = q.sets[:n], q.offsets[:n], q.answers[:n]
-	return n
-}
-
-// AddSets adds the answers to q.
-func (r *Reply) AddSets(q *SetQueries) {
-	c := &r.columns[chess.Query]
-	outcomes, moves := c.outcomes, c.moves
-	for _, answer := range q.Answers {
-		if answer.Outcome == chess.Unreachable {
-			answer.Moves = -1
+		n, isReachable := formula(c.dictionary[index].set, from.To(to))
+		outcome := chess.Reachable
+		if !isReachable {
+			outcome, n = chess.Unreachable, -1
+			unreachable++
 		}
-		outcomes = append(outcomes, byte(answer.Outcome))
-		moves = rpc.AppendNumber(moves, answer.Moves)
+		outcomes, moves = append(outcomes, byte(outcome)), binary.LittleEndian.AppendUint64(moves, uint64(n))
 	}
-	c.outcomes, c.moves = outcomes, moves
+	reachable = len(outcomes) - len(results.outcomes) - unreachable
+	results.outcomes, results.moves = outcomes, moves
+	return reachable, unreachable
 }
