@@ -10,9 +10,10 @@ import (
 // A chunk is the questions that go in one request, and a queue that takes their
 // answers from the sender to the consumer.
 type chunk struct {
-	order   int64                      // among the chunks of its batch
-	request *clientside.RequestBuilder // the sender's, once the chunk is packed
-	backlog *backlog
+	order    int64                      // among the chunks of its batch
+	request  *clientside.RequestBuilder // the sender's, once the chunk is packed
+	backlog  *backlog
+	maxBytes int // of a request
 
 	mu      sync.Mutex
 	queue   []*clientside.Answers

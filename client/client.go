@@ -29,12 +29,11 @@ type Client struct {
 	owned *replicas.Set
 
 	hasAnswered *atomic.Bool
-	limits      *atomic.Pointer[datedLimits]
 }
 
 // New returns a client that uses a connection of the caller's.
 func New(conn grpc.ClientConnInterface) *Client {
-	return &Client{conn: conn, stub: pb.NewSolverServiceClient(conn), hasAnswered: new(atomic.Bool), limits: new(atomic.Pointer[datedLimits])}
+	return &Client{conn: conn, stub: pb.NewSolverServiceClient(conn), hasAnswered: new(atomic.Bool)}
 }
 
 // ErrClosed is the error of a call that Close has ended, or that was made after it.

@@ -67,7 +67,8 @@ func (c *Client) SolveGameColumns(ctx context.Context, games GameColumns, option
 
 func solveAllColumns[C GameColumns | QueryColumns](ctx context.Context, c *Client, questions C, items int, options []CallOption) (ResultColumns, error) {
 	all := ResultColumns{Outcomes: make([]Outcome, 0, items), Moves: make([]int64, 0, items)}
-	// The caller may change the slices once this returns, so the producer must have let go of them.
+	// The caller may change the slices once this returns. The producer holds reading as a lock while
+	// it copies them, and returning takes that lock for good, so a producer that starts late reads nothing.
 	reading := make(chan struct{}, 1)
 	defer func() { reading <- struct{}{} }()
 	once := func(yield func(struct{}, C) bool) {
@@ -107,6 +108,7 @@ type ColumnPart[T any] struct {
 }
 
 // SolveColumns is SolveSlices for columns, and so answers a stream of any length in bounded memory.
+// The columns may be reused as soon as their yield has returned.
 // Columns that have unequal lengths, or an index past their pieces, end the batch after the earlier ones' results.
 func SolveColumns[T any, C GameColumns | QueryColumns](ctx context.Context, c *Client, questions iter.Seq2[T, C], options ...CallOption) iter.Seq2[ColumnPart[T], error] {
 	produce := func(b *batch[T]) error {

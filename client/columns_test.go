@@ -201,3 +201,25 @@ func TestASmallBatchOnAWarmClientTakesOneRoundTrip(t *testing.T) {
 		}
 	})
 }
+
+func TestEachBatchFitsTheLimitsOfItsOwnTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		current := replaceableService{new(server.Server)}
+		host := grpc.NewServer()
+		pb.RegisterSolverServiceServer(host, &current)
+		c := dial(t, host)
+		for _, chunkItems := range []int{5000, 100} {
+			var err error
+			current.Server, err = server.New(server.Config{Limits: server.Limits{ChunkItems: chunkItems}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if answered, err := count(t, c.SolveQueries(t.Context(), counting(5000))); answered != 5000 || err != nil {
+				t.Errorf("with chunks of %d: got %d answers, %v", chunkItems, answered, err)
+			}
+			synctest.Wait()
+		}
+	})
+}
+
+type replaceableService struct{ *server.Server }

@@ -27,8 +27,8 @@ type batch[T any] struct {
 	packer  *packer
 	streams *streamPool
 
-	places int           // that the window has
-	window chan struct{} // an element for each place that is reserved, or that it does not have yet
+	places int           // of the window that are in use; reserve adds to them
+	window chan struct{} // an element for each place that is reserved
 	unsent chan []*chunk // to the dispatcher; like unread, it has room for the whole window
 	unread chan block[T] // to the consumer
 }
@@ -38,7 +38,7 @@ type block[T any] struct {
 	tag   T
 	first int // the index of its first question among those that have the tag
 	runs  []run
-	err   error // in place of all that: why the producer could not go on
+	err   error // in place of all that: why the batch cannot go on
 }
 
 var errProducerExited = errors.New("the iterator of questions did not return")
@@ -54,15 +54,20 @@ func runBatch[T any](ctx context.Context, c *Client, options []CallOption,
 	stopWatchingClient := context.AfterFunc(c.lifetime(), func() { cancel(ErrClosed) })
 	defer stopWatchingClient()
 
-	sender, err := newSender(ctx, c, config)
-	if err != nil {
-		return &BatchError{Err: err}
+	sender := newSender(ctx, c, config)
+	packer := newPacker(config.options, func() (Limits, error) { return c.askLimits(ctx, sender.retrier) })
+	if !c.hasAnswered.Load() {
+		packer.learnLimits() // so that a wrong address shows before any question is read
+	}
+	if packer.err != nil {
+		return &BatchError{Err: packer.err}
 	}
 	b := &batch[T]{
-		ctx: ctx, packer: newPacker(config.options, sender.limits),
+		ctx: ctx, packer: packer,
 		streams: sender.streams, places: windowBlocks, window: make(chan struct{}, mostFarStreams),
 		unsent: make(chan []*chunk, mostFarStreams), unread: make(chan block[T], mostFarStreams+1),
 	}
+	// A channel cannot grow, so the places that a long link would add start out taken.
 	for range mostFarStreams - windowBlocks {
 		b.window <- struct{}{}
 	}
@@ -108,7 +113,11 @@ func (b *batch[T]) reserve() bool {
 
 // submit fills the place that was last reserved with what the packer has been given since. It never waits.
 func (b *batch[T]) submit(tag T, first int) {
-	chunks, runs := b.packer.endBlock()
+	chunks, runs, err := b.packer.endBlock()
+	if err != nil {
+		b.unread <- block[T]{err: err}
+		return
+	}
 	b.unsent <- chunks
 	b.unread <- block[T]{tag: tag, first: first, runs: runs}
 }

@@ -25,31 +25,19 @@ type Limits struct {
 
 // Limits returns the limits in force on the server that answers.
 func (c *Client) Limits(ctx context.Context) (Limits, error) {
-	response, err := callUnary(ctx, c.newRetrier(newCallConfig(nil)), c.stub.GetLimits, &pb.GetLimitsRequest{})
-	if err != nil {
-		return Limits{}, err
-	}
-	return limitsOf(response), nil
+	return c.askLimits(ctx, c.newRetrier(newCallConfig(nil)))
 }
 
-type datedLimits struct {
-	Limits
-	asked time.Time
-}
-
-// recentLimits spares a batch a round trip if another has just asked.
-func (c *Client) recentLimits(ctx context.Context, r *retrier) (Limits, error) {
-	const freshFor = 10 * time.Second
-	if recent := c.limits.Load(); recent != nil && time.Since(recent.asked) < freshFor {
-		return recent.Limits, nil
-	}
+func (c *Client) askLimits(ctx context.Context, r *retrier) (Limits, error) {
 	response, err := callUnary(ctx, r, c.stub.GetLimits, &pb.GetLimitsRequest{})
 	if err != nil {
 		return Limits{}, err
 	}
-	c.limits.Store(&datedLimits{limitsOf(response), time.Now()})
 	return limitsOf(response), nil
 }
+
+// leastLimits are what every server allows.
+var leastLimits = Limits{MessageBytes: 1 << 10, ChunkItems: 1}
 
 func limitsOf(response *pb.GetLimitsResponse) Limits {
 	return Limits{

@@ -9,6 +9,9 @@ import (
 
 // addColumns packs whole columns at once if all their items can share a chunk's board and dictionary.
 func (p *packer) addColumns(c *columns) {
+	if c.len() > 1 {
+		p.learnLimits()
+	}
 	s := setting{kind: chess.Game, sized: true}
 	if c.kind == chess.Query {
 		s = setting{kind: chess.Query, board: c.boards[0]}

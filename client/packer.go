@@ -18,9 +18,13 @@ const costlyChunkItems = 1024
 // their order, because results that came out of order would take too much memory.
 type packer struct {
 	options chess.Options
-	limits  Limits
 	backlog *backlog
 	packed  int64 // chunks so far
+
+	// A block of one plain item fits any server, so the limits are asked for only once another comes.
+	limits    Limits
+	askLimits func() (Limits, error) // nil once it has been called
+	err       error                  // that it gave
 
 	// Of the block being packed.
 	filling map[setting]*fillingChunk
@@ -50,16 +54,31 @@ type fillingChunk struct {
 
 var requestPool = sync.Pool{New: func() any { return new(clientside.RequestBuilder) }}
 
-func newPacker(options chess.Options, limits Limits) *packer {
-	p := &packer{options: options, limits: limits, filling: map[setting]*fillingChunk{}}
+func newPacker(options chess.Options, askLimits func() (Limits, error)) *packer {
+	p := &packer{options: options, limits: leastLimits, askLimits: askLimits, filling: map[setting]*fillingChunk{}}
 	if options.Route {
 		p.backlog = newBacklog()
 	}
 	return p
 }
 
+func (p *packer) learnLimits() {
+	if p.askLimits == nil {
+		return
+	}
+	var limits Limits
+	limits, p.err = p.askLimits()
+	p.askLimits = nil
+	if p.err == nil {
+		p.limits = limits
+	}
+}
+
 // pack adds questions to the block, and keeps no reference to them.
 func pack[Q Game | Query](p *packer, questions []Q) {
+	if len(questions) > 1 {
+		p.learnLimits()
+	}
 	switch questions := any(questions).(type) {
 	case []Game:
 		for i := range questions {
@@ -73,11 +92,11 @@ func pack[Q Game | Query](p *packer, questions []Q) {
 }
 
 // endBlock returns the chunks that hold the block, and the order in which their results belong.
-func (p *packer) endBlock() ([]*chunk, []run) {
+func (p *packer) endBlock() ([]*chunk, []run, error) {
 	chunks, runs := p.chunks, p.runs
 	clear(p.filling)
 	p.last, p.chunks, p.runs = nil, nil, nil
-	return chunks, runs
+	return chunks, runs, p.err
 }
 
 func (p *packer) addGame(game *Game) {
@@ -131,6 +150,7 @@ func (p *packer) startChunk(s setting) *fillingChunk {
 		setting: s,
 	}
 	ch.maxItems, ch.maxPieces = p.roomIn(s)
+	ch.maxBytes = p.limits.MessageBytes
 	p.filling[s] = ch
 	p.chunks = append(p.chunks, ch.chunk)
 	return p.startRun(ch)
@@ -138,6 +158,9 @@ func (p *packer) startChunk(s setting) *fillingChunk {
 
 // roomIn returns how many items and pieces a chunk can have.
 func (p *packer) roomIn(s setting) (items, pieces int) {
+	if s.board != nil {
+		p.learnLimits()
+	}
 	// A quarter of the bytes are for the dictionary, which rows repeat in each item instead.
 	bytes := p.limits.MessageBytes - clientside.BoardBytes(s.board.encoding())
 	items = min(p.limits.ChunkItems, bytes*3/4/clientside.MaxItemBytes)

@@ -19,19 +19,12 @@ import (
 // Solving has no side effects, so it is always safe to ask again.
 type sender struct {
 	ctx     context.Context
-	limits  Limits
 	retrier *retrier
 	streams *streamPool
 }
 
-// newSender needs the service's limits, which unless they are fresh is the batch's first contact with it.
-func newSender(ctx context.Context, c *Client, config callConfig) (*sender, error) {
-	retrier := c.newRetrier(config)
-	limits, err := c.recentLimits(ctx, retrier)
-	if err != nil {
-		return nil, err
-	}
-	return &sender{ctx, limits, retrier, newStreamPool(ctx, c.conn, config.retry)}, nil
+func newSender(ctx context.Context, c *Client, config callConfig) *sender {
+	return &sender{ctx, c.newRetrier(config), newStreamPool(ctx, c.conn, config.retry)}
 }
 
 // close waits for the streams to end. The batch's context must have ended, and every send returned.
@@ -52,9 +45,10 @@ func (s *sender) send(ch *chunk) error {
 // A delivery is the attempts at one chunk.
 type delivery struct {
 	*sender
-	chunk    *chunk
-	answered int           // by all the attempts so far
-	silence  time.Duration // that the next attempt allows
+	chunk     *chunk
+	answered  int           // by all the attempts so far
+	silence   time.Duration // that the next attempt allows
+	silentFor time.Duration // since the last response
 }
 
 // attempt takes turns on streams until the chunk is answered, or one fails.
@@ -78,21 +72,30 @@ func (d *delivery) takeTurn() error {
 		d.streams.release(d.chunk.order, st, err)
 	}
 	if errors.Is(err, errSilent) {
-		d.silence = d.retrier.policy.longerSilence(d.silence)
+		d.noteSilence()
 	}
 	if status.Code(err) == codes.ResourceExhausted {
-		d.retrier.client.limits.Store(nil)
 		// The request fits the limits that were published, so this replica has lower ones, or is busy.
 		return curableError{err}
 	}
 	return err
 }
 
+// noteSilence allows the next attempt longer, but does not let it run far past the patience.
+func (d *delivery) noteSilence() {
+	policy := d.retrier.policy
+	d.silentFor += d.silence
+	d.silence = policy.longerSilence(d.silence)
+	if left := policy.patience - d.silentFor; left > 0 {
+		d.silence = min(d.silence, max(left, policy.silence))
+	}
+}
+
 // smallRequest returns the request for what is missing if that is so small that it may as well go
 // to a replica that has not yet shown itself alive, which saves a round trip. Otherwise it returns nil.
 func (d *delivery) smallRequest() *rpc.Frame {
-	const mostItems, mostBytes = 16, 1 << 10 // every server takes as many bytes
-	request := d.chunk.request
+	const mostItems = 16
+	request, mostBytes := d.chunk.request, leastLimits.MessageBytes
 	if request.Len()-d.answered > mostItems || clientside.BoardBytes(request.Board) > mostBytes {
 		return nil
 	}
@@ -112,10 +115,10 @@ func (d *delivery) exchange(st *stream) error {
 	items := d.chunk.request.Len() - first
 	request := d.chunk.request.Frame(first)
 	defer request.Reset()
-	if size := len(request.Bytes()); size > d.limits.MessageBytes {
+	if size := len(request.Bytes()); size > d.chunk.maxBytes {
 		d.chunk.put(clientside.Failures(items, &pb.Error{
 			Reason: ReasonLimitExceeded, Field: "board",
-			Message: fmt.Sprintf("makes a request of %d bytes, more than max_message_bytes, %d", size, d.limits.MessageBytes),
+			Message: fmt.Sprintf("makes a request of %d bytes, more than max_message_bytes, %d", size, d.chunk.maxBytes),
 		}))
 		return nil
 	}
@@ -130,6 +133,7 @@ func (d *delivery) exchange(st *stream) error {
 			return false, err
 		}
 		d.retrier.noteProgress()
+		d.silentFor = 0
 		d.streams.noteResponse(answers)
 		more, hasAnswers := answers.More, answers.Len() > 0
 		if hasAnswers {

@@ -5,7 +5,8 @@ const { setTimeout: sleep } = require("node:timers/promises");
 const grpc = require("@grpc/grpc-js");
 const loader = require("@grpc/proto-loader");
 
-const CHUNK = 32768, STREAMS = 4, PATIENCE_MS = 30_000;
+const CHUNK = 32768; // queries; it must fit the server's max_chunk_items, and at 33 bytes each its max_message_bytes
+const STREAMS = 4, PATIENCE_MS = 30_000;
 
 // Whether another try may succeed: the server has gone, frozen or is busy.
 const isPassing = ({ code, metadata }) => code === grpc.status.UNAVAILABLE || code === grpc.status.DEADLINE_EXCEEDED ||
@@ -26,6 +27,9 @@ function connect(protoDir, address, credentials = grpc.credentials.createInsecur
     if (!Object.values(numbers).every((column) => column instanceof BigInt64Array && column.length === piece_index.length) ||
         !(piece_index instanceof Uint8Array) || pieces.length > 128) {
       throw new TypeError("the columns must be typed arrays of one length, for up to 128 pieces");
+    }
+    for (let i = 0; i < piece_index.length; i++) {
+      if (piece_index[i] >= pieces.length) throw new RangeError(`piece_index[${i}], ${piece_index[i]}, is past the end of pieces`);
     }
     const moves = new BigInt64Array(piece_index.length), errors = new Map();
 

@@ -10,13 +10,19 @@ import numpy as np
 
 from knightly.v1 import bytes_pb2
 
-CHUNK, STREAMS, PATIENCE = 32768, 4, 30
+CHUNK = 32768  # queries; it must fit the server's max_chunk_items, and at 33 bytes each its max_message_bytes
+STREAMS, PATIENCE = 4, 30
 
 
 def is_passing(error):
     """Whether another try may succeed: the server has gone, frozen or is busy."""
     details = dict(error.trailing_metadata() or ()).get("grpc-status-details-bin", b"")
     return error.code() in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED) or b"SERVER_BUSY" in details
+
+
+def integers(column):
+    """A safe cast refuses floats, which may have been rounded."""
+    return np.asarray(column).astype("<i8", casting="safe" if len(column) else "unsafe", copy=False)
 
 
 def solve(channel, pieces, piece_index, start_row, start_column, target_row, target_column, timeout=60):
@@ -28,12 +34,11 @@ def solve(channel, pieces, piece_index, start_row, start_column, target_row, tar
     call = channel.stream_stream("/knightly.v1.SolverService/SolveBatch",
                                  bytes_pb2.BytesRequest.SerializeToString, bytes_pb2.BytesResponse.FromString)
     columns = dict(start_row=start_row, start_column=start_column, target_row=target_row, target_column=target_column)
-    # A safe cast refuses floats, which may have been rounded.
-    columns = {name: np.asarray(column).astype("<i8", casting="safe", copy=False) for name, column in columns.items()}
+    columns = {name: integers(column) for name, column in columns.items()}
     piece_index = np.asarray(piece_index)
-    if len(piece_index) and not 0 <= piece_index.min() <= piece_index.max() < min(len(pieces), 128):
-        raise ValueError("piece_index is outside the first 128 pieces")
-    columns["piece_index"] = piece_index.astype("u1", casting="unsafe", copy=False)
+    if len(piece_index) and not (piece_index.dtype.kind in "iu" and 0 <= piece_index.min() <= piece_index.max() < min(len(pieces), 128)):
+        raise ValueError("piece_index must be whole numbers, within the first 128 pieces")
+    columns["piece_index"] = piece_index.astype("u1", copy=False)
     if len({len(column) for column in columns.values()}) != 1:
         raise ValueError("the columns must have one length")
     moves, errors = np.empty(len(piece_index), "<i8"), {}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/cli/notation"
@@ -59,7 +58,7 @@ func (r *objectReader) readRegular(object []byte, q *Question, between *separato
 		return nil
 	}
 	r.in.consume(end + 1)
-	r.line = append(r.line[:0], strings.Repeat(" ", between.indent)...)
+	r.line = append(r.line[:0], bytes.Repeat([]byte{between.indentedBy}, between.indent)...)
 	r.line = append(append(r.line, object...), r.in.latest...)
 	if r.regular.wantsLayout(r.line) {
 		r.regular.learn(r.objectLayout(r.line, between.indent, len(object), q))
@@ -71,9 +70,10 @@ func (r *objectReader) readRegular(object []byte, q *Question, between *separato
 
 // A separatorScanner skips what stands between objects: white space, commas and an array's brackets.
 type separatorScanner struct {
-	arrayLine int64 // where the open array began, or 0
-	indent    int   // of the present line
-	midLine   bool
+	arrayLine  int64 // where the open array began, or 0
+	indent     int   // of the present line
+	indentedBy byte  // a space or a tab
+	midLine    bool
 }
 
 // skip consumes separators, and reports whether anything follows them.
@@ -86,6 +86,7 @@ func (g *separatorScanner) skip(in *input) bool {
 		case b == ' ' || b == '\t':
 			if !g.midLine {
 				g.indent++
+				g.indentedBy = b
 			}
 			continue
 		case b == '[' && g.arrayLine == 0:

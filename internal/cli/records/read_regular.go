@@ -29,7 +29,7 @@ const (
 	mostSegments     = 8
 	segmentRecords   = blockRecords * 15 / 16
 	segmentBytes     = blockBytes / 2
-	allSegmentsBytes = 3 << 19
+	allSegmentsBytes = 3 * segmentBytes // so that many cores take no more memory than a few
 )
 
 // wantsLayout reports whether to learn from an item that was not regular. In a file where few are, it seldom is.
@@ -37,8 +37,9 @@ func (r *regularReader) wantsLayout(text []byte) bool {
 	if r == nil {
 		return false
 	}
+	const eagerMisses, rareMisses = 8, 128 // learning costs about as much as reading with care
 	r.misses++
-	return (r.misses <= mostLayouts || r.misses%128 == 0) && len(text) <= longestLayoutText && isWholeLines(text)
+	return (r.misses <= eagerMisses || r.misses%rareMisses == 0) && len(text) <= longestLayoutText && isWholeLines(text)
 }
 
 func isWholeLines(text []byte) bool {

@@ -111,6 +111,8 @@ var regularFiles = []struct {
 	{Superpiece, header, "P,N,N,N,N\n"},
 	{Superpiece, "note;a;b;c;d;betza;board;blocked;last\r\n", "T;N;N;N;N;zebra;8x8;c3;T\r\n"},
 	{Superpiece, "\"note\",pieces,a,b,c,d,blocked\n", "\"T\",\"P\", N, N, N, N,\"1,2 3,4\"\n"},
+	{Superpiece, "pieces|a|b|c|d\n", "P|N|N|N|N\n"},
+	{Superpiece, "[\n", "\t" + `{"pieces":"P","a":N,"b":N,"c":N,"d":N},` + "\n"},
 	{Pursuit, "r\tc\tpr\tpc\tkr\tkc\tid\n", "N\tN\tN\tN\tN\tN\tT\n"},
 	{Superpiece, "", `{"pieces":"P","start":{"row":"N","column":"N"},"target":{"row":"N","column":"N"}}` + "\n"},
 	{Superpiece, "[\n", `  {"id": "T", "betza": "W", "a": N, "b": N, "target": {"column": N, "row": N}, "x": N.5, "y": ["a b\\"], "board": {"rows": 8, "columns": 9}},` + "\n"},
@@ -150,6 +152,22 @@ func TestACountIsHeldToAmongRegularItems(t *testing.T) {
 	for _, count := range []int{100, 5*blockRecords - 1, 5 * blockRecords, 5*blockRecords + 1} {
 		text := fill(fmt.Sprintln(count), "N N N N\n", 5*blockRecords, 1e9)
 		checkFastPaths(t, text, Superpiece, Options{NeverWaits: true, Defaults: Defaults{Piece: client.Betza("camel"), Board: client.NewBoard(8, 8)}}, JSONL)
+	}
+}
+
+func TestRegularItemsTakeTheFastPath(t *testing.T) {
+	for _, file := range regularFiles {
+		f, _ := Open(bytes.NewReader(fill(file.head, file.item, 1000, 1e9)), file.schema, Options{NeverWaits: true})
+		blocks := &blockWriter{yield: func(*Block) bool { return true }, schema: file.schema, block: newBlock(file.schema), wanted: true}
+		f.regular = &regularReader{in: f.in, blocks: blocks, readsAhead: true}
+		careful := 0
+		_ = f.each(func(record *Record) bool { // some of the files are cut short
+			careful++
+			return blocks.add(record)
+		})
+		if careful > 20 || blocks.block.Len() != 1000 {
+			t.Errorf("%q: %d of %d items were read with care", file.item, careful, blocks.block.Len())
+		}
 	}
 }
 

@@ -19,6 +19,7 @@ const ones = 0x0101010101010101
 // readNumbers reads number slots that have just a byte between them into the next place of a block. A
 // number is up to 18 digits with no leading zero, after a minus sign or none. This is
 // most of the work of reading a file, and it calls nothing, so that it stays in registers.
+// The masks on indexes and shifts never change them: they only spare the compiler's checks.
 func readNumbers(text []byte, slots []slot, b *Block) (length int) {
 	place := uint(b.end) % blockRecords
 	for i := 0; len(text)-length >= lookahead; i++ {
@@ -28,7 +29,9 @@ func readNumbers(text []byte, slots []slot, b *Block) (length int) {
 		// Eight bytes are taken at once. A byte is no digit if it is now 10 or more.
 		word := binary.LittleEndian.Uint64(number[sign:]) ^ ('0' * ones)
 		others := ((word + 0x76*ones) | word) & (0x80 * ones)
-		if byte(word) == 0 && others&0x8000 == 0 || others&0x80 != 0 {
+		const firstByte, secondByte = 0x80, 0x8000
+		hasNoDigit, hasLeadingZero := others&firstByte != 0, byte(word) == 0 && others&secondByte == 0
+		if hasNoDigit || hasLeadingZero {
 			break
 		}
 		end := sign + 8
@@ -77,7 +80,10 @@ func eightDigits(word uint64) int64 {
 // plainLetters reads up to six letters of a set, with no branch on how many there are.
 func plainLetters(text *[lookahead]byte) (set chess.Set, length int) {
 	word := binary.LittleEndian.Uint64(text[:])
-	length = bits.TrailingZeros64(^word&(0x40*ones)|1<<54) / 8 // every letter has that bit, and no usual separator
+	// A letter has the bit 0x40, and its low five bits are at most 26. The seventh byte counts as none.
+	const seventhByte = 0x40 << 48
+	others := (^word | (word&(0x1f*ones)+5*ones)<<1) & (0x40 * ones)
+	length = bits.TrailingZeros64(others|seventhByte) / 8
 	word &= 1<<(8*length&63) - 1
 	sets := &setsByByte
 	set = sets[byte(word)] | sets[byte(word>>8)] | sets[byte(word>>16)] | sets[byte(word>>24)] | sets[byte(word>>32)] | sets[byte(word>>40)]

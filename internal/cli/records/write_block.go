@@ -92,7 +92,7 @@ func (w *Writer) appendEach(out *Output, span Span) {
 			text = w.Append(text, nil, &result) // it shows nothing of the record
 		case form == plainRow && keepsRows:
 			text = appendPlainRow(text, block.textOf(span.Offset+i), w.tableOutput.separator, outcome, moves)
-		case form >= plainObject && w.Format == JSONL:
+		case (form == plainObject || form == objectWithID) && w.Format == JSONL:
 			result := results.At(i)
 			text = appendPlainObject(text, block.textOf(span.Offset+i), form, &result)
 		default:
