@@ -45,14 +45,15 @@ func (m Move) Leaps(d Offset) int64 {
 
 // A Piece is a union of moves. It never changes once made.
 type Piece struct {
-	moves    []Move
-	terms    []Move
-	key      string
-	set      Set
-	includes Set
-	reach    int64
-	reversed func() *Piece
-	leaps    func() []Offset
+	moves     []Move
+	terms     []Move
+	key       string
+	set       Set
+	includes  Set
+	reach     int64
+	unitNames [3][3]string // of the moves whose leaps go to the next square, by the leap plus (1,1)
+	reversed  func() *Piece
+	leaps     func() []Offset
 }
 
 // NewPiece returns the piece that has the given moves. Where several share a
@@ -76,6 +77,9 @@ func NewPiece(moves []Move) *Piece {
 	var key []byte
 	for _, m := range moves {
 		p.reach = max(p.reach, m.reach())
+		if m.Leap.Reach() == 1 {
+			p.unitNames[m.Leap.Rows+1][m.Leap.Columns+1] = m.Name
+		}
 		key = binary.AppendVarint(key, m.Leap.Rows)
 		key = binary.AppendVarint(key, m.Leap.Columns)
 		key = binary.AppendVarint(key, m.Range)
@@ -141,6 +145,12 @@ func (p *Piece) Key() string { return p.key }
 
 // Set returns orthodox pieces that together move as p does, or 0 if none do.
 func (p *Piece) Set() Set { return p.set }
+
+// NameTowards returns the name of the move whose leap is one square in the direction of d, which is straight or diagonal.
+func (p *Piece) NameTowards(d Offset) string {
+	sign := func(n int64) int64 { return n>>63 - -n>>63 }
+	return p.unitNames[sign(d.Rows)+1][sign(d.Columns)+1]
+}
 
 // MoveFor returns the move by which p covers d: the one that has the given leap,
 // or if that is zero the first that will do. It returns the zero Move for a pass.

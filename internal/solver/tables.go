@@ -36,19 +36,19 @@ func (s *Session) bySlides(q *chess.Question, result *chess.Result) (isAnswered 
 	}
 	steps := s.steps.Take(len(moves))
 	for i, d := range moves {
-		steps[i] = chess.Step{Piece: q.Piece.MoveFor(d, leapOf(d)).Name, Offset: d}
+		steps[i] = chess.Step{Piece: nameOf(q.Piece, d), Offset: d}
 	}
 	result.Answer, result.Route = chess.Reached(int64(len(moves)), true), s.legs.Take(1)
 	result.Route[0] = chess.Leg{Start: q.From, Steps: steps, Times: 1}
 	return true
 }
 
-// leapOf returns the leap of an orthodox move, which names the move faster than its offset would.
-func leapOf(d chess.Offset) chess.Offset {
+// nameOf names an orthodox move. Only a knight's goes neither straight nor along a diagonal.
+func nameOf(piece *chess.Piece, d chess.Offset) string {
 	if d.Fold() == (chess.Offset{Rows: 2, Columns: 1}) {
-		return d
+		return piece.MoveFor(d, d).Name
 	}
-	return chess.Offset{Rows: max(-1, min(d.Rows, 1)), Columns: max(-1, min(d.Columns, 1))}
+	return piece.NameTowards(d)
 }
 
 func (s *Session) byNewTable(ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result) error {

@@ -86,7 +86,7 @@ const longestPattern = 8
 func interleave(often, seldom *Count) chess.Run {
 	var p, q, times int64
 	left := int64(math.MaxInt64)
-	for length := int64(2); length <= longestPattern; length++ {
+	for length := int64(2); length <= longestPattern && left > 0; length++ {
 		for few := int64(1); few <= length/2; few++ {
 			n := min(often.Times/(length-few), seldom.Times/few)
 			if rest := often.Times + seldom.Times - n*length; rest < left {
