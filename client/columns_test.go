@@ -144,6 +144,9 @@ func TestBadColumnsEndTheBatchAfterTheGoodOnes(t *testing.T) {
 }
 
 func TestColumnsCostNoAllocationPerItem(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the race detector makes pools drop what they hold")
+	}
 	c, queries := connect(t, server.Limits{}, nil), countingColumns(0, 200_000)
 	if allocations := testing.AllocsPerRun(1, func() { _, _ = c.SolveQueryColumns(t.Context(), queries) }); allocations > 200_000/40 {
 		t.Errorf("%v allocations", allocations)

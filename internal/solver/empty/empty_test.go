@@ -103,8 +103,9 @@ func TestSetsAndNamedLeapersAreNeverRefused(t *testing.T) {
 }
 
 func TestRandomPiecesAreRightOrRefused(t *testing.T) {
-	var answered int
+	var tried, answered int
 	chesstest.Check(t, func(t *rapid.T) {
+		tried++
 		piece := chesstest.Piece(3, true).Draw(t, "piece")
 		board := boardsFor(piece).Draw(t, "board")
 		var free search.Estimate
@@ -118,8 +119,8 @@ func TestRandomPiecesAreRightOrRefused(t *testing.T) {
 			t.Fatal(err)
 		}
 	})
-	if answered < 50 {
-		t.Errorf("only %d pieces were answered", answered)
+	if answered < tried/2 {
+		t.Errorf("only %d of %d pieces were answered", answered, tried)
 	}
 }
 

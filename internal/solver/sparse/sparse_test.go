@@ -125,8 +125,9 @@ func TestAGapThatIsTooNarrowIsWidened(t *testing.T) {
 }
 
 func TestRidersFindOpenRoutesOfTheEmptyBoard(t *testing.T) {
-	var answered int
+	var tried, answered int
 	chesstest.Check(t, func(t *rapid.T) {
+		tried++
 		piece := chesstest.Named(rapid.SampledFrom([]string{"B", "BN", "BW", "Q", "RD", "NN"}).Draw(t, "piece"))
 		board := chesstest.Board(side, rapid.Int64Range(2, 9).Draw(t, "columns"))
 		squares := rapid.SliceOfNDistinct(chesstest.SquareIn(board), 3, 20, rapid.ID).Draw(t, "squares")
@@ -138,8 +139,8 @@ func TestRidersFindOpenRoutesOfTheEmptyBoard(t *testing.T) {
 			}
 		}
 	})
-	if answered < 50 {
-		t.Errorf("only %d queries were answered", answered)
+	if answered < tried/2 {
+		t.Errorf("only %d answers to %d queries", answered, tried)
 	}
 }
 
