@@ -46,7 +46,7 @@ lint: .bin/golangci-lint .bin/buf ## Run go vet, golangci-lint and buf's checks
 compat: build .bin/buf .bin/apidiff ## Check that nothing the last release promised is broken
 	@bash .ci/compat
 
-generate: .bin/buf .bin/protoc-gen-go ## Regenerate gen/ and the descriptors that reflection serves
+generate: .bin/buf .bin/protoc-gen-go ## Regenerate gen/, the HTTP gateway, OpenAPI, and the descriptors for reflection
 	.bin/buf generate
 	.bin/buf build --as-file-descriptor-set -o internal/daemon/descriptors/knightly.binpb
 

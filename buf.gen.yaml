@@ -7,3 +7,11 @@ plugins:
   - local: .bin/protoc-gen-go-grpc
     out: gen
     opt: paths=source_relative
+  # The gateway's code stays out of gen, so that only knightlyd links it.
+  - local: .bin/protoc-gen-grpc-gateway
+    out: internal/daemon/gateway/generated
+    opt: [paths=source_relative, standalone=true, generate_unbound_methods=true]
+  - local: .bin/protoc-gen-openapiv2
+    out: internal/daemon/gateway/generated
+    opt: [generate_unbound_methods=true, allow_merge=true, merge_file_name=knightly, openapi_configuration=internal/daemon/gateway/openapi.yaml]
+    strategy: all

@@ -22,6 +22,7 @@ import (
 type call struct {
 	server *Server
 	caller string
+	report *rpc.Report     // nil unless the host is knightlyd
 	ctx    context.Context // also ends if the call is evicted, with a status for its cause
 	cancel context.CancelCauseFunc
 
@@ -49,7 +50,7 @@ const (
 
 // startCall returns a call that holds nothing yet. Its end method must be called.
 func (s *Server) startCall(ctx context.Context) *call {
-	c := &call{server: s, caller: s.config.Caller(ctx), holdsUpDrain: s.drain.enter()}
+	c := &call{server: s, caller: s.config.Caller(ctx), report: rpc.ReportOf(ctx), holdsUpDrain: s.drain.enter()}
 	c.ctx, c.cancel = context.WithCancelCause(ctx)
 	c.streamHold = s.streams.NewHold(c.caller, c)
 	c.memoryHold = s.memory.NewHold(c.caller, c)

@@ -3,6 +3,7 @@ package server
 import (
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
@@ -34,6 +35,7 @@ func (st stream) releaseBuffers(b *chunkBuffers) {
 }
 
 func (st stream) answerChunk(request *rpc.Frame, out *responder) error {
+	start := time.Now()
 	defer st.finishRequest()
 	defer request.Reset()
 	if err := st.startRequest(len(request.Bytes())); err != nil {
@@ -59,6 +61,9 @@ func (st stream) answerChunk(request *rpc.Frame, out *responder) error {
 	}
 	if chunk.Len() > 0 {
 		st.session.NoteAnswered()
+		if st.report != nil && st.report.OnChunk != nil {
+			st.report.OnChunk(time.Since(start))
+		}
 	}
 	return out.sendResults(false)
 }
@@ -77,7 +82,7 @@ type sectionSolver struct {
 
 // solve answers items in order while they are cheap, and from the first costly one on in groups.
 func (s *sectionSolver) solve() error {
-	defer s.server.observe(s.items.Kind(), &s.counts)
+	defer s.observe(s.items.Kind(), &s.counts)
 	for s.answered < s.items.Len() {
 		sets, err := s.solveSets()
 		if err != nil {
@@ -137,10 +142,8 @@ func (s *sectionSolver) solveQuickly(block []serverside.Item) int {
 
 // write adds the next results to the response, and sends it if it is full.
 func (s *sectionSolver) write(items []serverside.Item) error {
-	if s.server.config.Observe != nil {
-		for i := range items {
-			s.counts[items[i].Result.Outcome]++
-		}
+	for i := range items {
+		s.counts[items[i].Result.Outcome]++
 	}
 	unsent := s.out.add(func(reply *serverside.Reply) { reply.Add(s.items, s.answered, items) })
 	s.answered += len(items)

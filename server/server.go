@@ -91,10 +91,16 @@ func (s *Server) recoverInto(ctx context.Context, err *error) {
 // A tally counts the items of one kind by outcome.
 type tally [chess.OutcomeCount]int
 
-func (s *Server) observe(kind chess.Kind, counts *tally) {
+func (c *call) observe(kind chess.Kind, counts *tally) {
 	for outcome, items := range counts {
-		if items > 0 && s.config.Observe != nil {
-			s.config.Observe(Count{kind.String(), chess.Outcome(outcome).String(), items})
+		if items > 0 && c.server.config.Observe != nil {
+			c.server.config.Observe(Count{kind.String(), chess.Outcome(outcome).String(), items})
 		}
+		if items > 0 && c.report != nil {
+			c.report.Items.Add(int64(items))
+		}
+	}
+	if c.report != nil {
+		c.report.FailedItems.Add(int64(counts[chess.Failed]))
 	}
 }

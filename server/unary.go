@@ -57,7 +57,7 @@ func solveOne[Item unaryItem](ctx context.Context, s *Server, kind chess.Kind, r
 	}
 
 	refuse := func(path string, invalid *fault.Error) error {
-		s.observe(kind, &tally{chess.Failed: 1})
+		c.observe(kind, &tally{chess.Failed: 1})
 		return rpc.Refusal(path, invalid)
 	}
 	if invalid := rpc.CheckKnown("", request); invalid != nil {
@@ -81,6 +81,6 @@ func solveOne[Item unaryItem](ctx context.Context, s *Server, kind chess.Kind, r
 	c.session.NoteAnswered()
 	var counts tally
 	counts[result.Outcome]++
-	s.observe(kind, &counts)
+	c.observe(kind, &counts)
 	return rpc.ResultMessage(item.GetId(), result), nil
 }

@@ -34,7 +34,7 @@ type connection struct {
 func (c *connection) register(cmd *cobra.Command) {
 	f := pflag.NewFlagSet("", pflag.ContinueOnError)
 	f.SortFlags = false
-	f.StringVar(&c.server, "server", "", "call knightlyd at `ADDR[,ADDR...]` instead of solving in process")
+	f.StringVar(&c.server, "server", "", "call knightlyd at `ADDR[,ADDR...]` instead of solving in process; an ADDR is HOST:PORT or unix://PATH")
 	f.BoolVar(&c.tls, "tls", false, "connect over TLS; any --tls-* flag implies it")
 	f.StringVar(&c.ca, "tls-ca", "", "trust the authorities in this PEM `file`, not the system's")
 	f.StringVar(&c.cert, "tls-cert", "", "PEM `file` of a client certificate")
@@ -71,7 +71,11 @@ func (c *connection) open() (service *client.Client, err error) {
 	if err != nil {
 		return nil, err
 	}
-	service, err = client.Dial(c.server, options...)
+	targets, err := serverTargets(c.server, c.wantsTLS())
+	if err != nil {
+		return nil, err
+	}
+	service, err = client.Dial(targets, options...)
 	if errors.Is(err, client.ErrInsecureToken) {
 		return nil, fmt.Errorf("%w; add --tls, or --insecure-token", err)
 	} else if err != nil {
@@ -97,6 +101,8 @@ func (c *connection) embedded() (*client.Client, error) {
 // close ends what open made. By then every answer is in, so an error would mean nothing.
 func (c *connection) close() { _ = c.opened.Close() }
 
+func (c *connection) wantsTLS() bool { return c.tls || c.ca+c.cert+c.key+c.serverName != "" }
+
 func (c *connection) dialOptions() ([]client.DialOption, error) {
 	if c.token == "" && c.tokenFile != "" {
 		tokens, err := secrets.Tokens(c.tokenFile)
@@ -109,7 +115,7 @@ func (c *connection) dialOptions() ([]client.DialOption, error) {
 	if c.insecureToken {
 		options = append(options, client.WithInsecureToken())
 	}
-	if !c.tls && c.ca+c.cert+c.key+c.serverName == "" {
+	if !c.wantsTLS() {
 		return options, nil
 	}
 

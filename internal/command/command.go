@@ -21,11 +21,16 @@ func Version() string {
 	return version
 }
 
+// VariableOf returns the name of the variable that sets a flag.
+func VariableOf(flag string) string {
+	return "KNIGHTLY_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+}
+
 // FromEnvironment sets each flag that the command line did not from the
 // variable KNIGHTLY_<FLAG>, if that is not empty.
 func FromEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
-		name := "KNIGHTLY_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		name := VariableOf(flag.Name)
 		if value := os.Getenv(name); value != "" && !flag.Changed && err == nil {
 			err = flags.Set(flag.Name, value)
 			if err != nil {

@@ -7,13 +7,16 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net/url"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"google.golang.org/grpc/grpclog"
 
 	"github.com/knightly/knightly/internal/command"
 	"github.com/knightly/knightly/server"
@@ -21,6 +24,8 @@ import (
 
 type config struct {
 	listen, adminListen string
+	httpListen          string
+	httpOrigins         []string
 	pprof               bool
 	drainTimeout        time.Duration
 
@@ -61,6 +66,8 @@ Tracing is set up by the standard OTEL_* variables. SIGINT and SIGTERM drain the
 				return err
 			}
 			log := c.logger(cmd.ErrOrStderr())
+			warnOfUnknownVariables(flags, log)
+			redirectGRPCLog(log)
 			c.allowForStreams(flags)
 			c.limitMemory(flags, log)
 			d, err := newDaemon(&c, log)
@@ -91,8 +98,10 @@ func (c *config) flags() *pflag.FlagSet {
 
 	f := pflag.NewFlagSet("", pflag.ContinueOnError)
 	f.SortFlags = false
-	f.StringVar(&c.listen, "listen", "127.0.0.1:50051", "`address` to serve gRPC on")
-	f.StringVar(&c.adminListen, "admin-listen", "", "`address` to serve /metrics on, in plain HTTP")
+	f.StringVar(&c.listen, "listen", "127.0.0.1:50051", "`address` to serve gRPC on: HOST:PORT or unix://PATH")
+	f.StringVar(&c.httpListen, "http-listen", "", "`address` to serve the API on as JSON over HTTP, with the same TLS, tokens and limits")
+	f.StringSliceVar(&c.httpOrigins, "http-origins", nil, "`origins` from which browsers may call it, such as https://example.com")
+	f.StringVar(&c.adminListen, "admin-listen", "", "`address` to serve /metrics, /healthz and /readyz on, in plain HTTP")
 	f.BoolVar(&c.pprof, "pprof", false, "also serve /debug/pprof/ on the admin address")
 	f.StringVar(&c.tlsCert, "tls-cert", "", "PEM `file` of the server's certificate, reloaded when it changes")
 	f.StringVar(&c.tlsKey, "tls-key", "", "PEM `file` of its private key")
@@ -120,12 +129,19 @@ func (c *config) check() error {
 		return errors.New("--tls-client-ca needs --tls-cert and --tls-key")
 	case c.pprof && c.adminListen == "":
 		return errors.New("--pprof needs --admin-listen")
+	case len(c.httpOrigins) > 0 && c.httpListen == "":
+		return errors.New("--http-origins needs --http-listen")
 	case c.logFormat != "text" && c.logFormat != "json":
 		return fmt.Errorf("--log-format is %q, not text or json", c.logFormat)
 	case c.limits.ChunkItems < 1 || c.limits.Streams < 1 || c.limits.Idle < time.Millisecond || c.drainTimeout < 0:
 		return errors.New("--max-chunk-items, --max-streams and --max-idle must be positive, and --drain-timeout not negative")
 	case c.connections < 1 || c.calls < 1:
 		return errors.New("--max-connections and --max-calls must be positive")
+	}
+	for _, origin := range c.httpOrigins {
+		if parsed, err := url.Parse(origin); err != nil || parsed.Host == "" || strings.ToLower(parsed.Scheme+"://"+parsed.Host) != origin {
+			return fmt.Errorf("--http-origins has %q, which is not a scheme and a host in lower case with no path, such as https://example.com", origin)
+		}
 	}
 	return nil
 }
@@ -147,4 +163,13 @@ func (c *config) logger(output io.Writer) *slog.Logger {
 		return slog.New(slog.NewJSONHandler(output, options))
 	}
 	return slog.New(slog.NewTextHandler(output, options))
+}
+
+// redirectGRPCLog makes gRPC's own errors debug lines, unless its variable asks for its log. The
+// gateway's generated code writes one for each bad request, which is logged as a refusal anyway.
+func redirectGRPCLog(log *slog.Logger) {
+	if os.Getenv("GRPC_GO_LOG_SEVERITY_LEVEL") == "" {
+		debug := slog.NewLogLogger(log.Handler(), slog.LevelDebug).Writer()
+		grpclog.SetLoggerV2(grpclog.NewLoggerV2(io.Discard, io.Discard, debug))
+	}
 }

@@ -2,9 +2,9 @@ package daemon
 
 import (
 	"context"
+	"crypto/tls"
 	"fmt"
 	"log/slog"
-	"net"
 	"net/http"
 	"runtime"
 	"slices"
@@ -23,6 +23,7 @@ import (
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/command"
 	"github.com/knightly/knightly/internal/daemon/descriptors"
+	"github.com/knightly/knightly/internal/daemon/gateway"
 	"github.com/knightly/knightly/internal/daemon/transit"
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/rpc/loopback"
@@ -30,20 +31,24 @@ import (
 )
 
 type daemon struct {
-	config  *config
-	log     *slog.Logger
-	metrics *metrics // nil without an admin address
-	tracing *tracing // nil unless OTEL_* asks for it
-	tokens  *tokens  // nil without a token file
-	service *server.Server
-	health  *health.Server
-	host    *grpc.Server
+	config       *config
+	log          *slog.Logger
+	metrics      *metrics               // nil without an admin address
+	tracing      *tracing               // nil unless OTEL_* asks for it
+	tokens       *tokens                // nil without a token file
+	certificates *reloader[*tls.Config] // nil without TLS
+	gateway      *gateway.Gateway       // nil without an HTTP address
+	refusals     *refusals
+	meter        *transit.Meter
+	service      *server.Server
+	health       *health.Server
+	host         *grpc.Server
 
 	stopping chan struct{}
 }
 
 func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
-	d := &daemon{config: c, log: log, health: health.NewServer(), stopping: make(chan struct{})}
+	d := &daemon{config: c, log: log, refusals: newRefusals(log), health: health.NewServer(), stopping: make(chan struct{})}
 	serviceConfig := server.Config{Limits: c.limits, Logger: log, Caller: transit.Caller}
 	if c.adminListen != "" {
 		d.metrics = newMetrics()
@@ -81,28 +86,47 @@ func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
 	described := reflection.ServerOptions{Services: d.host, DescriptorResolver: resolver}
 	reflectionpb.RegisterServerReflectionServer(registrar, reflection.NewServerV1(described))
 	reflectionalphapb.RegisterServerReflectionServer(registrar, reflection.NewServer(described)) // for older tools
-	return d, nil
+	if c.httpListen != "" {
+		d.gateway, err = d.newGateway()
+	}
+	return d, err
+}
+
+func (d *daemon) newGateway() (*gateway.Gateway, error) {
+	config := gateway.Config{
+		Host: d.host, Meter: d.meter, Origins: d.config.httpOrigins, ErrorLog: d.refusals.httpErrorLog(),
+		MessageBytes: d.config.limits.MessageBytes, HeaderBytes: maxHeaderBytes, Idle: d.config.limits.Idle,
+	}
+	if d.certificates != nil {
+		config.TLS = reloadingTLS(d.certificates, "h2", "http/1.1")
+	}
+	if d.tokens != nil {
+		config.CheckToken = d.tokens.check
+	}
+	return gateway.New(config)
 }
 
 func (d *daemon) hostOptions() ([]grpc.ServerOption, error) {
 	security := insecure.NewCredentials()
 	if d.config.tlsCert != "" {
-		config, err := reloadingTLS(d.config, d.log)
+		var err error
+		d.certificates, err = newCertificates(d.config, d.log)
 		if err != nil {
 			return nil, err
 		}
-		security = credentials.NewTLS(config)
+		security = credentials.NewTLS(reloadingTLS(d.certificates, "h2"))
 	}
 	limits := d.config.limits
-	meter := transit.New(transit.Limits{
+	d.meter = transit.New(transit.Limits{
 		Connections: d.config.connections, Calls: d.config.calls,
 		Bytes: limits.MemoryBytes / 4, MessageBytes: rpc.ReceiveLimit(limits.MessageBytes),
 	}, d.nameCaller)
+	d.meter.Refused = d.refusals.note
 
 	// HTTP/2 allows more streams than the service does, so that a stream past the
 	// service's limit reaches it and is refused, and does not queue in the client.
 	const unaryCallsPerConnection = 1000
-	options := slices.Concat(d.interceptors(), d.service.Options(), meter.Options(security))
+	options := slices.Concat(d.interceptors(), d.service.Options(), d.meter.Options(security))
 	options = append(options,
 		grpc.MaxConcurrentStreams(uint32(min(limits.Streams, 1<<30))+unaryCallsPerConnection),
 		grpc.MaxHeaderListSize(maxHeaderBytes),
@@ -121,17 +145,28 @@ func (d *daemon) hostOptions() ([]grpc.ServerOption, error) {
 
 // run serves until ctx ends, and then drains.
 func (d *daemon) run(ctx context.Context) error {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", d.config.listen)
+	listener, err := listen(ctx, d.config.listen)
 	if err != nil {
 		return err
 	}
-	failed := make(chan error, 2)
+	defer listener.Close() // which removes a socket's file
+	failed := make(chan error, 3)
+	if d.gateway != nil {
+		httpListener, err := listen(ctx, d.config.httpListen)
+		if err != nil {
+			return fmt.Errorf("HTTP address: %w", err)
+		}
+		defer httpListener.Close()
+		go func() { failed <- d.gateway.Serve(httpListener) }()
+		d.warnIfExposed(httpListener.Addr().String())
+		d.log.Info("serving JSON", "http", httpListener.Addr().String(), "origins", d.config.httpOrigins)
+	}
 	if d.metrics != nil {
-		adminListener, err := new(net.ListenConfig).Listen(ctx, "tcp", d.config.adminListen)
+		adminListener, err := listen(ctx, d.config.adminListen)
 		if err != nil {
 			return fmt.Errorf("admin address: %w", err)
 		}
-		admin := &http.Server{Handler: d.metrics.handler(d.host, d.config.pprof), ReadHeaderTimeout: 10 * time.Second}
+		admin := &http.Server{Handler: d.adminHandler(), ReadHeaderTimeout: 10 * time.Second}
 		defer admin.Close()
 		go func() { failed <- admin.Serve(adminListener) }()
 		d.log.Info("serving metrics", "admin", adminListener.Addr().String(), "pprof", d.config.pprof)
@@ -148,11 +183,19 @@ func (d *daemon) run(ctx context.Context) error {
 	}
 }
 
-func (d *daemon) announce(address string) {
-	encrypted, authenticated := d.config.tlsCert != "", d.config.tokenFile != "" || d.config.tlsClientCA != ""
-	if !loopback.Target(address) && (!encrypted || !authenticated) {
-		d.log.Warn("listening beyond loopback without both TLS and authentication", "tls", encrypted, "auth", authenticated)
+func (d *daemon) security() (encrypted, authenticated bool) {
+	return d.config.tlsCert != "", d.config.tokenFile != "" || d.config.tlsClientCA != ""
+}
+
+func (d *daemon) warnIfExposed(address string) {
+	if encrypted, authenticated := d.security(); !loopback.Target(address) && (!encrypted || !authenticated) {
+		d.log.Warn("listening beyond loopback without both TLS and authentication", "address", address, "tls", encrypted, "auth", authenticated)
 	}
+}
+
+func (d *daemon) announce(address string) {
+	d.warnIfExposed(address)
+	encrypted, authenticated := d.security()
 	d.log.Info("serving", "address", address, "version", command.Version(), "tls", encrypted, "auth", authenticated,
 		"memory_budget", d.config.limits.MemoryBytes, "max_connections", d.config.connections, "max_calls", d.config.calls)
 }
@@ -172,7 +215,7 @@ func (d *daemon) drain(ctx context.Context) {
 	go func() {
 		// GracefulStop closes the listener, so it comes after Drain: while calls finish,
 		// a new health check can still connect and be told NOT_SERVING.
-		if d.service.Drain(ctx) == nil {
+		if d.service.Drain(ctx) == nil && (d.gateway == nil || d.gateway.Shutdown(ctx) == nil) {
 			d.host.GracefulStop()
 			close(stopped)
 		}

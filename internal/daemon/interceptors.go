@@ -2,13 +2,10 @@ package daemon
 
 import (
 	"context"
-	"log/slog"
 	"runtime/debug"
-	"time"
 
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors"
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/auth"
-	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/logging"
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/recovery"
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/selector"
 	"google.golang.org/grpc"
@@ -30,7 +27,7 @@ func (d *daemon) interceptors() []grpc.ServerOption {
 	if d.metrics != nil {
 		add(d.metrics.calls.UnaryServerInterceptor(), d.metrics.calls.StreamServerInterceptor())
 	}
-	add(callLoggers(d.log))
+	add(d.observeUnary, d.observeStream)
 	stream = append(stream, d.endWhenStopping)
 	// With no handler of ours, the middleware would send the stack to the caller.
 	onPanic := recovery.WithRecoveryHandlerContext(func(ctx context.Context, cause any) error {
@@ -62,36 +59,4 @@ func (d *daemon) endWhenStopping(service any, stream grpc.ServerStream, _ *grpc.
 	case <-d.stopping:
 		return status.Error(codes.Unavailable, "the server is shutting down")
 	}
-}
-
-func callLoggers(log *slog.Logger) (grpc.UnaryServerInterceptor, grpc.StreamServerInterceptor) {
-	logger := logging.LoggerFunc(func(ctx context.Context, level logging.Level, message string, fields ...any) {
-		log.Log(ctx, slog.Level(level), message, fields...)
-	})
-	options := []logging.Option{
-		logging.WithLogOnEvents(logging.FinishCall), // the other events race when a stream sends while it receives
-		logging.WithLevels(func(code codes.Code) logging.Level {
-			if code == codes.OK || code == codes.Canceled {
-				return logging.LevelDebug
-			}
-			return logging.DefaultServerCodeToLevel(code)
-		}),
-	}
-	stream := logging.StreamServerInterceptor(logger, options...)
-	if log.Enabled(context.Background(), slog.LevelDebug) {
-		return logging.UnaryServerInterceptor(logger, options...), stream
-	}
-
-	// The middleware gathers its fields even for a line that will not be written,
-	// which is a tenth of a unary call's cost. So it runs only after a call has failed,
-	// around a handler that repeats the error.
-	untimed := logging.WithDurationField(func(time.Duration) logging.Fields { return nil })
-	logFailure := logging.UnaryServerInterceptor(logger, append(options, untimed)...)
-	return func(ctx context.Context, request any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
-		response, err := handle(ctx, request)
-		if err == nil {
-			return response, nil
-		}
-		return logFailure(ctx, request, info, func(context.Context, any) (any, error) { return response, err })
-	}, stream
 }

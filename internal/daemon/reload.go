@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/knightly/knightly/internal/rpc/secrets"
@@ -20,6 +21,8 @@ type reloader[T any] struct {
 	log   *slog.Logger
 	paths []string
 	load  func() (T, error)
+
+	failures atomic.Int64
 
 	mu      sync.Mutex
 	value   T
@@ -44,6 +47,7 @@ func (r *reloader[T]) current() T {
 	if digest := digestOf(r.paths); digest != r.digest {
 		r.digest = digest
 		if value, err := r.load(); err != nil {
+			r.failures.Add(1)
 			r.log.Warn("keeping the old credentials, because the new ones do not load", "files", r.paths, "error", err)
 		} else {
 			r.value = value
@@ -64,12 +68,12 @@ func digestOf(paths []string) string {
 	return string(hash.Sum(nil))
 }
 
-func reloadingTLS(c *config, log *slog.Logger) (*tls.Config, error) {
+func newCertificates(c *config, log *slog.Logger) (*reloader[*tls.Config], error) {
 	paths := []string{c.tlsCert, c.tlsKey}
 	if c.tlsClientCA != "" {
 		paths = append(paths, c.tlsClientCA)
 	}
-	configs, err := newReloader(log, paths, func() (*tls.Config, error) {
+	return newReloader(log, paths, func() (*tls.Config, error) {
 		certificate, err := secrets.KeyPair(c.tlsCert, c.tlsKey)
 		config := &tls.Config{MinVersion: tls.VersionTLS12, Certificates: []tls.Certificate{certificate}}
 		if err == nil && c.tlsClientCA != "" {
@@ -78,8 +82,13 @@ func reloadingTLS(c *config, log *slog.Logger) (*tls.Config, error) {
 		}
 		return config, err
 	})
-	return &tls.Config{
-		MinVersion:         tls.VersionTLS12,
-		GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) { return configs.current(), nil },
-	}, err
+}
+
+// reloadingTLS returns a configuration that follows the files, and offers the given protocols.
+func reloadingTLS(configs *reloader[*tls.Config], protocols ...string) *tls.Config {
+	return &tls.Config{MinVersion: tls.VersionTLS12, GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) {
+		config := configs.current().Clone()
+		config.NextProtos = protocols
+		return config, nil
+	}}
 }

@@ -1,13 +1,12 @@
 package daemon
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"log/slog"
 	"os"
-	"strings"
+	"slices"
 
+	"github.com/go-logr/logr"
 	"go.opentelemetry.io/contrib/instrumentation/google.golang.org/grpc/otelgrpc"
 	"go.opentelemetry.io/contrib/instrumentation/google.golang.org/grpc/otelgrpc/filters"
 	"go.opentelemetry.io/otel"
@@ -23,52 +22,79 @@ import (
 )
 
 type tracing struct {
-	log      *slog.Logger
-	provider *trace.TracerProvider
+	log        *slog.Logger
+	provider   *trace.TracerProvider
+	propagator propagation.TextMapPropagator
 }
 
 // newTracing returns nil unless the environment names an OTLP endpoint or
 // exporter. The SDK reads the other OTEL_* variables itself.
 func newTracing(log *slog.Logger) (*tracing, error) {
+	otel.SetLogger(logr.FromSlogHandler(sdkWarnings{log.Handler()}))
+	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { log.Warn("tracing", "error", err) }))
 	ctx := context.Background()
-	exporter, err := newExporter(ctx)
+	exporter, err := newExporter(ctx, log)
 	if exporter == nil || err != nil {
 		return nil, err
 	}
+	choices(log, "OTEL_TRACES_SAMPLER", "always_on", "always_off", "traceidratio", "parentbased_always_on", "parentbased_always_off", "parentbased_traceidratio")
 	about, err := resource.New(ctx, resource.WithTelemetrySDK(),
 		resource.WithAttributes(attribute.String("service.name", "knightlyd"), attribute.String("service.version", command.Version())),
 		resource.WithFromEnv())
 	if err != nil {
-		return nil, fmt.Errorf("OTEL_RESOURCE_ATTRIBUTES: %w", err)
+		log.Warn("ignoring part of a variable", "name", "OTEL_RESOURCE_ATTRIBUTES", "error", err)
 	}
-	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { log.Warn("tracing", "error", err) }))
-	return &tracing{log, trace.NewTracerProvider(trace.WithBatcher(exporter), trace.WithResource(about))}, nil
+	return &tracing{log, trace.NewTracerProvider(trace.WithBatcher(exporter), trace.WithResource(about)), newPropagator(log)}, nil
 }
 
-func newExporter(ctx context.Context) (trace.SpanExporter, error) {
-	otlp := func(setting string) string {
-		return cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_"+setting), os.Getenv("OTEL_EXPORTER_OTLP_"+setting))
+func newExporter(ctx context.Context, log *slog.Logger) (trace.SpanExporter, error) {
+	const general, ofTraces = "OTEL_EXPORTER_OTLP_", "OTEL_EXPORTER_OTLP_TRACES_"
+	setting := func(name string, known ...string) []string {
+		return slices.Concat(choices(log, ofTraces+name, known...), choices(log, general+name, known...))
 	}
-	switch name := os.Getenv("OTEL_TRACES_EXPORTER"); {
-	case name == "none", name == "" && otlp("ENDPOINT") == "", strings.EqualFold(os.Getenv("OTEL_SDK_DISABLED"), "true"):
+	setting("COMPRESSION", "gzip", "none")
+	protocols := setting("PROTOCOL", "grpc", "http/protobuf")
+	exporters := choices(log, "OTEL_TRACES_EXPORTER", "otlp", "none")
+	isDisabled := slices.Contains(choices(log, "OTEL_SDK_DISABLED", "true", "false"), "true")
+	hasEndpoint := os.Getenv(ofTraces+"ENDPOINT")+os.Getenv(general+"ENDPOINT") != ""
+
+	switch {
+	case isDisabled, !slices.Contains(exporters, "otlp") && (len(exporters) > 0 || !hasEndpoint):
 		return nil, nil
-	case name != "" && name != "otlp":
-		return nil, fmt.Errorf("OTEL_TRACES_EXPORTER is %q, not otlp or none", name)
-	}
-	switch protocol := otlp("PROTOCOL"); protocol {
-	case "grpc":
+	case len(protocols) > 0 && protocols[0] == "grpc":
 		return otlptracegrpc.New(ctx)
-	case "", "http/protobuf":
-		return otlptracehttp.New(ctx)
 	default:
-		return nil, fmt.Errorf("OTEL_EXPORTER_OTLP_PROTOCOL is %q, not grpc or http/protobuf", protocol)
+		return otlptracehttp.New(ctx)
 	}
+}
+
+func newPropagator(log *slog.Logger) propagation.TextMapPropagator {
+	names := choices(log, "OTEL_PROPAGATORS", "tracecontext", "baggage", "none")
+	var propagators []propagation.TextMapPropagator
+	for name, propagator := range map[string]propagation.TextMapPropagator{"tracecontext": propagation.TraceContext{}, "baggage": propagation.Baggage{}} {
+		if len(names) == 0 || slices.Contains(names, name) {
+			propagators = append(propagators, propagator)
+		}
+	}
+	return propagation.NewCompositeTextMapPropagator(propagators...)
+}
+
+// sdkWarnings passes on the SDK's errors and warnings as warnings. It logs the latter at
+// verbosity 1, which logr makes the level -1, and its chatter lower still.
+type sdkWarnings struct{ slog.Handler }
+
+func (w sdkWarnings) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= -1 && w.Handler.Enabled(ctx, slog.LevelWarn)
+}
+
+func (w sdkWarnings) Handle(ctx context.Context, record slog.Record) error {
+	record.Level = slog.LevelWarn
+	return w.Handler.Handle(ctx, record)
 }
 
 func (t *tracing) option() grpc.ServerOption {
 	return grpc.StatsHandler(otelgrpc.NewServerHandler(
-		otelgrpc.WithTracerProvider(t.provider),
-		otelgrpc.WithPropagators(propagation.NewCompositeTextMapPropagator(propagation.TraceContext{}, propagation.Baggage{})),
+		otelgrpc.WithTracerProvider(t.provider), otelgrpc.WithPropagators(t.propagator),
 		otelgrpc.WithFilter(filters.Not(filters.HealthCheck()))))
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
@@ -12,10 +13,22 @@ import (
 // lets callers take turns on a key. A caller builds a value itself, under its
 // own context, so building stops when nobody is left to want it.
 type cache[K comparable, V any] struct {
-	mu      sync.Mutex
-	entries *simplelru.LRU[K, sized[V]]
-	free    int64
-	turns   map[K]*turn
+	mu                  sync.Mutex
+	entries             *simplelru.LRU[K, sized[V]]
+	free                int64
+	turns               map[K]*turn
+	capacity, evictions int64
+
+	hits, misses atomic.Int64 // counted by the callers, who may look more than once for one use
+}
+
+// A CacheUsage is how full the cache is, and how it has served so far.
+type CacheUsage struct{ Bytes, Hits, Misses, Evictions int64 }
+
+func (c *cache[K, V]) usage() CacheUsage {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return CacheUsage{c.capacity - c.free, c.hits.Load(), c.misses.Load(), c.evictions}
 }
 
 type sized[V any] struct {
@@ -32,7 +45,7 @@ type turn struct {
 const entryBytes = 512
 
 func newCache[K comparable, V any](bytes int64) *cache[K, V] {
-	c := &cache[K, V]{free: bytes, turns: map[K]*turn{}}
+	c := &cache[K, V]{capacity: bytes, free: bytes, turns: map[K]*turn{}}
 	// NewLRU fails only for a size below 1.
 	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ K, entry sized[V]) { c.free += entry.bytes })
 	return c
@@ -52,6 +65,7 @@ func (c *cache[K, V]) put(key K, value V, bytes int64) {
 	c.entries.Add(key, sized[V]{value, bytes + entryBytes})
 	c.free -= bytes + entryBytes
 	for c.free < 0 {
+		c.evictions++
 		c.entries.RemoveOldest() // the eviction callback adds its bytes to c.free
 	}
 }

@@ -70,6 +70,7 @@ func (s *Session) keptDistance(ctx context.Context, q *chess.Question) (distance
 	if work.search == nil || !work.search.Knows(q.To) {
 		return 0, false, nil
 	}
+	s.cache.hits.Add(1)
 	return work.search.Distance(q.To), true, nil
 }
 
@@ -89,7 +90,10 @@ func (s *Session) withSearch(ctx context.Context, q *chess.Question, enough func
 	defer unlock()
 
 	work, isKept := s.cache.get(key)
-	if !isKept {
+	if isKept {
+		s.cache.hits.Add(1)
+	} else {
+		s.cache.misses.Add(1)
 		work.search = search.New(q.Piece, q.Board, q.From)
 	}
 	err = work.search.ExtendUntil(enough, s.checkpoint(ctx))

@@ -40,6 +40,9 @@ func New(share int64) *Solver {
 	}
 }
 
+// Usage returns how full the room for work and the cache are.
+func (s *Solver) Usage() (admission.Usage, CacheUsage) { return s.gate.Usage(), s.cache.usage() }
+
 // Solve answers q. The error is the item's own *fault.Error, or else that of ctx or of the caller's Queueing.
 func (s *Session) Solve(ctx context.Context, q *chess.Question, options chess.Options) (result chess.Result, err error) {
 	defer s.Pause()

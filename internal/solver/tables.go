@@ -24,6 +24,7 @@ func (s *Session) byKeptTable(q *chess.Question, options chess.Options, result *
 	if !kept {
 		return ErrCostly
 	}
+	s.cache.hits.Add(1)
 	return s.byCompiled(c, q, options, result)
 }
 
@@ -92,6 +93,7 @@ func addTableRoute(table *lattice.Table, q *chess.Question, answer chess.Answer,
 // compiled returns a piece's table, building it once however many callers want it.
 func (s *Session) compiled(ctx context.Context, piece *chess.Piece, key WorkKey) (keptWork, error) {
 	if c, ok := s.cache.get(key); ok {
+		s.cache.hits.Add(1)
 		return c, nil
 	}
 	unlock, err := s.lock(ctx, key)
@@ -100,9 +102,11 @@ func (s *Session) compiled(ctx context.Context, piece *chess.Piece, key WorkKey)
 	}
 	defer unlock()
 	if c, ok := s.cache.get(key); ok {
+		s.cache.hits.Add(1)
 		return c, nil
 	}
 
+	s.cache.misses.Add(1)
 	var c keptWork
 	var bytes int64
 	budgets := pieceBudgets

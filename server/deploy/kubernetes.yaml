@@ -3,8 +3,8 @@
 #
 #   knightly superpiece --server knightlyd.NAMESPACE.svc.cluster.local:50051
 #
-# Set the image to where you pushed it. The kubelet's gRPC probes do not speak
-# TLS: with --tls-cert, probe by exec with grpc-health-probe instead.
+# Set the image to where you pushed it. The probes ask the admin port, which
+# stays plain HTTP when the service has TLS.
 apiVersion: v1
 kind: Service
 metadata:
@@ -47,12 +47,14 @@ spec:
             - name: metrics
               containerPort: 9090
           readinessProbe:
-            grpc:
-              port: 50051
+            httpGet:
+              path: /readyz
+              port: metrics
             periodSeconds: 2
           livenessProbe:
-            grpc:
-              port: 50051
+            httpGet:
+              path: /healthz
+              port: metrics
             periodSeconds: 10
             timeoutSeconds: 5
           lifecycle:

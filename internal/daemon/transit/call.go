@@ -51,11 +51,13 @@ func newCall(conn *conn, caller string) *call {
 }
 
 // Waiting implements admission.Holder.
-func (c *call) Waiting() (admission.Wait, time.Time) {
-	if since, waiting := c.forReader.get(); waiting {
+func (c *call) Waiting() (admission.Wait, time.Time) { return waitingFor(&c.forReader, &c.forRequest) }
+
+func waitingFor(reader, request *wait) (admission.Wait, time.Time) {
+	if since, waiting := reader.get(); waiting {
 		return admission.ToRead, since
 	}
-	if since, waiting := c.forRequest.get(); waiting {
+	if since, waiting := request.get(); waiting {
 		return admission.ToSend, since
 	}
 	return admission.NotWaiting, time.Time{}

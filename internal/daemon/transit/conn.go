@@ -42,6 +42,15 @@ func newConn(m *Meter, raw net.Conn) *conn {
 	return c
 }
 
+// admit counts c as so many connections.
+func (c *conn) admit(connections int64) error {
+	if c.hold.Resize(connections) {
+		return nil
+	}
+	c.meter.Refused(c.raw.RemoteAddr(), ErrTooManyConnections)
+	return ErrTooManyConnections
+}
+
 func (c *conn) start(secured net.Conn) {
 	c.Conn, c.reader = secured, bufio.NewReaderSize(secured, bufferBytes)
 	c.inbound = frameScanner{onFrame: c.frameRead, onData: c.dataRead, skip: len(http2.ClientPreface)}

@@ -34,7 +34,13 @@ func meterUnary(handle grpc.MethodHandler) grpc.MethodHandler {
 		if err := c.startHandler(ctx); err != nil {
 			return nil, err
 		}
-		response, err := handle(service, ctx, func(request any) error { return c.receive(receive, request) }, intercept)
+		response, err := handle(service, ctx, func(request any) error {
+			err := c.receive(receive, request)
+			if err != nil {
+				c.conn.meter.Refused(c.conn.RemoteAddr(), err)
+			}
+			return err
+		}, intercept)
 		if err != nil {
 			return nil, c.outcome(err)
 		}

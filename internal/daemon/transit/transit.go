@@ -9,7 +9,9 @@ package transit
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"net"
 
 	"google.golang.org/grpc"
@@ -30,20 +32,33 @@ type Limits struct {
 
 // A Meter keeps one gRPC server within its limits. When one is reached, the caller who has the most loses.
 type Meter struct {
-	limits                    Limits
-	nameCaller                func(context.Context) string
+	limits     Limits
+	nameCaller func(context.Context) string
+	// Refused is told of each refusal that no interceptor can see.
+	Refused                   func(from net.Addr, err error)
 	connections, calls, bytes *admission.Pool
 }
 
 // New returns a meter. nameCaller is given each call's context, with its peer and metadata, and must be quick.
 func New(limits Limits, nameCaller func(context.Context) string) *Meter {
 	return &Meter{
-		limits: limits, nameCaller: nameCaller,
+		limits: limits, nameCaller: nameCaller, Refused: func(net.Addr, error) {},
 		connections: admission.NewPool(int64(limits.Connections)),
 		calls:       admission.NewPool(int64(limits.Calls)),
 		bytes:       admission.NewPool(limits.Bytes),
 	}
 }
+
+// Used returns how much of each limit is in use.
+func (m *Meter) Used() (connections, calls, bytes int64) {
+	return m.connections.Used(), m.calls.Used(), m.bytes.Used()
+}
+
+// The errors of a connection that is refused.
+var (
+	ErrTooManyConnections = errors.New("the server has its most connections open already")
+	ErrHandshake          = errors.New("the TLS handshake failed")
+)
 
 // Options returns the options of a server that has the given transport security.
 // Its services must be registered through Registrar.
@@ -66,12 +81,19 @@ type meteredCredentials struct {
 
 func (c meteredCredentials) ServerHandshake(raw net.Conn) (net.Conn, credentials.AuthInfo, error) {
 	metered := newConn(c.meter, raw)
-	if !metered.hold.Resize(1) {
-		return nil, nil, fmt.Errorf("the server has its most connections, %d, open already", c.meter.limits.Connections)
+	if relay, isRelayed := raw.(relayed); isRelayed {
+		metered.start(raw)
+		return metered, relay.caller.AuthInfo, nil
+	}
+	if err := metered.admit(1); err != nil {
+		return nil, nil, err
 	}
 	secured, info, err := c.TransportCredentials.ServerHandshake(raw)
 	if err != nil {
 		metered.hold.Release()
+		if !errors.Is(err, io.EOF) { // as from a check that the port is open
+			c.meter.Refused(raw.RemoteAddr(), fmt.Errorf("%w: %w", ErrHandshake, err))
+		}
 		return nil, nil, err
 	}
 	metered.start(secured)
@@ -87,10 +109,16 @@ func (m *Meter) startCall(ctx context.Context, _ *tap.Info) (context.Context, er
 	p, _ := peer.FromContext(ctx)
 	c := newCall(p.LocalAddr.(connAddr).conn, m.nameCaller(ctx))
 	if !c.slot.Resize(1) {
-		return ctx, rpc.Busy(fmt.Sprintf("the server has its most calls, %d, in progress already; try again", m.limits.Calls))
+		err := m.errTooManyCalls()
+		m.Refused(p.Addr, err)
+		return ctx, err
 	}
 	c.conn.add(c)
 	return context.WithValue(ctx, callKey{}, c), nil
+}
+
+func (m *Meter) errTooManyCalls() error {
+	return rpc.Busy(fmt.Sprintf("the server has its most calls, %d, in progress already; try again", m.limits.Calls))
 }
 
 type callKey struct{}

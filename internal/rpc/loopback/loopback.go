@@ -9,7 +9,8 @@ import (
 
 // Target reports whether a host and port, or a gRPC target, is certain to be on this machine.
 func Target(target string) bool {
-	if strings.HasPrefix(target, "unix:/") {
+	// gRPC takes unix:50051 for a socket too, and not for a host.
+	if strings.HasPrefix(target, "unix:") {
 		return true
 	}
 	for _, scheme := range []string{"dns:///", "passthrough:///"} {

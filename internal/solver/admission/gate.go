@@ -43,6 +43,25 @@ func NewGate(processors int, memory int64) *Gate {
 // Memory returns the most bytes that a job can reserve.
 func (g *Gate) Memory() int64 { return g.memory }
 
+// A Usage is how full a gate is.
+type Usage struct {
+	Bytes                   int64
+	ForProcessor, ForMemory QueueUsage
+}
+
+// A QueueUsage is how many jobs are in a queue, and how long all have been in it so far.
+type QueueUsage struct {
+	Jobs   int64
+	Waited time.Duration
+}
+
+// Usage returns how full g is now.
+func (g *Gate) Usage() Usage {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return Usage{g.memory - g.freeMemory, g.forProcessors.usage(), g.forMemory.usage()}
+}
+
 // NoteQuickCall says that a call has been answered without a job's turn, and so that more may come.
 func (g *Gate) NoteQuickCall() {
 	g.mu.Lock()

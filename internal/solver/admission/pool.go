@@ -29,6 +29,13 @@ func NewPool(capacity int64) *Pool {
 	return &Pool{capacity: capacity, callers: map[string]int64{}, holds: map[*Hold]struct{}{}}
 }
 
+// Used returns how much of the pool is held.
+func (p *Pool) Used() int64 {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.used
+}
+
 // A Holder is whatever holds part of a pool, such as a call.
 type Holder interface {
 	// Waiting says what the holder needs its caller to do, and since when. It must not use the pool.

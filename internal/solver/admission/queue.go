@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"time"
 )
 
 // A fairQueue is the jobs that wait for one thing. Callers take turns, however
@@ -12,6 +13,23 @@ import (
 type fairQueue struct {
 	lines []*line // one for each caller, in the order of their turns
 	size  int
+
+	waited  time.Duration // by all jobs together, up to counted
+	counted time.Time
+}
+
+// countWait must come before each change of size.
+func (q *fairQueue) countWait() {
+	now := time.Now()
+	if q.size > 0 {
+		q.waited += time.Duration(q.size) * now.Sub(q.counted)
+	}
+	q.counted = now
+}
+
+func (q *fairQueue) usage() QueueUsage {
+	q.countWait()
+	return QueueUsage{Jobs: int64(q.size), Waited: q.waited}
 }
 
 // A line is one caller's jobs, in the order in which they began to wait.
@@ -32,6 +50,7 @@ func (q *fairQueue) push(j *Job) {
 		q.lines = append(q.lines, &line{caller: j.caller})
 	}
 	q.lines[place].jobs = append(q.lines[place].jobs, j)
+	q.countWait()
 	q.size++
 }
 
@@ -66,6 +85,7 @@ func (q *fairQueue) remove(j *Job) {
 	l := q.lines[place]
 	l.jobs = slices.DeleteFunc(l.jobs, func(other *Job) bool { return other == j })
 	l.oldestNext = !l.oldestNext
+	q.countWait()
 	q.size--
 	q.lines = slices.Delete(q.lines, place, place+1)
 	if len(l.jobs) > 0 {

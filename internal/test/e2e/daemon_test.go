@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"bytes"
-	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -22,7 +21,7 @@ import (
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 )
 
-func get(t *testing.T, address, path string) string {
+func get(t testing.TB, address, path string) string {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+address+path, nil)
 	must(t, err)
@@ -62,11 +61,7 @@ func TestDrainWithIdleStreamsAndWatchers(t *testing.T) {
 	if _, err := idle.Recv(); status.Code(err) != codes.Unavailable {
 		t.Errorf("the idle stream ended with %v", err)
 	}
-	for line := range strings.Lines(s.log.String()) {
-		if !json.Valid([]byte(line)) {
-			t.Errorf("the log has %q", line)
-		}
-	}
+	checkLogIsJSON(t, s)
 }
 
 // flood has 64 callers send 4 MiB of empty rows at once, each on a connection of its own.

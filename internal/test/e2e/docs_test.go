@@ -12,13 +12,14 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the output that the docs and the scripts expect")
 
-const docsAddress = "127.0.0.1:50051"
+const docsAddress, docsHTTPAddress = "127.0.0.1:50051", "127.0.0.1:8080"
 
 // TestDocs runs each command in a console block, and compares what it prints with the page.
 func TestDocs(t *testing.T) {
 	pages, err := filepath.Glob(filepath.Join(root, "docs", "*.md"))
 	must(t, err)
-	s := startServer(t)
+	web := freeAddress(t)
+	addresses := strings.NewReplacer(docsAddress, startServer(t, "--http-listen", web).address, docsHTTPAddress, web)
 	for _, path := range append(pages, filepath.Join(root, "README.md")) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			page, err := os.ReadFile(path)
@@ -27,7 +28,7 @@ func TestDocs(t *testing.T) {
 			must(t, os.Symlink(filepath.Join(root, "docs"), filepath.Join(dir, "docs")))
 
 			rerun := regexp.MustCompile("(?s)```console\n.*?```").ReplaceAllStringFunc(string(page), func(block string) string {
-				got := "```console\n" + transcript(t, block, dir, s.address) + "```"
+				got := "```console\n" + transcript(t, block, dir, addresses) + "```"
 				if got != block && !*update {
 					t.Errorf("the page has\n%s\nbut it now goes\n%s", block, got)
 				}
@@ -40,7 +41,7 @@ func TestDocs(t *testing.T) {
 	}
 }
 
-func transcript(t *testing.T, block, dir, address string) string {
+func transcript(t *testing.T, block, dir string, addresses *strings.Replacer) string {
 	var text strings.Builder
 	for line := range strings.Lines(block) {
 		command, isCommand := strings.CutPrefix(line, "$ ")
@@ -50,7 +51,10 @@ func transcript(t *testing.T, block, dir, address string) string {
 		if arguments, found := strings.CutPrefix(command, "grpcurl "); found {
 			command = "'" + tool(t, "grpcurl") + "' " + arguments
 		}
-		shell := exec.CommandContext(t.Context(), "sh", "-c", strings.ReplaceAll(command, docsAddress, address))
+		if strings.Contains(command, docsHTTPAddress) {
+			tool(t, "curl")
+		}
+		shell := exec.CommandContext(t.Context(), "sh", "-c", addresses.Replace(command))
 		shell.Dir, shell.Env = dir, append(os.Environ(), "PATH="+programs+":"+os.Getenv("PATH"))
 		output, _ := shell.CombinedOutput() // some examples show an error
 		text.WriteString(line + string(output))

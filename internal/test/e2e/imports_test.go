@@ -18,7 +18,7 @@ var mayImport = map[string][]string{
 	"client":           {"internal/chess", "gen", "internal/rpc"},
 	"server":           {"internal/chess", "gen", "internal/rpc", "internal/solver"},
 	"internal/cli":     {"internal/chess", "gen", "internal/rpc", "internal/command", "client", "server"},
-	"internal/daemon":  {"gen", "internal/rpc", "internal/solver", "internal/command", "server"},
+	"internal/daemon":  {"internal/chess", "gen", "internal/rpc", "internal/solver", "internal/command", "server"},
 	"client/cmd":       {"internal/cli"},
 	"server/cmd":       {"internal/daemon"},
 }
@@ -26,8 +26,9 @@ var mayImport = map[string][]string{
 // mustNotLink gives what some packages must not depend on, however indirectly.
 var mustNotLink = map[string]string{
 	"./client/cmd/knightly": "prometheus|opentelemetry|grpc-gateway",
-	"./client":              "rpc/serverside",
-	"./server":              "rpc/clientside",
+	"./client":              "rpc/serverside|grpc-gateway",
+	"./gen/...":             "grpc-gateway",
+	"./server":              "rpc/clientside|grpc-gateway",
 	"./internal/solver/... ./internal/chess/...": "grpc|protobuf",
 }
 

@@ -63,19 +63,23 @@ func medianCall(b *testing.B, stub pb.SolverServiceClient) time.Duration {
 }
 
 // BenchmarkNewcomer reports the longest that each of a newcomer's runs took beside
-// a load, and a cheap call's median time against that on the idle server.
+// a load, and a cheap call's median time against that on the idle server. It
+// also reports how full a scrape says that the server is.
 func BenchmarkNewcomer(b *testing.B) {
 	for _, test := range []struct {
 		name string
 		load load
 	}{{"hard-pieces", hardPieces}, {"17-runs", seventeenRuns}, {"idle-streams", idleStreams}, {"small-searches", smallSearches}} {
 		b.Run(test.name, func(b *testing.B) {
-			s, rng := startServer(b), chesstest.Rand()
+			admin := freeAddress(b)
+			s, rng := startServer(b, "--admin-listen", admin), chesstest.Rand()
 			stub := pb.NewSolverServiceClient(s.dial())
 			picture, cheap := maze(300).picture(b), generated(b, "superpiece", 25_000)
 			idle := medianCall(b, stub)
 			test.load(b, s)
 			time.Sleep(3 * time.Second)
+
+			metrics := scrape(b, admin)
 
 			longest := map[string]float64{}
 			run := func(unit string, args ...string) {
@@ -92,6 +96,8 @@ func BenchmarkNewcomer(b *testing.B) {
 				b.ReportMetric(seconds, unit)
 			}
 			b.ReportMetric(float64(medianCall(b, stub))/float64(idle), "x-unary")
+			b.ReportMetric(metrics[`knightly_open{kind="streams"}`], "streams")
+			b.ReportMetric(metrics[`knightly_queue_length{resource="processor"}`]+metrics[`knightly_queue_length{resource="memory"}`], "queued")
 		})
 	}
 }

@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"strings"
+
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/cli/records"
+)
+
+// serverTargets returns the addresses of --server as gRPC spells them, or says at once how to write one that cannot work.
+func serverTargets(addresses string, withTLS bool) (string, error) {
+	targets := strings.Split(addresses, ",")
+	for i, target := range targets {
+		target = strings.TrimSpace(target)
+		scheme, rest, hasScheme := strings.Cut(target, "://")
+		switch scheme = strings.ToLower(scheme); {
+		case scheme == "unix" && hasScheme && rest == "", strings.HasPrefix(target, "/"):
+			return "", fmt.Errorf("--server takes a socket as unix://PATH, not %s; try --server unix://%s",
+				fault.Quote(target), records.Printable(cmp.Or(strings.TrimPrefix(target, "unix://"), "/run/knightly.sock")))
+		case !hasScheme && strings.HasSuffix(target, "/"):
+			return "", misspeltAddress(target, target, "50051", "")
+		case hasScheme && scheme == "unix" && !strings.HasPrefix(rest, "/"):
+			targets[i] = "unix:" + rest // gRPC's spelling of a relative path
+		case hasScheme && (scheme == "http" || scheme == "grpc" || scheme == "tcp"):
+			return "", misspeltAddress(target, rest, "50051", "")
+		case hasScheme && (scheme == "https" || scheme == "grpcs"):
+			return "", misspeltAddress(target, rest, "443", " --tls")
+		case target != "" && !hasPort(target) && !withTLS && !strings.Contains(target, "/") && !strings.HasPrefix(target, "unix:"): // with TLS, gRPC takes port 443
+			return "", misspeltAddress(target, target, "50051", "")
+		}
+	}
+	return strings.Join(targets, ","), nil
+}
+
+func hasPort(address string) bool {
+	_, port, err := net.SplitHostPort(address)
+	return err == nil && port != ""
+}
+
+func misspeltAddress(given, host, defaultPort, flags string) error {
+	host, _, _ = strings.Cut(host, "/")
+	if !hasPort(host) {
+		host = net.JoinHostPort(strings.Trim(strings.TrimSuffix(host, ":"), "[]"), defaultPort)
+	}
+	return fmt.Errorf("--server takes the host and port of the gRPC service, not %s; try --server %s%s",
+		fault.Quote(given), records.Printable(host), flags)
+}
