@@ -3,7 +3,6 @@ package records
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -37,9 +36,9 @@ const readBytes = 64 << 10
 
 func newInput(r io.Reader) (*input, error) {
 	in := &input{buffer: make([]byte, readBytes), line: 1}
-	head := bufio.NewReaderSize(r, 16)
+	head := bufio.NewReaderSize(&readerWithOneEnd{source: r}, 16)
 	if startsWith(head, "\x1f\x8b") {
-		unzipped, err := gzip.NewReader(bufio.NewReader(head))
+		unzipped, err := newGzipReader(head)
 		if err != nil {
 			return nil, fmt.Errorf("it is not a whole gzip file: %w", err)
 		}
