@@ -395,3 +395,28 @@ func TestLongColumnsOfSetsAgreeWithRows(t *testing.T) {
 		t.Errorf("got %d rows, and %d errors in columns", len(response.GetQueries()), len(columns.GetErrors()))
 	}
 }
+
+func TestAGameRefusesAPieceThatCapturesOtherwiseThanItMoves(t *testing.T) {
+	_, stub := host(t, server.Config{})
+	game := func(betza string) *pb.Game {
+		return &pb.Game{Betza: betza, Board: &pb.Board{Rows: 8, Columns: 8}, Pawn: square(2, 2), Pursuer: square(5, 5)}
+	}
+	query := &pb.Query{Betza: "mWcF", Start: square(0, 0), Target: square(3, 3)}
+	response, _, err := exchange(open(t, stub), &pb.SolveBatchRequest{
+		Queries: []*pb.Query{query, {Pieces: "knight"}}, Games: []*pb.Game{game("mWcF"), game("mW"), game("mcW")},
+		GameColumns: &pb.GameColumns{
+			Dictionary: []*pb.Piece{{Betza: "mWcF"}}, BoardRows: []int64{8}, BoardColumns: []int64{8},
+			PawnRow: []int64{2}, PawnColumn: []int64{2}, PursuerRow: []int64{5}, PursuerColumn: []int64{5},
+		},
+	})
+	must(t, err)
+	games, queries := response.GetGames(), response.GetQueries()
+	for _, refusal := range []*pb.Error{games[0].GetError(), games[1].GetError(), response.GetGameColumns().GetErrors()[0].GetError()} {
+		if !strings.Contains(refusal.GetMessage(), "must capture as it moves") {
+			t.Errorf("got %v", refusal)
+		}
+	}
+	if games[2].GetError() != nil || queries[0].GetMoves() != 6 || !strings.Contains(queries[1].GetError().GetMessage(), `betza "N"`) {
+		t.Errorf("got %v", response)
+	}
+}

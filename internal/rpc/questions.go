@@ -27,7 +27,13 @@ type Converter struct {
 	SharedBoard    chess.Board
 	SharedBoardErr *fault.Error
 
-	pieces map[string]*chess.Piece // by Betza notation
+	pieces map[pieceKey]*chess.Piece
+}
+
+// A pieceKey has the kind because a game refuses some notation that a query takes.
+type pieceKey struct {
+	kind  chess.Kind
+	betza string
 }
 
 // Game returns the question that a game asks.
@@ -90,7 +96,8 @@ func (c *Converter) Piece(kind chess.Kind, name piecename.Name) (*chess.Piece, *
 	if name.Pieces != "" || name.Betza == "" {
 		return name.Piece(kind)
 	}
-	if piece, known := c.pieces[name.Betza]; known {
+	key := pieceKey{kind, name.Betza}
+	if piece, known := c.pieces[key]; known {
 		return piece, nil
 	}
 	piece, err := name.Piece(kind)
@@ -98,9 +105,9 @@ func (c *Converter) Piece(kind chess.Kind, name piecename.Name) (*chess.Piece, *
 		return nil, err
 	}
 	if c.pieces == nil || len(c.pieces) == MaxDictionaryEntries {
-		c.pieces = map[string]*chess.Piece{}
+		c.pieces = map[pieceKey]*chess.Piece{}
 	}
-	c.pieces[name.Betza] = piece
+	c.pieces[key] = piece
 	return piece, nil
 }
 

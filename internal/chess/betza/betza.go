@@ -4,7 +4,7 @@
 //	term   = [ prefix ] atom [ atom again ] [ range ]
 //	atom   = "W" | "F" | "D" | "N" | "A" | "H" | "C" | "Z" | "G" | "(" m "," n ")"
 //	       | "K" | "Q" | "R" | "B" | "P"
-//	prefix = letters of "fblrvsh"
+//	prefix = letters of "fblrvsh" and "mce"
 //	range  = 0 for no limit, or 1 to 99
 //
 // Programs differ on parts of the notation. Parse refuses some disputed spellings,
@@ -13,6 +13,7 @@
 package betza
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -21,39 +22,46 @@ import (
 	"github.com/knightly/knightly/internal/chess/fault"
 )
 
-// Parse returns the piece that text spells or names.
-func Parse(text string) (*chess.Piece, *fault.Error) {
+// Parse returns the piece that text spells or names, less the terms that only capture.
+func Parse(text string) (*chess.Piece, *fault.Error) { return ParseFor(chess.Query, text) }
+
+// ParseFor is Parse for a kind of question. A game refuses a piece that captures otherwise than it moves.
+func ParseFor(kind chess.Kind, text string) (*chess.Piece, *fault.Error) {
 	if len(text) > chess.MaxPieceBytes {
 		return nil, fault.New(fault.InvalidBetza, "betza", "%s is longer than %d bytes", fault.Quote(text), chess.MaxPieceBytes)
 	}
 	text = strings.TrimSpace(text)
 	// Names come first: PAWN is also notation, but nobody means it so.
 	if notation, known := Lookup(text); known {
-		return parseNotation(notation)
+		return parseNotation(kind, notation)
 	}
-	piece, err := parseNotation(text)
+	piece, err := parseNotation(kind, text)
 	if err == nil {
 		return piece, nil
 	}
-	if len(text) > 3 && !strings.ContainsAny(text[1:], "(WFDNAHCZGKQRBP") {
+	if near := Nearest(text); near != "" {
+		err.Message = fmt.Sprintf("%s is neither notation nor a known name; did you mean %s?", fault.Quote(text), near)
+	} else if len(text) > 3 && !strings.ContainsAny(text[1:], "(WFDNAHCZGKQRBP") {
 		err.Message += "; nor is it a known name, such as camel or nightrider"
 	}
 	return nil, err
 }
 
-func parseNotation(text string) (*chess.Piece, *fault.Error) {
-	p := parser{text: text}
-	for {
+func parseNotation(kind chess.Kind, text string) (*chess.Piece, *fault.Error) {
+	p := parser{kind: kind, text: text}
+	for more := true; more; more = p.at < len(text) {
 		if err := p.term(); err != nil {
 			return nil, err
 		}
-		if p.at == len(text) {
-			return chess.NewPiece(p.moves), nil
-		}
 	}
+	if len(p.moves) == 0 {
+		return nil, p.errorAt(0, "every term only captures, so the piece cannot move")
+	}
+	return chess.NewPiece(p.moves), nil
 }
 
 type parser struct {
+	kind  chess.Kind
 	text  string
 	at    int
 	moves []chess.Move
@@ -86,9 +94,9 @@ var (
 
 func (p *parser) term() *fault.Error {
 	start := p.at
-	prefix := p.take(prefixLetters)
-	if len(prefix) > maxPrefixLetters {
-		return p.errorAt(start, "%s is not a prefix, which has at most %d letters", fault.Quote(prefix), maxPrefixLetters)
+	modifiers := p.take(lowerCase)
+	if len(modifiers) > maxPrefixLetters {
+		return p.errorAt(start, "%s is not a prefix, which has at most %d letters", fault.Quote(modifiers), maxPrefixLetters)
 	}
 	atomStart := p.at
 	atom, err := p.atom()
@@ -97,27 +105,28 @@ func (p *parser) term() *fault.Error {
 	}
 	spelling := p.text[atomStart:p.at]
 	doubled := p.accept(spelling)
+	limit, err := p.limit(atom.rides || doubled)
+	if err != nil {
+		return err
+	}
+
+	moves, captures := modeOf(modifiers)
+	if p.kind == chess.Game && (!moves || !captures) {
+		return p.errorAt(start, "%s only moves or only captures, and a game's pursuer must capture as it moves", p.text[start:p.at])
+	}
+	if !moves {
+		return nil
+	}
+	prefix, badLetter := directionsIn(modifiers)
+	if badLetter != nil {
+		return p.errorAt(start+badLetter.at, "%s", badLetter.message)
+	}
 	if advice := unclear(prefix, spelling, doubled); advice != "" {
 		return p.errorAt(start, "%s is read differently by different programs; write %s", p.text[start:p.at], advice)
 	}
 	if spelling == "P" {
 		prefix = "f"
 	}
-
-	limit := int64(1)
-	if atom.rides || doubled {
-		limit = chess.Unlimited
-	}
-	if p.at < len(p.text) && strings.IndexByte(digits, p.text[p.at]) >= 0 {
-		limit, err = p.number()
-		if err != nil {
-			return err
-		}
-		if limit == 0 {
-			limit = chess.Unlimited
-		}
-	}
-
 	for _, leap := range atom.leaps {
 		leaps, err := directions(prefix, leap)
 		if err != nil {
@@ -128,6 +137,19 @@ func (p *parser) term() *fault.Error {
 		}
 	}
 	return nil
+}
+
+// limit reads a term's range, if it has one.
+func (p *parser) limit(rides bool) (int64, *fault.Error) {
+	switch {
+	case p.at < len(p.text) && strings.IndexByte(digits, p.text[p.at]) >= 0:
+		limit, err := p.number()
+		return cmp.Or(limit, chess.Unlimited), err
+	case rides:
+		return chess.Unlimited, nil
+	default:
+		return 1, nil
+	}
 }
 
 // unclear returns what to write instead of a term that has no agreed meaning, or "".
@@ -165,7 +187,7 @@ func (p *parser) atom() (atom, *fault.Error) {
 	case letter == 'L' || letter == 'J':
 		return atom{}, p.errorAt(start, "programs swap L and J; write C for the (3,1) camel or Z for the (3,2) zebra")
 	}
-	return atom{}, p.errorAt(start, "%s is not an atom (WFDNAHCZG, KQRBP or (m,n)) or a direction (fblrvsh)", fault.Quote(string(letter)))
+	return atom{}, p.errorAt(start, "%s", notAnAtom(letter))
 }
 
 // leap reads the rest of "(m,n)".

@@ -46,7 +46,8 @@ func TestSpellings(t *testing.T) {
 	for _, same := range [][]string{
 		{"K", "WF", "King", " FW "}, {"R", "WW", "W0", "RW4"}, {"Q", "RB", "K0"}, {"P", "fW"},
 		{"NN", "N0", "(1,2)(1,2)", "(2, 1)0", "NIGHTRIDER"}, {"R4", "W4", "WW4"}, {"RF", "dragon king"},
-		{"DABBABA", "D"},
+		{"DABBABA", "D"}, {"BW", "dragonHorse", "DRAGON_HORSE"}, {"F", "fers"}, {"fR", "lance"}, {"K", "commoner"},
+		{"R", "mRcpR", "mR", "mcR", "cnNcfK2R"}, {"fW", "fmWfceF", "mfWeF"}, {"AFW", "FAmWcN"}, {"ffN", "fmfN"},
 	} {
 		for _, other := range same[1:] {
 			if mustParse(t, other).Key() != mustParse(t, same[0]).Key() {
@@ -61,11 +62,13 @@ func TestSpellings(t *testing.T) {
 
 func TestErrorsPointAtTheCharacter(t *testing.T) {
 	for notation, want := range map[string]string{
-		"": "character 1", "NX": `character 2: "X"`, "Né": `character 2: "é"`, "Nf": "character 3", "mW": `character 1: "m"`,
+		"": "character 1", "NX": `character 2: "X"`, "Né": `character 2: "é"`, "Nf": "character 3", "xW": `character 1: "x"`,
+		"RmpR": `character 3: "p" makes a hopper`, "gQ": "grasshopper", "ifmnD": "first", "nN": "lame", "cNeF": "cannot move",
+		"camle": "mean camel?", "night rder": "mean nightrider?", "Zebras": "mean zebra?", "wizerd": "mean wizard?",
 		"WL": "character 2: programs swap", "fK": "fWfF", "NsQ": "character 2", "KK": "K or Q", "fRR": "fR or R", "bP": "P is fW",
 		"fsF": "character 1: the direction fs", "WrvF": "character 2", "hN": "no agreed meaning", "sfN": "no agreed meaning",
 		"fbrN": "ffbr", "(0,0)": "nowhere", "(1;2)": "character 3", "(1,2": "character 5", "(100,1)": "character 2",
-		"W05": "character 2", "N C": "character 2", "camle": "known name", strings.Repeat("N", 257): "256 bytes",
+		"W05": "character 2", "N C": "character 2", "unicorn": "known name", strings.Repeat("N", 257): "256 bytes",
 	} {
 		if _, err := Parse(notation); err == nil || !strings.Contains(err.Message, want) {
 			t.Errorf("%q: got %v, want %q", notation, err, want)
@@ -74,7 +77,7 @@ func TestErrorsPointAtTheCharacter(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"NC", "ffrrN", "(7,2)W", "B3N", "lvNrW", "camel", "(1,", "fK"} {
+	for _, seed := range []string{"NC", "ffrrN", "(7,2)W", "B3N", "lvNrW", "camel", "(1,", "fK", "mRcpR"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -1,6 +1,9 @@
 package betza
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Name is a well-known piece and its notation.
 type Name struct{ Name, Notation string }
@@ -30,6 +33,7 @@ var Names = []Name{
 	{"king", "K"},
 	{"kirin", "FD"},
 	{"knight", "N"},
+	{"lance", "fR"},
 	{"nightrider", "NN"},
 	{"pawn", "P"},
 	{"phoenix", "WA"},
@@ -45,15 +49,55 @@ var Names = []Name{
 	{"zebra", "Z"},
 }
 
-var hyphenate = strings.NewReplacer(" ", "-", "_", "-")
+// aliases are other names of the same pieces.
+var aliases = []Name{
+	{"commoner", "K"},
+	{"empress", "RN"},
+	{"fers", "F"},
+	{"princess", "BN"},
+}
 
-// Lookup returns the notation of a name, in any case.
+var dropSeparators = strings.NewReplacer(" ", "", "_", "", "-", "")
+
+// bare returns what all spellings of a name have in common.
+func bare(name string) string { return strings.ToLower(dropSeparators.Replace(name)) }
+
+var (
+	allNames  = slices.Concat(Names, aliases)
+	notations = func() map[string]string {
+		byName := map[string]string{}
+		for _, n := range allNames {
+			byName[bare(n.Name)] = n.Notation
+		}
+		return byName
+	}()
+)
+
+// Lookup returns the notation of a name, in any case, with its words joined in any way.
 func Lookup(name string) (notation string, known bool) {
-	name = hyphenate.Replace(name)
-	for _, n := range Names {
-		if strings.EqualFold(n.Name, name) {
-			return n.Notation, true
+	notation, known = notations[bare(name)]
+	return notation, known
+}
+
+// Nearest returns a name that text is one slip away from, or "".
+func Nearest(text string) string {
+	const shortest = 4 // a shorter text is more likely notation
+	text = bare(text)
+	for _, n := range allNames {
+		if len(text) >= shortest && differByASlip(text, bare(n.Name)) {
+			return n.Name
 		}
 	}
-	return "", false
+	return ""
+}
+
+// differByASlip allows one letter that is wrong, missing or extra, or two that are swapped.
+func differByASlip(a, b string) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
 }

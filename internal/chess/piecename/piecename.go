@@ -16,11 +16,11 @@ func (n Name) Piece(kind chess.Kind) (*chess.Piece, *fault.Error) {
 	case n.Pieces != "" && n.Betza != "":
 		return nil, Conflict(n)
 	case n.Betza != "":
-		return betza.Parse(n.Betza)
+		return betza.ParseFor(kind, n.Betza)
 	case n.Pieces != "":
 		set, err := chess.ParseSet(n.Pieces)
 		if err != nil {
-			return nil, err
+			return nil, suggest(err, n.Pieces)
 		}
 		return set.Piece(), nil
 	case kind == chess.Game:
@@ -28,6 +28,17 @@ func (n Name) Piece(kind chess.Kind) (*chess.Piece, *fault.Error) {
 	default:
 		return nil, fault.New(fault.MissingField, "pieces", "is missing: a query needs pieces or betza")
 	}
+}
+
+// suggest improves the error for letters that look like a name.
+func suggest(err *fault.Error, letters string) *fault.Error {
+	if notation, isName := betza.Lookup(letters); isName {
+		return fault.New(fault.InvalidPieces, "pieces", "%s is a name, not letters of QRBNKP; put it in betza, or write betza %s", fault.Quote(letters), fault.Quote(notation))
+	}
+	if near := betza.Nearest(letters); near != "" {
+		err.Message += "; did you mean the name " + near + "?"
+	}
+	return err
 }
 
 // Conflict returns the error of a name that has both fields.
