@@ -63,6 +63,7 @@ func (m *mapFlags) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	warnIfNotSVG(m.svg)
 	m.output = strings.ToLower(m.output)
 	if m.output == "" && m.svg == "" {
 		m.output = "terminal"

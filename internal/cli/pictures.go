@@ -78,6 +78,13 @@ func (p *pictures) scene(record *records.Record, result *client.Result) draw.Sce
 	return scene
 }
 
+// warnIfNotSVG says so if a picture's name promises another format.
+func warnIfNotSVG(path string) {
+	if extension := filepath.Ext(path); extension != "" && !strings.EqualFold(extension, ".svg") {
+		fmt.Fprintf(os.Stderr, "knightly: %s will hold SVG, whatever its name; rsvg-convert can turn that into PNG or PDF\n", records.Printable(path))
+	}
+}
+
 func plural(n int64, noun string) string {
 	if n == 1 {
 		return "1 " + noun

@@ -130,6 +130,7 @@ func (s *solveFlags) run(cmd *cobra.Command, paths []string) error {
 	} else if s.draw {
 		s.output = formatFlag(records.Contest)
 	}
+	warnIfNotSVG(s.svg)
 	sources, err := s.sources(paths)
 	if err != nil {
 		return err
