@@ -98,6 +98,7 @@ func TestEveryProtocolsStreamsEndAlike(t *testing.T) {
 		s = startSite(t, append([]string{"--max-idle", "2s"}, flags...)...)
 		idle := openBatch(t, s, open, who)
 		idle.expect(t, idle.rest(), `^ResourceExhausted STREAM_IDLE`, 200)
+		s.awaitMetrics(t, `knightly_refusals_total{reason="STREAM_IDLE"}`) // the caller is told first
 		if count := scrape(t, s.admin)[`knightly_refusals_total{reason="STREAM_IDLE"}`]; count != 1 {
 			t.Errorf("it was counted %v times", count)
 		}
