@@ -45,7 +45,7 @@ lint: .bin/golangci-lint .bin/buf ## Run go vet, golangci-lint and buf's checks
 	.bin/buf lint
 	.bin/buf format --diff --exit-code
 
-compat: build .bin/buf .bin/apidiff ## Check that nothing the last release promised is broken
+compat: build .bin/buf .bin/apidiff ## Check that nothing a release promised is broken
 	@bash .ci/compat
 
 generate: .bin/buf .bin/protoc-gen-go ## Regenerate gen/, the HTTP gateway, OpenAPI, and the descriptors for reflection
