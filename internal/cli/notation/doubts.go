@@ -2,41 +2,11 @@ package notation
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
 
 	"github.com/knightly/knightly/internal/chess/fault"
 )
-
-// Where all characters but the walls are open, any text would pass for a board. These checks
-// find the text that is probably not meant as one. A true size line overrules them.
-
-var numberOrWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d|\pL{3}`) })
-
-// checkForText refuses a title, or a line of numbers, that shares no character with the rows that have walls.
-func checkForText(lines []line, walls string) error {
-	if strings.ContainsFunc(walls, unicode.IsDigit) || strings.ContainsFunc(walls, unicode.IsLetter) {
-		return nil
-	}
-	besideWalls := map[rune]bool{}
-	for _, l := range lines {
-		if strings.ContainsAny(l.text, walls) {
-			for _, character := range l.text {
-				besideWalls[character] = !unicode.IsSpace(character)
-			}
-		}
-	}
-	for _, l := range lines {
-		isLikeARow := strings.ContainsFunc(l.text, func(r rune) bool { return besideWalls[r] })
-		if len(besideWalls) > 0 && !isLikeARow && numberOrWord().MatchString(l.text) {
-			return fmt.Errorf("line %d: %s looks like no row of the picture; remove it, or if it is one, start the file with the true size", l.number, fault.Quote(l.text))
-		}
-	}
-	return nil
-}
 
 // doubtOf says how a picture with named walls was read, if it could be meant otherwise.
 func doubtOf(p *Picture, g *grid) string {

@@ -17,7 +17,7 @@ import (
 // fenPattern matches the placement, any men in hand, and the side to move. Variants
 // mark a promoted man with + or ~, and a square that is no part of the board with *.
 var fenPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^"?([A-Za-z0-9*+~/]+)(?:\[[^\]]*\])?(?:"$|$|(\s+[wbr](?:\s.*|")?$))`)
+	return regexp.MustCompile(`^"?([A-Za-z0-9*+~/]+)(\[[^\]]*\])?(?:"$|$|(\s+[wbr](?:\s.*|")?$))`)
 })
 
 // IsFEN reports whether a line is meant as a FEN. A path can be spelt like a placement, so one with no side to move
@@ -27,7 +27,7 @@ func IsFEN(line string) bool {
 	if parts == nil {
 		return false
 	}
-	placement, side := parts[1], parts[2]
+	placement, side := parts[1], parts[3]
 	if side != "" {
 		return len(placement) > 1
 	}
@@ -36,12 +36,23 @@ func IsFEN(line string) bool {
 	return strings.ContainsAny(placement, digits) && (ranks > 4 || ranks > 1 && hasOnlyChessMen)
 }
 
-// ReadFEN reads a line for which IsFEN holds. The board may have any size.
+// CouldBeFEN is IsFEN for a text that cannot be a path, and so needs only ranks or a side to move.
+func CouldBeFEN(text string) bool {
+	parts := fenPattern().FindStringSubmatch(strings.TrimFunc(text, IsSpace))
+	return parts != nil && (strings.Contains(parts[1], "/") || IsFEN(text))
+}
+
+// ReadFEN reads a line for which CouldBeFEN holds. The board may have any size.
 func ReadFEN(line string) (*Picture, error) {
-	placement := fenPattern().FindStringSubmatch(strings.TrimFunc(line, IsSpace))[1]
+	parts := fenPattern().FindStringSubmatch(strings.TrimFunc(line, IsSpace))
+	placement, pocket := parts[1], parts[2]
 	ranks := strings.Split(strings.TrimSuffix(placement, "/"), "/")
 	p := &Picture{Rows: int64(len(ranks)), IsFEN: true, marks: map[rune]*mark{}}
 	for i, rank := range ranks {
+		if i == 8 && len(ranks) == 9 && p.Columns == 8 && pocket == "" && !strings.ContainsAny(rank, digits+"Kk") {
+			return nil, fmt.Errorf("the FEN's ninth part, %s, may be a crazyhouse pocket; "+
+				"leave it out, or if it is a rank, write [] after it", fault.Quote(rank))
+		}
 		row := p.Rows - int64(i)
 		columns, err := p.placeRank(rank, row)
 		if err == nil && i > 0 && columns != p.Columns {

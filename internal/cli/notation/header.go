@@ -24,10 +24,19 @@ func splitPicture(lines []line, walls string) (header, []line) {
 	if h.size == nil || h.isMovingAI || !h.mayBeRow(rest, walls) {
 		return h, rest
 	}
-	if g, err := gridOf(rest, walls); err == nil && h.check(g) == nil {
+	if h.isSizeOf(rest, walls) {
 		return h, rest
 	}
 	return header{}, lines
+}
+
+func (h header) isSizeOf(lines []line, walls string) bool {
+	lines, err := withoutArray(lines, walls)
+	if err != nil {
+		return false
+	}
+	g, err := gridOf(lines, walls)
+	return err == nil && h.check(g) == nil
 }
 
 // mayBeRow reports whether squares are digits, and are spaced as the size line is. That line is then a size only if it is true.

@@ -62,9 +62,33 @@ func ReadPicture(text string, legend Legend) (*Picture, error) {
 		return nil, err
 	}
 	h, rest := splitPicture(lines, legend.Walls)
-	g, err := gridOf(rest, legend.Walls)
+	rest, err := withoutArray(rest, legend.Walls)
 	if err != nil {
 		return nil, err
+	}
+	p, g, err := drawnPicture(h, rest, legend)
+	if err == nil && h.size != nil {
+		return p, nil
+	}
+	if legend.Walls == "" {
+		err = cmp.Or(checkSpaces(rest), err)
+	} else {
+		err = cmp.Or(checkForLeftovers(rest, legend), err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if legend.Walls != "" {
+		p.Doubt = doubtOf(p, g)
+	}
+	return p, nil
+}
+
+// drawnPicture reads the lines below a header.
+func drawnPicture(h header, lines []line, legend Legend) (*Picture, *grid, error) {
+	g, err := gridOf(lines, legend.Walls)
+	if err != nil {
+		return nil, nil, err
 	}
 	d := plainDialect
 	if h.isMovingAI {
@@ -74,25 +98,10 @@ func ReadPicture(text string, legend Legend) (*Picture, error) {
 		d.walls, d.open = legend.Walls, ""
 	}
 	p, err := g.picture(d, legend.Marks)
-	if err == nil {
-		err = h.check(g)
-	}
-
-	if err == nil && h.size != nil {
-		return p, nil
-	}
-	if legend.Walls == "" {
-		err = cmp.Or(checkSpaces(rest), err)
-	} else {
-		err = cmp.Or(checkForText(rest, legend.Walls), err)
-	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if legend.Walls != "" {
-		p.Doubt = doubtOf(p, g)
-	}
-	return p, nil
+	return p, g, h.check(g)
 }
 
 // picture gives the characters their meaning.
