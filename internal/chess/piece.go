@@ -107,6 +107,18 @@ func (p *Piece) reverse() *Piece {
 // Reversed returns the piece whose moves undo those of p. It is p itself if that can undo each of its own.
 func (p *Piece) Reversed() *Piece { return p.reversed() }
 
+// Bytes returns about the most memory that p holds, with its list of leaps and its reversed piece.
+func (p *Piece) Bytes() int64 {
+	const fixedBytes, moveBytes, leapBytes = 640, 48, 32 // A list of leaps has room to grow.
+	bytes := int64(fixedBytes + moveBytes*(cap(p.moves)+cap(p.terms)) + len(p.key))
+	for _, m := range p.moves {
+		if m.Range != Unlimited {
+			bytes += leapBytes * m.Range
+		}
+	}
+	return 2 * bytes
+}
+
 // Reach returns the most rows or columns that one move covers, or Unlimited.
 func (p *Piece) Reach() int64 { return p.reach }
 

@@ -49,7 +49,8 @@ func Compile(piece *chess.Piece, meter *budget.Meter) (*Table, error) {
 			return nil, err
 		}
 	}
-	return &Table{piece, layers, meter.Used().Bytes - heldBefore + layerBytes + 16*int64(len(leaps))}, nil
+	bytes := meter.Used().Bytes - heldBefore + layerBytes + 16*int64(len(leaps)) + piece.Bytes()
+	return &Table{piece, layers, bytes}, nil
 }
 
 // withEachLine returns the unseen layers that ride one more line than l. Lines come before any ray.

@@ -10,7 +10,6 @@ import (
 // been asked to, and can go on later. It is not safe for concurrent use.
 type Search struct {
 	board  chess.Board
-	piece  *chess.Piece
 	leaps  []stride // the moves that have a range of 1
 	rides  []stride
 	lame   []lameStride
@@ -58,7 +57,7 @@ func New(piece *chess.Piece, board chess.Board, start chess.Square) *Search {
 }
 
 func newUnstarted(piece *chess.Piece, board chess.Board) *Search {
-	s := &Search{board: board, piece: piece, marks: blockedMarks(board), unseen: board.Area() - int(board.BlockedCount())}
+	s := &Search{board: board, marks: blockedMarks(board), unseen: board.Area() - int(board.BlockedCount())}
 	for _, m := range piece.Moves() {
 		switch {
 		case m.Path != chess.NoPath:
@@ -103,10 +102,14 @@ func (s *Search) start(square chess.Square, mark int32) {
 	}
 }
 
-// Bytes returns the memory that s holds now, its piece and its board included.
+// Bytes returns the memory that s holds now, its board included.
 func (s *Search) Bytes() int64 {
-	const moveBytes = 64
-	return int64(4*(len(s.marks)+cap(s.frontier)+cap(s.next))) + moveBytes*s.piece.Probes() + s.board.Bytes()
+	const fixedBytes, strideBytes = 256, 24
+	bytes := fixedBytes + 4*(cap(s.marks)+cap(s.frontier)+cap(s.next)) + strideBytes*(cap(s.leaps)+cap(s.rides))
+	for _, leap := range s.lame {
+		bytes += 4*strideBytes + 8*cap(leap.path)
+	}
+	return int64(bytes) + s.board.Bytes()
 }
 
 // Complete reports whether every distance is known.
