@@ -35,7 +35,7 @@ func (b *boardFlags) registerBoard(cmd *cobra.Command, kind chess.Kind) {
 		f.StringVar(&b.board, "board", "", "the board's size, as `ROWSxCOLUMNS`")
 		complete(cmd, "board")
 	} else {
-		f.StringVar(&b.board, "board", "", "a bounded `board`: ROWSxCOLUMNS, a FEN, or a file with a FEN or a picture of . and #")
+		f.StringVar(&b.board, "board", "", "a bounded `board`: ROWSxCOLUMNS, a FEN, or a file (- is standard input) with a FEN or a picture of . and #")
 		f.StringVar(&b.walls, "walls", "", "these `characters` of the picture are blocked, and all others are open")
 		f.StringArrayVar(&b.blocked, "blocked", nil, "blocked `squares`, as \"3,5 e4\"; may be repeated; without --board, on the infinite board")
 		once(cmd, "walls")
@@ -92,7 +92,7 @@ func (b *boardFlags) readSize(kind chess.Kind, marks string) (rows, columns int6
 	if err != nil && kind == chess.Query {
 		b.picture, err = b.readPicture(marks, err)
 	} else if err != nil {
-		err = fmt.Errorf("--board: %w", err)
+		err = fmt.Errorf("--board: %w; a game takes only a size, and no picture or FEN", err)
 	}
 	if err != nil {
 		return 0, 0, err
@@ -110,7 +110,7 @@ func (b *boardFlags) readPicture(marks string, notASize error) (*notation.Pictur
 	name, text := "--board", b.board
 	var err error
 	if !isFENAndNoPath(b.board) {
-		name = records.Printable(b.board)
+		name = displayName(b.board)
 		text, err = readText(b.board)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
@@ -140,7 +140,7 @@ func isFENAndNoPath(text string) bool {
 }
 
 func readText(path string) (string, error) {
-	file, err := os.Open(path)
+	file, err := openInput(path)
 	if err != nil {
 		return "", err
 	}

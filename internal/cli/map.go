@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -51,7 +50,7 @@ Each flag from --server on can also be set as KNIGHTLY_<FLAG>.`,
 	cmd.Flags().StringVar(&m.window, "window", "", "show `ROWSxCOLUMNS` around the start (default: the whole board, or 17x17)")
 	m.corner.register(cmd, "corner", "put the window's first row and column here instead")
 	cmd.Flags().StringVarP(&m.output, "output", "o", "", "`format`: terminal or csv (default: terminal, unless --svg is given)")
-	cmd.Flags().StringVar(&m.svg, "svg", "", "write a picture to this `file`")
+	cmd.Flags().StringVar(&m.svg, "svg", "", "write a picture to this `file`, or with - to standard output")
 	once(cmd, "window")
 	complete(cmd, "window")
 	complete(cmd, "output", "terminal", "csv")
@@ -102,15 +101,16 @@ func (m *mapFlags) run(ctx context.Context) error {
 
 func (m *mapFlags) write(picture draw.Map) error {
 	if m.svg != "" {
-		if err := os.WriteFile(m.svg, picture.SVG(), 0o666); err != nil {
+		if err := saveSVG(m.svg, picture.SVG()); err != nil {
 			return err
 		}
 	}
 	// A bufio.Writer keeps its first error for Flush.
-	out := bufio.NewWriter(os.Stdout)
+	file := textOutput(m.svg)
+	out := bufio.NewWriter(file)
 	switch m.output {
 	case "terminal":
-		_, _ = out.WriteString(terminalAt(os.Stdout).Map(picture))
+		_, _ = out.WriteString(terminalAt(file).Map(picture))
 	case "csv":
 		writeMapCSV(out, picture)
 	}

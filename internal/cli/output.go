@@ -27,13 +27,11 @@ func (o *output) flushIfLong() {
 	}
 }
 
-func (o *output) flush() {
-	o.write(&o.pending)
-	o.pending.Reset()
-}
+func (o *output) flush() { o.write(&o.pending) }
 
-// write writes items at once. None must be pending.
+// write writes items at once, and empties them. No others must be pending.
 func (o *output) write(items *records.Output) {
+	defer items.Reset()
 	if len(items.Text) == 0 || o.err != nil {
 		return
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -52,13 +51,17 @@ func (p *pictures) writeSVG(ctx context.Context, s *source, record *records.Reco
 		return nil
 	}
 	p.chosen++
-	if p.chosen == mostPictureFiles+1 {
-		p.note("knightly: --svg draws only the first %d items%s", mostPictureFiles, p.whichItems())
+	most, drawn := uint64(mostPictureFiles), notation.Plural(mostPictureFiles, "item")
+	if path == "-" {
+		most, drawn = 1, "of the items"
 	}
-	if result.Outcome == client.Failed || p.chosen > mostPictureFiles {
+	if p.chosen == most+1 {
+		p.note("knightly: --svg draws only the first %s%s", drawn, p.whichItems())
+	}
+	if result.Outcome == client.Failed || p.chosen > most {
 		return nil
 	}
-	if extension := filepath.Ext(path); p.count > 1 {
+	if extension := filepath.Ext(path); p.count > 1 && path != "-" {
 		path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), p.count, extension)
 	}
 	picture, err := p.scene(ctx, record, result).SVG()
@@ -68,7 +71,7 @@ func (p *pictures) writeSVG(ctx context.Context, s *source, record *records.Reco
 	if p.flags.differing {
 		p.chosen-- // most of a contest's queries are too large to draw, and would use up the files
 	}
-	p.note("%s: %v, so %s is not written", s.place(record.Line), err, records.Printable(path))
+	p.note("%s: %v, so %s is not written", s.place(record.Line), err, svgName(path))
 	if !p.flags.route && !p.flags.draw && !differs && len(result.Route) > 0 {
 		p.note("  %s", p.writer.Style(&record.Question).Route(result.Route))
 	}
@@ -76,9 +79,9 @@ func (p *pictures) writeSVG(ctx context.Context, s *source, record *records.Reco
 }
 
 func (p *pictures) save(path string, picture []byte) error {
-	err := os.WriteFile(path, picture, 0o666)
+	err := saveSVG(path, picture)
 	if err == nil && p.flags.differing {
-		p.note("  drawn in %s", records.Printable(path))
+		p.note("  drawn in %s", svgName(path))
 	}
 	return err
 }
@@ -112,11 +115,4 @@ func sceneOf(ctx context.Context, service *client.Client, kind chess.Kind, q *re
 		}
 	}
 	return scene
-}
-
-// warnIfNotSVG says so if a picture's name promises another format.
-func warnIfNotSVG(path string) {
-	if extension := filepath.Ext(path); extension != "" && !strings.EqualFold(extension, ".svg") {
-		fmt.Fprintf(os.Stderr, "knightly: %s will hold SVG, whatever its name; rsvg-convert can turn that into PNG or PDF\n", records.Printable(path))
-	}
 }

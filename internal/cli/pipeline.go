@@ -34,6 +34,7 @@ type pipeline struct {
 	pictures *pictures // nil without --draw and --svg
 	expect   *expect   // nil without --expect
 	badItems badItems
+	remarks  records.Remarks
 
 	skipped     uint64 // for --skip, by the goroutine that reads
 	badInput    bool
@@ -44,14 +45,14 @@ func newPipeline(flags *solveFlags, service *client.Client) (*pipeline, error) {
 	p := &pipeline{
 		flags: flags, service: service, queue: semaphore.NewWeighted(queueBytes),
 		writer: records.Writer{Format: records.Format(flags.output), WithRoute: flags.route},
-		out:    &output{file: os.Stdout}, progress: newProgress(),
+		out:    &output{file: textOutput(flags.svg)}, progress: newProgress(),
 	}
 	p.options = append(flags.connection.callOptions(), client.WithFlush(p.out.flush))
 	if flags.route || flags.draw || flags.svg != "" {
 		p.options = append(p.options, client.WithRoute())
 	}
 	if flags.draw || flags.svg != "" {
-		p.pictures = &pictures{pipeline: p, terminal: terminalAt(os.Stdout), count: flags.skip}
+		p.pictures = &pictures{pipeline: p, terminal: terminalAt(p.out.file), count: flags.skip}
 		if !flags.differing {
 			p.pictures.chosen = flags.skip
 		}
@@ -64,17 +65,20 @@ func newPipeline(flags *solveFlags, service *client.Client) (*pipeline, error) {
 	return p, err
 }
 
-func (p *pipeline) run(ctx context.Context, sources []*source) error {
+func (p *pipeline) run(ctx context.Context, origins []origin) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	p.out.onFailure = cancel
 
 	var err error
-	for i := 0; i < len(sources) && err == nil; i++ {
-		err = p.solve(ctx, sources[i])
+	for i := 0; i < len(origins) && err == nil; i++ {
+		err = p.solve(ctx, &source{origin: origins[i]})
 	}
 	p.out.flush()
 	p.progress.clear()
+	for _, remark := range explainRemarks(p.remarks, p.flags.numbering()) {
+		p.note("knightly: %s", remark)
+	}
 	if totals := p.badItems.totals(); totals != "" {
 		p.note("knightly: more bad items, after the first %d: %s", mostErrorLines, totals)
 	}
@@ -83,10 +87,10 @@ func (p *pipeline) run(ctx context.Context, sources []*source) error {
 	}
 
 	switch {
-	case err != nil && errors.Is(err, sources[0].ifEmpty):
+	case err != nil && errors.Is(err, origins[0].ifEmpty):
 		return err
 	case err != nil:
-		return failure(p.cutOff(err, sources[0].path != ""))
+		return failure(p.cutOff(err, !origins[0].isFlags))
 	case p.expect != nil && p.expect.finish(p.brokenInput):
 		return &exit{status: statusDiffers}
 	case p.badInput:
@@ -126,6 +130,9 @@ func (p *pipeline) solve(ctx context.Context, s *source) error {
 
 	if s.ifEmpty != nil && s.first == nil && s.err == nil {
 		return s.ifEmpty
+	}
+	if s.file != nil {
+		p.remarks.Add(s.file.Remarks())
 	}
 	if items == 0 && s.file != nil && (s.err == nil || s.first != nil) {
 		p.startOutput(s, skippedBefore)
@@ -224,10 +231,7 @@ func (p *pipeline) writePart(ctx context.Context, s *source, part *client.Column
 }
 
 func (p *pipeline) writeSpan(span records.Span) {
-	for _, rest := range p.writer.AppendSpan(&p.out.pending, span) {
-		p.out.flush()
-		p.out.write(rest)
-	}
+	p.writer.WriteSpan(&p.out.pending, span, p.out.write)
 	p.out.flushIfLong()
 }
 

@@ -53,7 +53,7 @@ func (p *position) read() (given records.Defaults, err error) {
 		return given, err
 	}
 	if p.picture != nil {
-		given.Men = p.picture.Men
+		given.Men = records.MenOn(p.picture.Men)
 	}
 	given.From, err = p.squareOf(&p.from)
 	if err == nil {

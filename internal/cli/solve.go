@@ -117,7 +117,7 @@ func (s *solveFlags) register(cmd *cobra.Command) {
 	f.SortFlags = false
 	f.BoolVar(&s.route, "route", false, "show the moves behind each answer")
 	f.BoolVar(&s.draw, "draw", false, "draw the board and the moves")
-	f.StringVar(&s.svg, "svg", "", "write a picture to this `file`; further items go to FILE-2.svg and on")
+	f.StringVar(&s.svg, "svg", "", "write a picture to this `file`, or with - to standard output; further items go to FILE-2.svg and on")
 	f.Var(&s.input, "input", "contest, csv, tsv or jsonl (default: told by the content)")
 	f.VarP(&s.output, "output", "o", "contest, csv, tsv or jsonl (default: as the input)")
 	f.StringVar(&s.expect, "expect", "", "compare the answers with this `file` of contest output")
@@ -140,7 +140,7 @@ func (s *solveFlags) run(cmd *cobra.Command, paths []string) error {
 		return errors.New("--differing needs --expect and --svg")
 	}
 	warnIfNotSVG(s.svg)
-	sources, err := s.sources(paths)
+	origins, err := s.origins(paths)
 	if err != nil {
 		return err
 	}
@@ -157,11 +157,14 @@ func (s *solveFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	return p.run(cmd.Context(), sources)
+	return p.run(cmd.Context(), origins)
 }
 
-// sources returns the files to read, or the one question that the flags ask.
-func (s *solveFlags) sources(paths []string) ([]*source, error) {
+// origins returns the files to read, or the one question that the flags ask.
+func (s *solveFlags) origins(paths []string) ([]origin, error) {
+	if err := s.checkStandardInput(paths); err != nil {
+		return nil, err
+	}
 	defaults, err := s.read()
 	if err != nil {
 		return nil, err
@@ -169,7 +172,7 @@ func (s *solveFlags) sources(paths []string) ([]*source, error) {
 	options := records.Options{Format: records.Format(s.input), Defaults: defaults, Numbering: s.numbering()}
 	if whole := s.withMarkedEnds(defaults); len(paths) == 0 && whole.From != nil && whole.To != nil {
 		options.Defaults = whole
-		return []*source{{file: records.Single(s.schema, options)}}, s.checkSingle(whole)
+		return []origin{{isFlags: true, schema: s.schema, options: options}}, s.checkSingle(whole)
 	}
 
 	var ifEmpty error
@@ -182,14 +185,32 @@ func (s *solveFlags) sources(paths []string) ([]*source, error) {
 	if len(paths) == 0 {
 		paths = []string{"-"}
 	}
-	if s.expect == "-" && slices.Contains(paths, "-") {
-		return nil, errors.New("the input and --expect cannot both be standard input")
+	if err := s.checkStandardInput(paths); err != nil {
+		return nil, err
 	}
-	sources := make([]*source, len(paths))
+	origins := make([]origin, len(paths))
 	for i, path := range paths {
-		sources[i] = &source{path: path, schema: s.schema, options: options, ifEmpty: ifEmpty}
+		origins[i] = origin{path: path, schema: s.schema, options: options, ifEmpty: ifEmpty}
 	}
-	return sources, nil
+	return origins, nil
+}
+
+// checkStandardInput refuses a command that would read two things from standard input.
+func (s *solveFlags) checkStandardInput(paths []string) error {
+	var readers []string
+	if slices.Contains(paths, "-") {
+		readers = append(readers, "the input")
+	}
+	if s.board == "-" {
+		readers = append(readers, "--board")
+	}
+	if s.expect == "-" {
+		readers = append(readers, "--expect")
+	}
+	if len(readers) > 1 {
+		return fmt.Errorf("%s and %s cannot both be standard input", readers[0], readers[1])
+	}
+	return nil
 }
 
 func (s *solveFlags) checkSingle(given records.Defaults) error {

@@ -12,12 +12,18 @@ import (
 	"github.com/knightly/knightly/internal/cli/records"
 )
 
-// A source is one input: a file, standard input, or the flags.
-type source struct {
-	path    string // empty for the flags
+// An origin is one input: a file, standard input, or the flags.
+type origin struct {
+	isFlags bool
+	path    string
 	schema  *records.Schema
 	options records.Options
 	ifEmpty error // if not nil, having no items is this error of usage
+}
+
+// A source is an origin that is being read. It holds a file's buffers, so it is not kept once that has been answered.
+type source struct {
+	origin
 
 	file  *records.File
 	first *records.Record
@@ -39,7 +45,9 @@ func (s *source) itemsToAnswer() int64 {
 
 // eachBlock opens the source and calls yield with each block of its records.
 func (s *source) eachBlock(yield func(*records.Block) bool) {
-	if s.file == nil {
+	if s.isFlags {
+		s.file = records.Single(s.schema, s.options)
+	} else {
 		input, err := openInput(s.path)
 		if err != nil {
 			s.err = err
@@ -93,7 +101,7 @@ func (r countingReader) Read(b []byte) (int, error) {
 
 // place names a line of the source.
 func (s *source) place(line int64) string {
-	if s.path == "" {
+	if s.isFlags {
 		return "knightly"
 	}
 	return fmt.Sprintf("%s:%d", displayName(s.path), line)
@@ -101,7 +109,7 @@ func (s *source) place(line int64) string {
 
 // explain says what is wrong with an item, in the source's own terms.
 func (s *source) explain(err *client.Error) string {
-	if s.path == "" {
+	if s.isFlags {
 		return explainFlags(err)
 	}
 	return s.file.Explain(err)

@@ -11,9 +11,10 @@ import "io"
 func (f *File) EachBlock(yield func(*Block) bool) error {
 	blocks := &blockWriter{yield: yield, schema: f.schema, block: newBlock(f.schema), wanted: true}
 	f.source.beforeRead = blocks.flush
-	if f.defaults.Men == nil { // a layout has one board, but among men that depends on the squares
+	if f.defaults.Men == nil { // A layout has one board, but among men that depends on the squares.
 		f.regular = &regularReader{in: f.in, blocks: blocks, numbering: f.numbering, readsAhead: f.source.neverWaits}
 	}
+	defer func() { blocks.block.Release() }()
 	err := f.each(blocks.add)
 	if !blocks.flush() {
 		return nil

@@ -1,8 +1,6 @@
 package records
 
 import (
-	"slices"
-
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
@@ -13,6 +11,7 @@ type boardKey struct {
 	rows, columns int64
 	blocked       string // as the file has them
 	base          baseBoard
+	fen           string
 
 	// Of a board with a FEN's men: the board without them, and the two that are left out, or zero.
 	without *client.Board
@@ -31,10 +30,15 @@ const (
 // A boardCache lets items that give the same board share one, so that a batch can
 // send them together, however they are mixed with others.
 type boardCache struct {
-	boards map[boardKey]*client.Board
+	boards map[boardKey]keptBoard
 	bytes  int // of all the boards
 
 	uncharged int // the bytes of new boards, until a record counts them
+}
+
+type keptBoard struct {
+	board *client.Board
+	men   Men // Only a FEN has any, and they are not yet on the board.
 }
 
 // boardCacheBytes is enough for dozens of the largest boards.
@@ -45,7 +49,7 @@ func (f *File) block(q *item, text []byte, base baseBoard, read func() ([]client
 	if f.schema.Kind == chess.Game && len(text) == 0 {
 		return nil
 	}
-	q.Board = f.boards.boards[boardKey{rows: q.Rows, columns: q.Columns, blocked: string(text), base: base}]
+	q.Board = f.boards.boards[boardKey{rows: q.Rows, columns: q.Columns, blocked: string(text), base: base}].board
 	if q.Board != nil {
 		return nil
 	}
@@ -68,41 +72,18 @@ func (f *File) block(q *item, text []byte, base baseBoard, read func() ([]client
 	// A text that has a bitmap for many squares is at least as long as that.
 	const bytesPerTextByte = 8
 	key := boardKey{rows: q.Rows, columns: q.Columns, blocked: string(text), base: base}
-	f.boards.add(key, q.Board, min(squareBytes*len(blocked), bytesPerTextByte*len(text)))
+	f.boards.add(key, keptBoard{board: q.Board}, min(squareBytes*len(blocked), bytesPerTextByte*len(text)))
 	return nil
-}
-
-// amongMen returns q's board with the default men on it.
-func (f *File) amongMen(q *Question) *client.Board {
-	key := boardKey{without: q.Board}
-	for i, square := range []client.Square{q.From, q.To} {
-		if slices.Contains(f.defaults.Men, square) {
-			key.lifted[i] = square
-		}
-	}
-	board := f.boards.boards[key]
-	if board == nil {
-		board = withMen(q.Board, f.defaults.Men, key.lifted[:])
-		f.boards.add(key, board, squareBytes*len(f.defaults.Men))
-	}
-	return board
-}
-
-func withMen(board *client.Board, men, lifted []client.Square) *client.Board {
-	if men == nil {
-		return board
-	}
-	return board.Block(slices.DeleteFunc(slices.Clone(men), func(s client.Square) bool { return slices.Contains(lifted, s) })...)
 }
 
 // A board lists its squares or has a bitmap, and keeps an encoding too.
 const boardBytes, squareBytes = 256, 24
 
-func (c *boardCache) add(key boardKey, board *client.Board, blockedBytes int) {
+func (c *boardCache) add(key boardKey, board keptBoard, blockedBytes int) {
 	c.uncharged += boardBytes + blockedBytes
-	bytes := boardBytes + blockedBytes + len(key.blocked)
+	bytes := boardBytes + blockedBytes + len(key.blocked) + len(key.fen)
 	if c.boards == nil || c.bytes+bytes > boardCacheBytes {
-		c.boards, c.bytes = map[boardKey]*client.Board{}, 0
+		c.boards, c.bytes = map[boardKey]keptBoard{}, 0
 	}
 	c.boards[key] = board
 	c.bytes += bytes

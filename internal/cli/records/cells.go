@@ -13,6 +13,11 @@ import (
 // cells are the texts of an item's fields. One that is absent is nil.
 type cells [fieldCount][]byte
 
+// hasBoard reports whether there is a cell for any part of a board, even an empty one.
+func (c *cells) hasBoard() bool {
+	return c[boardRows] != nil || c[boardColumns] != nil || c[boardField] != nil || c[blockedField] != nil
+}
+
 // item gives cells their meaning.
 func (f *File) item(c *cells) (item, *fault.Error) {
 	it, err := f.squaresAndPiece(c)
@@ -94,15 +99,20 @@ func (f *File) board(q *item, c *cells) *fault.Error {
 	case len(size) > 0:
 		var err error
 		q.Rows, q.Columns, err = notation.Size(string(size))
-		if err != nil {
-			return fault.New(fault.InvalidBoard, "board", "%v", err)
+		switch {
+		case err != nil && f.schema.Kind == chess.Game:
+			return fault.New(fault.InvalidBoard, "board", "%v; a game takes only a size", err)
+		case err != nil && notation.CouldBeFEN(string(size)):
+			return f.boardOfFEN(q, string(size), blocked)
+		case err != nil:
+			return fault.New(fault.InvalidBoard, "board", "%v, nor a FEN", err)
 		}
 	case !hasSides && len(blocked) == 0 && (f.defaults.Board != nil || f.schema.Kind == chess.Query):
 		f.useDefaultBoard(q)
 		return nil
 	case !hasSides && f.defaults.Board != nil:
-		q.Rows, q.Columns = f.defaults.Board.Size()
-		base, q.onDefaultBoard = defaultBoard, true
+		f.useDefaultBoard(q)
+		base = defaultBoard
 	case !hasSides && f.schema.Kind == chess.Query:
 		base = infiniteBoard
 	default:
@@ -110,13 +120,16 @@ func (f *File) board(q *item, c *cells) *fault.Error {
 			return err
 		}
 	}
-	return f.block(q, blocked, base, func() ([]client.Square, *fault.Error) {
-		squares, err := notation.Squares(string(blocked))
-		if err != nil {
-			return nil, fault.New(fault.InvalidBoard, "board.blocked", "%v", err)
-		}
-		return f.numbering.AllToAPI(squares, q.Rows), nil
-	})
+	return f.block(q, blocked, base, func() ([]client.Square, *fault.Error) { return f.blockedSquares(blocked, q.Rows) })
+}
+
+// blockedSquares reads a list of squares of a board that has the given number of rows.
+func (f *File) blockedSquares(list []byte, rows int64) ([]client.Square, *fault.Error) {
+	squares, err := notation.Squares(string(list))
+	if err != nil {
+		return nil, fault.New(fault.InvalidBoard, "board.blocked", "%v", err)
+	}
+	return f.numbering.AllToAPI(squares, rows), nil
 }
 
 func (f *File) sides(q *item, rows, columns []byte) (err *fault.Error) {
@@ -127,9 +140,4 @@ func (f *File) sides(q *item, rows, columns []byte) (err *fault.Error) {
 	return err
 }
 
-func (f *File) useDefaultBoard(q *item) {
-	q.Board, q.onDefaultBoard = f.defaults.Board, true
-	if q.Board != nil {
-		q.Rows, q.Columns = q.Board.Size()
-	}
-}
+func (f *File) useDefaultBoard(q *item) { q.setBoard(f.defaults.Board, f.defaults.Men) }

@@ -22,6 +22,7 @@ var (
 	withBoard   = Options{Defaults: Defaults{Piece: knight, Board: board}}
 	withPawn    = Options{Defaults: Defaults{Board: board, To: given("b2")}}
 	withFEN     = Options{Defaults: Defaults{Piece: knight, Board: board, Men: []client.Square{{Row: 1, Column: 1}, {Row: 2, Column: 2}}}}
+	onAMap      = Options{Defaults: withBoard.Defaults, Numbering: likeAnArray.Numbering}
 	likeAnArray = Options{Defaults: Defaults{Piece: knight, Board: board, To: given("a1")}, Numbering: notation.Numbering{FromTop: true, FromZero: true}}
 )
 
@@ -45,6 +46,20 @@ func TestDefaultsAndNumberings(t *testing.T) {
 		{Pursuit, withPawn, "h7\n3 3 4 4\n5 5 1 1 3 3", []string{"1: 8 9 2 2 7 8", "2: 8 9 3 3 4 4", "3: 5 5 1 1 3 3"}},
 		{Superpiece, withFEN, "a1 c3\nc3 b2\nc3 d4\nb2 a1", []string{"1: N 1 1 3 3 on 8x9[2,2]", "2: N 3 3 2 2 on 8x9[1,1]", "3: N 3 3 4 4 on 8x9[1,1 2,2]", "4: N 2 2 1 1 on 8x9"}},
 		{Superpiece, withFEN, "start,target,blocked,board\na1,c3,d4,\na1,c3,,5x5", []string{"2: N 1 1 3 3 on 8x9[2,2 4,4]", "3: N 1 1 3 3 on 5x5"}},
+		{Superpiece, withFEN, "start,target,fen\na1,c3,\na1,c3,2p/3/1Pp", []string{"2: N 1 1 3 3 on 8x9[2,2]", "3: N 1 1 3 3 on 3x3[1,2 1,3]"}},
+		{Superpiece, withTarget, "start,to\na2,Bob", []string{"2: N 2 1 5 6"}},
+		{Superpiece, withTarget, `{"start": "a2", "to": "b3"} {"from": "a2", "to": "b3"} {"from": "a2"}`, []string{"1: N 2 1 5 6", "1: N 2 1 3 2", "1: N 2 1 5 6"}},
+		{Superpiece, withTarget, "start,target_x,target_y\na2,3,4", []string{"2: N 2 1 4 3"}},
+		{Superpiece, onAMap, "version 1\n0\ta.map\t9\t8\t1\t0\t8\t7\t9.5\n", []string{"2: N 8 2 1 9 on 8x9"}},
+		{Superpiece, onAMap, "\ufeffversion 1.0\r\n\r\n0 a.map 9 8 1 0 8 7 9.5\r\nversion 1.0\r\n", []string{"3: N 8 2 1 9 on 8x9"}},
+		{Superpiece, onAMap, "version 1;;;;;;;;\n0;a.map;9;8;1;0;8;7;9,5\n", []string{"2: N 8 2 1 9 on 8x9"}},
+		{Superpiece, onAMap, "version 1\n0 a 9 8 1 0 8 7 9\n0 a 8 9 1 0 7 7 9\n0 b 9 8 1 0 8 7 9\n0 a 9 8 1 0\n0 a x 8 1 0 8 7 9", []string{
+			"2: N", `3: map: "a" has 9 rows and 8 columns, but --board is 8x9`, `4: map: "b" is not "a"`, "5: target_y: is required", `6: map_width: "x"`,
+		}},
+		{Superpiece, withBoard, "version 1\n0 a 9 8 1 0 8 7 9", []string{"line 1: a Moving AI scenario counts from 0 at the top left; add --origin top-left --zero-based"}},
+		{Superpiece, Options{Numbering: onAMap.Numbering}, "version 1\n0 a 9 8 1 0 8 7 9", []string{"line 1: a Moving AI scenario needs its map"}},
+		{Pursuit, onAMap, "version 1\n0 a 9 8 1 0 8 7 9", []string{`line 1: this looks like input for "knightly superpiece"`}},
+		{Superpiece, withBoard, "version 1\nstart,target\na1,b2", []string{"3: N 1 1 2 2"}},
 		{Superpiece, likeAnArray, "a,b,board,blocked\n1,2,,\n0,0,3x3,\"2,2 b1\"", []string{"2: N 7 3 8 1 on 8x9", "3: N 3 1 3 1 on 3x3[1,3 3,2]"}},
 		{Superpiece, likeAnArray, `{"start": "0,0", "board": {"infinite": true}}`, []string{"1: board: the infinite board has no top row"}},
 		{Pursuit, likeAnArray, "5 5 4 0 0 1", []string{"1: N 5 5 1 1 5 2"}},

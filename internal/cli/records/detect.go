@@ -32,8 +32,12 @@ func (f *File) detect() error {
 			break
 		}
 		if t := f.headerOf(line, separator); t != nil {
-			return f.useHeader(t, start, next)
+			return f.useBestHeader(t, start, next)
 		}
+		if separator := f.scenarioSeparator(line, next); separator != "" {
+			return f.useScenario(separator, start, next)
+		}
+		line, _, _ = f.in.lineAt(start) // Looking ahead may have moved it.
 		start = next
 		if isBlankOrComment(line) && !isRowOfMaze(seen, line) {
 			continue

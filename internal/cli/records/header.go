@@ -7,27 +7,49 @@ import (
 	"unicode/utf8"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/cli/notation"
 )
 
 // A table is what the header of a CSV or TSV file says.
 type table struct {
-	separator    string
-	header       []string // in the file's own encoding
-	text         string   // the header's line
-	columns      []int    // by fieldID; -1 if absent
-	misnamed     *fault.Error
-	hasBOM       bool // the file began with a byte-order mark
-	found        int  // how many of this problem's fields it has; a whole square counts as two
-	foundOfOther int  // and of the other problem's
+	separator string
+	header    []string // in the file's own encoding
+	text      string   // the header's line
+	hasBOM    bool     // the file began with a byte-order mark
+
+	binding         // of this problem's fields, among which a whole square counts as two
+	other   binding // of the other problem's
 }
 
 func (t *table) name(column int) string {
 	return string(trimmed([]byte(t.header[column])))
 }
 
-func (t *table) hasWholeSquare() bool { return max(t.columns[fromSquare], t.columns[toSquare]) >= 0 }
+func (t *table) names() []string {
+	names := make([]string, len(t.header))
+	for column := range names {
+		names[column] = t.name(column)
+	}
+	return names
+}
+
+// known returns how many fields of one problem the header names.
+func (t *table) known() int { return max(t.found, t.other.found) }
+
+// likeness says how surely a line is a header and no title, such as a spreadsheet has above its columns.
+func (t *table) likeness() int {
+	switch {
+	case t.hasSecondNames && t.found >= t.other.found, t.other.hasSecondNames && t.other.found > t.found:
+		return 0
+	case t.hasWholeSquare():
+		return 1
+	}
+	return surelyHeader
+}
+
+const surelyHeader = 2
+
+func (t *table) hasWholeSquare() bool { return max(t.places[fromSquare], t.places[toSquare]) >= 0 }
 
 var usualSeparators = []string{",", ";", "\t", "|"}
 
@@ -57,24 +79,30 @@ func (f *File) headerOf(line []byte, declared string) *table {
 			continue
 		}
 		t := &table{separator: separator, text: string(line), hasBOM: f.in.hasBOM}
-		var names []string
 		for i := range row.len() {
 			t.header = append(t.header, string(row.cell(i)))
-			names = append(names, t.name(i))
 		}
-		ours := f.schema.bindColumns(names)
-		t.columns, t.found, t.misnamed = ours.places, ours.found, ours.err
-		t.foundOfOther = f.schema.other().bindColumns(names).found
-		known := max(t.found, t.foundOfOther)
-		if known+f.defaults.squareCount() >= 3 && (best == nil || known > max(best.found, best.foundOfOther)) {
+		names := namesOf(t.names())
+		t.binding = f.schema.bindColumns(names, &f.defaults)
+		t.other = f.schema.other().bindColumns(names, &f.defaults)
+		if isBlankOrComment(line) {
+			// A comment such as "# from, to" may well stand above a contest's items.
+			t.binding, t.other = f.schema.bindFirstNames(names), f.schema.other().bindFirstNames(names)
+		}
+		if t.known()+f.defaults.squareCount() >= 3 && (best == nil || t.known() > best.known()) {
 			best = t
 		}
 	}
 	return best
 }
 
-// bindColumns binds a header's names. Beside the columns of a square's row and column, one such as "start" is the user's own.
-func (s *Schema) bindColumns(names []string) binding {
+// bindColumns binds a header's names.
+func (s *Schema) bindColumns(names []name, defaults *Defaults) binding {
+	return s.bindAllNames(names, defaults, s.bindFirstNames)
+}
+
+// bindFirstNames takes a column such as "start" for the user's own, where that square's row and column have columns.
+func (s *Schema) bindFirstNames(names []name) binding {
 	b := vocabulary(s.fields[:fromSquare]).bind(names)
 	b.places = append(b.places, -1, -1)
 	for _, end := range ends {
@@ -94,9 +122,6 @@ func (s *Schema) bindColumns(names []string) binding {
 
 // useHeader adopts the header that is pending from start to next.
 func (f *File) useHeader(t *table, start, next int) error {
-	if t.hasWholeSquare() {
-		t, start, next = f.headerBelow(t, start, next)
-	}
 	f.in.consume(start)
 	line := f.in.line
 	f.in.consume(next - start)
@@ -105,51 +130,54 @@ func (f *File) useHeader(t *table, start, next int) error {
 		f.Format = TSV
 	}
 
-	spelt := t.misnamed == nil // a misspelling is each item's error instead
+	spelt := t.err == nil // a misspelling is each item's error instead
 	missing := slices.IndexFunc(f.schema.numbers, func(id fieldID) bool { return !f.hasColumnFor(id) })
 	switch {
-	case missing >= 0 && t.foundOfOther > t.found:
+	case missing >= 0 && t.other.found > t.found:
 		return f.wrongCommand(line)
 	case missing >= 0 && spelt:
 		return broken(line, "the header has no column %s; %s", f.schema.fields[f.schema.numbers[missing]].names[0], f.schema.columnsHelp())
-	case spelt && f.schema.Kind == chess.Query && max(t.columns[piecesField], t.columns[betzaField]) < 0 && f.defaults.Piece.String() == "":
+	case spelt && f.schema.Kind == chess.Query && max(t.places[piecesField], t.places[betzaField]) < 0 && f.defaults.Piece.String() == "":
 		return broken(line, "the header has no column pieces or betza; add one, or give --pieces or --betza")
 	}
+	f.remarks.addUnusedNames(t.names(), t.binding)
 	return nil
 }
 
-// headerBelow returns a header of rows and columns that comes before t's first item, if there is one: t is then
-// only a title, such as a spreadsheet has above them. Otherwise it returns its arguments.
-func (f *File) headerBelow(t *table, start, next int) (_ *table, _, _ int) {
-	for at, lines := next, 0; lines < maxTitleLines && at <= MaxLineBytes; lines++ {
+// useBestHeader adopts t, which is pending from start to next, or a likelier header that comes before t's first item.
+func (f *File) useBestHeader(t *table, start, next int) error {
+	at := next
+	for lines := 0; t.likeness() < surelyHeader && lines < maxTitleLines && at <= MaxLineBytes; lines++ {
 		line, after, ok := f.in.lineAt(at)
-		if below := f.headerOf(line, t.separator); below != nil && !below.hasWholeSquare() {
-			return below, at, after
-		}
-		if !ok || t.hasSquare(line) {
+		if below := f.headerOf(line, t.separator); below != nil && below.likeness() > t.likeness() {
+			t, start, next = below, at, after
+		} else if !ok || t.hasSquare(line) {
 			break
 		}
 		at = after
 	}
-	return t, start, next
+	return f.useHeader(t, start, next)
 }
 
-// hasSquare reports whether a line has a square in a column for a whole one.
+// hasSquare reports whether a line has a square in a column for a whole one, or a number in a column for a part of one.
 func (t *table) hasSquare(line []byte) bool {
 	row := splitter{separator: t.separator}
 	row.split(line)
-	return slices.ContainsFunc(t.columns[fromSquare:], func(column int) bool {
-		if column < 0 || column >= row.len() {
-			return false
+	cell := func(id fieldID) []byte {
+		if column := t.places[id]; column >= 0 && column < row.len() {
+			return trimmed(row.cell(column))
 		}
-		_, err := notation.Square(string(trimmed(row.cell(column))))
-		return err == nil
+		return nil
+	}
+	return slices.ContainsFunc(ends[:], func(end end) bool {
+		_, err := notation.Square(string(cell(end.whole)))
+		return err == nil || !t.hasWholeSquare() && isNumber(cell(end.row))
 	})
 }
 
 // hasColumnFor reports whether the table or the defaults give a field of numbers.
 func (f *File) hasColumnFor(id fieldID) bool {
-	columns := f.table.columns
+	columns := f.table.places
 	if id > toColumn {
 		return columns[id] >= 0 || columns[boardField] >= 0 || f.defaults.has(id)
 	}

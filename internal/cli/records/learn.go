@@ -13,6 +13,12 @@ import (
 // The methods here find the slots in an item's whole lines, which the full parser has read as q.
 // A value that is not plain stays in the layout as fixed text, with the meaning that it had.
 
+// canLearnFrom reports whether an item's layout would hold for other squares. Among men the
+// board depends on the squares, and a scenario's rows must each be checked against their map.
+func (f *File) canLearnFrom(record *Record, it *item) bool {
+	return record.Err == nil && it.men == nil && f.scenario == nil
+}
+
 // padded returns text with room to look ahead after it.
 func padded(text []byte) []byte { return append(slices.Clip(text), make([]byte, lookahead)...) }
 
@@ -77,7 +83,7 @@ func (f *File) rowLayout(text []byte, q *Question) *layout {
 	column := 0
 	for start := 0; start <= len(row); column++ {
 		end := start + cellLength(row[start:], f.table.separator[0])
-		id := fieldID(slices.Index(f.table.columns, column))
+		id := fieldID(slices.Index(f.table.places, column))
 		if hasStrayQuotes(row[start:end]) {
 			return nil
 		}
@@ -153,8 +159,8 @@ func (r *objectReader) objectLayout(text []byte, start, length int, q *Question)
 
 // partsOf gives the fields within the objects that are made of just two numbers.
 var partsOf = map[fieldID]map[string]fieldID{
-	fromSquare: {"row": fromRow, "column": fromColumn},
-	toSquare:   {"row": toRow, "column": toColumn},
+	fromSquare: {"row": fromRow, "column": fromColumn, "y": fromRow, "x": fromColumn},
+	toSquare:   {"row": toRow, "column": toColumn, "y": toRow, "x": toColumn},
 	boardField: {"rows": boardRows, "columns": boardColumns},
 }
 

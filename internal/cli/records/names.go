@@ -22,50 +22,75 @@ func normalName(name string) string {
 	}, name)
 }
 
+// A name is a column's or a key's.
+type name struct {
+	written string
+	normal  string // This is the one that is looked up.
+}
+
+func namesOf(written []string) []name {
+	names := make([]name, len(written))
+	for i, text := range written {
+		names[i] = name{text, normalName(text)}
+	}
+	return names
+}
+
+func placeOf(names []name, normal string) int {
+	return slices.IndexFunc(names, func(n name) bool { return n.normal == normal })
+}
+
+// isShortAlias reports whether a name is one of the contests' own, such as "c", which people also use for other things.
+func isShortAlias(name string) bool { return len(name) <= 2 }
+
 // A vocabulary is the names of some fields.
 type vocabulary []field
 
 // A binding says which of a header's names, or an object's keys, is which field.
 type binding struct {
-	places []int // by the field's place in the vocabulary; -1 if absent
-	found  int
-	err    *fault.Error // a name is doubled, or misspelt
+	places         []int // by the field's place in the vocabulary; -1 if absent
+	found          int
+	hasSecondNames bool
+	err            *fault.Error // a name is doubled, or misspelt
 }
 
-func (v vocabulary) bind(names []string) binding {
-	normalNames := make([]string, len(names))
-	for i, name := range names {
-		normalNames[i] = normalName(name)
-	}
+func (v vocabulary) bind(names []name) binding {
 	b := binding{places: make([]int, len(v))}
+	conflict := func(first, second int) *fault.Error {
+		one, other := fault.Quote(names[first].written), fault.Quote(names[second].written)
+		if normalName(one) == normalName(other) {
+			return fault.New(fault.ConflictingFields, "", "%s is given twice", one)
+		}
+		return fault.New(fault.ConflictingFields, "", "%s and %s mean the same; keep one", one, other)
+	}
 	for i, field := range v {
 		b.places[i] = -1
 		for _, known := range field.names {
-			place := slices.Index(normalNames, normalName(known))
+			place := placeOf(names, normalName(known))
 			switch {
 			case place < 0:
 				continue
 			case b.places[i] < 0:
 				b.places[i] = place
 				b.found++
-				if slices.Contains(normalNames[place+1:], normalNames[place]) {
-					b.err = fault.New(fault.ConflictingFields, "", "%s is given twice", fault.Quote(names[place]))
+				if again := placeOf(names[place+1:], names[place].normal); again >= 0 {
+					b.err = conflict(place, place+1+again)
 				}
-			case len(known) > 2: // if the full name is there too, a short alias such as "c" is the user's own column
-				b.err = fault.New(fault.ConflictingFields, "", "%s and %s mean the same; keep one", fault.Quote(names[b.places[i]]), fault.Quote(names[place]))
+			case !isShortAlias(known):
+				b.err = conflict(b.places[i], place)
 			}
 		}
 	}
 	if b.err == nil {
-		b.err = v.misspelling(names, normalNames, b.places)
+		b.err = v.misspelling(names, b.places)
 	}
 	return b
 }
 
 // dropParts is for fields whose whole is given. A short alias for one, such as "a", is then the user's own name.
-func (b *binding) dropParts(names []string, parts ...fieldID) {
+func (b *binding) dropParts(names []name, parts ...fieldID) {
 	for _, id := range parts {
-		if b.places[id] >= 0 && len(names[b.places[id]]) <= 2 {
+		if b.places[id] >= 0 && isShortAlias(names[b.places[id]].written) {
 			b.places[id] = -1
 		}
 	}
@@ -73,21 +98,34 @@ func (b *binding) dropParts(names []string, parts ...fieldID) {
 
 // misspelling finds a name that nearly spells a field that is absent. Ignoring
 // it could give the answer for another piece or board.
-func (v vocabulary) misspelling(names, normalNames []string, places []int) *fault.Error {
-	for place, name := range normalNames {
+func (v vocabulary) misspelling(names []name, places []int) *fault.Error {
+	for place, n := range names {
 		// Spreadsheets call an unnamed column "Column1".
-		if len(name) < 4 || unicode.IsDigit(rune(name[len(name)-1])) || slices.Contains(places, place) {
+		if len(n.normal) < 4 || unicode.IsDigit(rune(n.normal[len(n.normal)-1])) || slices.Contains(places, place) {
 			continue
 		}
-		for i, field := range v {
-			for _, known := range field.names {
-				if places[i] < 0 && len(known) >= 4 && withinEdits(name, normalName(known), 1+len(known)/10) {
-					return fault.New(misspeltName, "", "%s is not a known name, but nearly spells %q; correct it, or rename it if it is your own", fault.Quote(names[place]), known)
-				}
-			}
+		if known := v.nearlySpelt(n.normal, places); known != "" {
+			return fault.New(misspeltName, "",
+				"%s is not a known name, but nearly spells %q; correct it, or rename it if it is your own",
+				fault.Quote(n.written), known)
 		}
 	}
 	return nil
+}
+
+// nearlySpelt returns the name of an absent field that normal nearly spells, or "".
+func (v vocabulary) nearlySpelt(normal string, places []int) string {
+	for i, field := range v {
+		if places[i] >= 0 {
+			continue
+		}
+		for _, known := range field.names {
+			if len(known) >= 4 && withinEdits(normal, normalName(known), 1+len(known)/10) {
+				return known
+			}
+		}
+	}
+	return ""
 }
 
 // withinEdits reports whether at most the given number of insertions, deletions,

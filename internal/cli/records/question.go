@@ -37,13 +37,8 @@ func (q *Question) renumbered(n notation.Numbering) *Question {
 type Defaults struct {
 	Piece    client.Piece
 	Board    *client.Board
-	Men      []client.Square // also block Board, except at an item's own two squares
+	Men      Men
 	From, To *notation.Given
-}
-
-// BoardFor returns the board on which the men are obstacles, but for those on the given squares.
-func (d *Defaults) BoardFor(squares ...client.Square) *client.Board {
-	return withMen(d.Board, d.Men, squares)
 }
 
 func (d *Defaults) square(end int) *notation.Given { return [2]*notation.Given{d.From, d.To}[end] }
@@ -69,8 +64,18 @@ func (d *Defaults) has(id fieldID) bool {
 // An item is a question whose From and To are still as the file gives them.
 type item struct {
 	Question
-	forms          [2]notation.Form
-	onDefaultBoard bool
+	forms [2]notation.Form
+	men   Men // They are not yet on the board.
+}
+
+// setBoard takes a board that may be nil.
+func (it *item) setBoard(board *client.Board, men Men) {
+	it.Board, it.men = board, men
+	it.Rows, it.Columns = board.Size()
+}
+
+func (it *item) setBoardOf(other *item) {
+	it.Rows, it.Columns, it.Board, it.men = other.Rows, other.Columns, other.Board, other.men
 }
 
 func (it *item) square(end int) notation.Given {
@@ -89,8 +94,8 @@ func (f *File) question(it *item) (Question, *fault.Error) {
 		return Question{}, fault.New(fault.InvalidBoard, "board", "the infinite board has no top row from which --origin could count")
 	}
 	q.From, q.To = f.numbering.ToAPI(it.square(0), q.Rows), f.numbering.ToAPI(it.square(1), q.Rows)
-	if it.onDefaultBoard && f.defaults.Men != nil {
-		q.Board = f.amongMen(&q)
+	if it.men != nil {
+		q.Board = f.amongMen(&q, it.men)
 	}
 	return q, nil
 }

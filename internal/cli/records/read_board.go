@@ -3,6 +3,7 @@ package records
 import (
 	"cmp"
 	"encoding/base64"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -49,6 +50,7 @@ func (b *boardObject) squares(rows, columns int64, numbering notation.Numbering)
 	if err == nil {
 		board, err = board.Block(nil, bitmap)
 	}
+	squares = slices.Grow(squares, int(board.BlockedCount()))
 	for square := range board.BlockedSquares() {
 		squares = append(squares, client.Square(square))
 	}
@@ -64,10 +66,9 @@ func blockedSquare(value gjson.Result) (square notation.Given, _ *fault.Error) {
 		}
 		return square, nil
 	}
-	var parts [2]gjson.Result
-	bad := members(value, path, squareKeys, parts[:])
-	row, badRow := integer(path+".row", number(parts[0]))
-	column, badColumn := integer(path+".column", number(parts[1]))
+	rowText, columnText, bad := squareMembers(value, path)
+	row, badRow := integer(path+".row", rowText)
+	column, badColumn := integer(path+".column", columnText)
 	square.Row, square.Column = row, column
 	return square, cmp.Or(bad, badRow, badColumn)
 }

@@ -12,10 +12,27 @@ import (
 	"github.com/knightly/knightly/internal/cli/notation"
 )
 
-// A chunkBoard is the board of the chunk that is being read, as an object or as a size such as 8x8. It may have neither.
+// A chunkBoard is the board of a chunk. It is read once, since it may be far larger than the items.
 type chunkBoard struct {
-	object boardObject
-	size   []byte
+	item item         // It has only a board.
+	err  *fault.Error // This is the error of each item that needs the board.
+}
+
+// readChunkBoard returns nil if there is no board. Its error is one that spoils the whole chunk.
+func (r *objectReader) readChunkBoard(value gjson.Result) (*chunkBoard, *fault.Error) {
+	if !value.Exists() {
+		return nil, nil
+	}
+	board := new(chunkBoard)
+	if !value.IsObject() {
+		board.err = r.board(&board.item, &cells{boardField: scalar(value)})
+		return board, nil
+	}
+	object, err := readBoardObject(value)
+	if err == nil {
+		board.err = r.boardOf(&board.item, &object)
+	}
+	return board, err
 }
 
 // chunkKeys are those of the API's SolveBatchRequest.
@@ -30,7 +47,7 @@ func isChunk(text []byte) (found bool) {
 		switch normalName(key.Str) {
 		case "queries", "games", "querycolumns", "gamecolumns":
 			found = found || value.Type == gjson.JSON
-		case "start", "pawn", "startrow", "pawnrow", "a", "pr":
+		case "start", "pawn", "startrow", "pawnrow", "a", "pr", "from", "startx", "pawnx":
 			found = false
 			return false
 		}
@@ -48,12 +65,10 @@ func (r *objectReader) readChunk(text []byte, line int64, yield func(*Record) bo
 	if r.schema.Kind == chess.Game {
 		ours, others = others, ours
 	}
-	r.chunkBoard = chunkBoard{size: scalar(board)}
-	if bad == nil && board.IsObject() {
-		r.chunkBoard = chunkBoard{}
-		r.chunkBoard.object, bad = readBoardObject(board)
+	if bad == nil {
+		r.chunkBoard, bad = r.readChunkBoard(board)
 	}
-	defer func() { r.chunkBoard = chunkBoard{} }()
+	defer func() { r.chunkBoard = nil }()
 
 	switch {
 	case bad != nil:

@@ -46,7 +46,7 @@ func (f *File) readJSON(yield func(*Record) bool) error {
 		if !yield(record) {
 			return errStopped
 		}
-		if record.Err == nil {
+		if f.canLearnFrom(record, &it) {
 			if err := objects.readRegular(written, &record.Question, &between); err != nil {
 				return err
 			}
@@ -139,11 +139,14 @@ func (in *input) nextObject(indent int) (text []byte, bad *fault.Error) {
 	return text, nil
 }
 
+// itemKeys are the starts of keys that only an item has.
+var itemKeys = []string{`"piece`, `"betza`, `"start`, `"from`, `"pawn`}
+
 // isItemLine reports whether the line at pending[at] starts a new item, and not a
 // square or a board that is nested in the open one.
 func (in *input) isItemLine(at int) bool {
 	line, _, _ := in.lineAt(at)
-	return slices.ContainsFunc([]string{`"pieces`, `"betza`, `"start`, `"pawn`}, func(key string) bool { return bytes.Contains(line, []byte(key)) })
+	return slices.ContainsFunc(itemKeys, func(key string) bool { return bytes.Contains(line, []byte(key)) })
 }
 
 // An objectScanner follows just enough of JSON to find where an object ends.

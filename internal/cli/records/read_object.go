@@ -2,6 +2,7 @@ package records
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -31,21 +32,32 @@ func (o *object) parse(value gjson.Result) {
 
 // A binder binds the keys of objects, which are mostly those of the one before.
 type binder struct {
-	vocabulary vocabulary
-	keys       []string
-	binding    binding
+	schema   *Schema
+	defaults *Defaults
+	keys     []string
+	binding  binding
 }
 
-func (b *binder) bind(keys []string) binding {
-	if b.binding.places == nil || !slices.Equal(keys, b.keys) {
-		b.keys, b.binding = slices.Clone(keys), b.vocabulary.bind(keys)
+// bind also reports whether the keys differ from the last.
+func (b *binder) bind(keys []string) (_ binding, isNew bool) {
+	isNew = b.binding.places == nil || !slices.Equal(keys, b.keys)
+	if isNew {
+		b.keys, b.binding = slices.Clone(keys), b.schema.bindKeys(keys, b.defaults)
+	}
+	return b.binding, isNew
+}
+
+// bindKeys binds an object's keys.
+func (s *Schema) bindKeys(keys []string, defaults *Defaults) binding {
+	return s.bindAllNames(namesOf(keys), defaults, func(names []name) binding {
+		b := vocabulary(s.fields).bind(names)
 		for whole, parts := range partsOf {
-			if b.binding.places[whole] >= 0 {
-				b.binding.dropParts(keys, slices.Collect(maps.Values(parts))...)
+			if b.places[whole] >= 0 {
+				b.dropParts(names, slices.Collect(maps.Values(parts))...)
 			}
 		}
-	}
-	return b.binding
+		return b
+	})
 }
 
 // An objectReader gives JSON objects their meaning.
@@ -54,14 +66,14 @@ type objectReader struct {
 	binder       binder
 	object       object
 	compact      bytes.Buffer
-	line         []byte // scratch
-	chunkBoard   chunkBoard
+	line         []byte      // scratch
+	chunkBoard   *chunkBoard // nil unless a chunk that has one is being read
 	seen         bool
 	otherProblem bool // the first object is the other problem's
 }
 
 func newObjectReader(f *File) *objectReader {
-	return &objectReader{File: f, binder: binder{vocabulary: f.schema.fields}}
+	return &objectReader{File: f, binder: binder{schema: f.schema, defaults: &f.defaults}}
 }
 
 // read returns text without its white space, if it is valid, and its item.
@@ -74,11 +86,14 @@ func (r *objectReader) read(text []byte) ([]byte, item, *fault.Error) {
 	if len(r.object.keys) > MaxColumns {
 		return nil, item{}, fault.New(fault.LimitExceeded, "", "the object has more than %d keys", MaxColumns)
 	}
-	bound := r.binder.bind(r.object.keys)
+	bound, isNew := r.binder.bind(r.object.keys)
+	if isNew && bound.err == nil {
+		r.remarks.addUnusedNames(r.object.keys, bound)
+	}
 	it, err := r.itemOf(bound)
 	if !r.seen {
 		r.seen = true
-		r.otherProblem = err != nil && vocabulary(r.schema.other().fields).bind(r.object.keys).found > bound.found+1
+		r.otherProblem = err != nil && r.schema.other().bindKeys(r.object.keys, &r.defaults).found > bound.found+1
 	}
 	return r.compact.Bytes(), it, err
 }
@@ -109,14 +124,16 @@ func (r *objectReader) itemOf(bound binding) (q item, err *fault.Error) {
 			return q, err
 		}
 	}
-	if c[boardRows] == nil && c[boardColumns] == nil && c[boardField] == nil && c[blockedField] == nil && !board.present {
-		board, c[boardField] = r.chunkBoard.object, r.chunkBoard.size
+	if r.chunkBoard != nil && !board.present && !c.hasBoard() {
+		q, err = r.squaresAndPiece(&c)
+		q.setBoardOf(&r.chunkBoard.item)
+		return q, cmp.Or(err, r.chunkBoard.err)
 	}
 	if !board.present {
 		return r.item(&c)
 	}
 
-	if c[boardRows] != nil || c[boardColumns] != nil || c[blockedField] != nil {
+	if c.hasBoard() {
 		return q, fault.New(fault.ConflictingFields, "board", "cannot be given together with rows, columns or blocked")
 	}
 	q, err = r.squaresAndPiece(&c)
@@ -137,19 +154,36 @@ func (r *objectReader) square(value gjson.Result, ids end, c *cells) *fault.Erro
 		c[ids.whole] = []byte(value.Str)
 		return nil
 	}
-	var parts [2]gjson.Result
-	if err := members(value, path, squareKeys, parts[:]); err != nil {
+	var err *fault.Error
+	c[ids.row], c[ids.column], err = squareMembers(value, path)
+	if err != nil {
 		return err
 	}
-	c[ids.row], c[ids.column] = number(parts[0]), number(parts[1])
 	if c[ids.row] == nil {
 		return fault.Missing(path + ".row") // an object is there, so no default may serve
 	}
 	return nil
 }
 
+// squareMembers returns the numbers of a square that is an object. One that is absent is nil.
+func squareMembers(value gjson.Result, path string) (row, column []byte, err *fault.Error) {
+	var parts [4]gjson.Result
+	if err := members(value, path, squareKeys, parts[:]); err != nil {
+		return nil, nil, err
+	}
+	for i, part := range parts[2:] {
+		if part.Exists() && parts[i].Exists() {
+			return nil, nil, fault.New(fault.ConflictingFields, path, "has both %s and %s", squareKeys[i], squareKeys[2+i])
+		}
+		if part.Exists() {
+			parts[i] = part
+		}
+	}
+	return number(parts[0]), number(parts[1]), nil
+}
+
 var (
-	squareKeys = []string{"row", "column"}
+	squareKeys = []string{"row", "column", "y", "x"}
 	boardKeys  = []string{"rows", "columns", "blocked", "blocked_bitmap", "infinite"}
 )
 

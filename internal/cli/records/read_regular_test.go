@@ -62,9 +62,13 @@ func inBlocks(text []byte, schema *Schema, options Options, format Format) (_ []
 		}
 		span := Span{Block: block, Results: new(client.ResultColumns)}
 		writeSpan := func() {
-			for _, rest := range w.AppendSpan(out, span) {
-				out.Text = append(out.Text, rest.Text...)
+			flush := func(part *Output) {
+				out.Text = append(out.Text, part.Text...)
+				part.Reset()
 			}
+			pending := new(Output)
+			w.WriteSpan(pending, span, flush)
+			flush(pending)
 		}
 		for i := range block.Len() {
 			record := block.Record(i)

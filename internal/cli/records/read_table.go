@@ -31,7 +31,7 @@ func (f *File) readTable(yield func(*Record) bool) error {
 		if !yield(record) {
 			return errStopped
 		}
-		if record.Err == nil && f.regular.wantsLayout(f.in.latest) {
+		if f.canLearnFrom(record, &it) && f.regular.wantsLayout(f.in.latest) {
 			f.regular.learn(f.rowLayout(f.in.latest, &record.Question))
 		}
 		if _, err := f.regular.read(math.MaxInt64); err != nil {
@@ -47,7 +47,8 @@ func (f *File) nextRow(row *splitter) (text []byte, bad *fault.Error, ok bool) {
 	end := len(line)
 	state := row.split(line)
 	standsAlone := state == rowInQuotes && f.isLiteralRow(line)
-	for ok && state == rowInQuotes && next <= MaxLineBytes {
+	// A row that has far too many cells is bad anyway, and to follow each such row to its end would take quadratic time.
+	for ok && state == rowInQuotes && next <= MaxLineBytes && row.len() <= 2*len(f.table.header) {
 		lastEnd, start := end, next
 		line, next, ok = f.in.lineAt(start)
 		if !ok {
@@ -88,7 +89,7 @@ func (f *File) isLiteralRow(line []byte) bool {
 	if row.splitLiterally(line) != rowComplete || row.len() != len(f.table.header) {
 		return false
 	}
-	for id, column := range f.table.columns {
+	for id, column := range f.table.places {
 		if column >= 0 && (bytes.IndexByte(row.cell(column), '"') >= 0 || fieldID(id) <= toColumn && !isNumber(row.cell(column))) {
 			return false
 		}
@@ -105,22 +106,26 @@ func (t *table) isShifted(row *splitter) bool {
 			return true
 		}
 	}
-	return row.len() > last+1 && t.separator == "," && !slices.Contains(t.columns[:toColumn+1], last) && isNumber(row.cell(last))
+	return row.len() > last+1 && t.separator == "," && !slices.Contains(t.places[:toColumn+1], last) && isNumber(row.cell(last))
 }
 
 func (f *File) rowItem(row *splitter) (item, *fault.Error) {
-	if f.table.misnamed != nil {
-		return item{}, f.table.misnamed
+	if f.table.err != nil {
+		return item{}, f.table.err
 	}
 	if f.table.isShifted(row) {
 		return item{}, fault.New(fault.Malformed, "", "the row has %d cells, but the header has %d; a cell that holds %q needs quotes",
 			row.len(), len(f.table.header), f.table.separator)
 	}
 	var c cells
-	for id, column := range f.table.columns {
+	for id, column := range f.table.places {
 		if column >= 0 && column < row.len() {
 			c[id] = row.cell(column)
 		}
 	}
-	return f.item(&c)
+	it, err := f.item(&c)
+	if err == nil && f.scenario != nil {
+		err = f.scenario.checkMap(row, &it.Question)
+	}
+	return it, err
 }

@@ -70,6 +70,9 @@ type File struct {
 	in        *input // nil in a File from Single
 	table     *table // the header, if Format is CSV or TSV
 
+	scenario *scenario // nil unless the table is one
+	remarks  Remarks
+
 	boards  boardCache
 	regular *regularReader // nil unless the file is read in blocks
 	latest  Record
@@ -142,9 +145,9 @@ func (f *File) FieldName(path string) string {
 	switch {
 	case id < 0 || f.Format == JSONL:
 		return path
-	case f.table != nil && f.table.columns[id] >= 0:
-		return Printable(f.table.name(f.table.columns[id]))
-	case f.table != nil && fieldID(id) <= toColumn && f.table.columns[ends[id/2].whole] >= 0:
+	case f.table != nil && f.table.places[id] >= 0:
+		return Printable(f.table.name(f.table.places[id]))
+	case f.table != nil && fieldID(id) <= toColumn && f.table.places[ends[id/2].whole] >= 0:
 		return f.FieldName(whole)
 	}
 	return f.schema.fields[id].names[0]
@@ -158,6 +161,9 @@ func (f *File) newRecord(line int64, raw []byte, it item, err *fault.Error) *Rec
 	var q Question
 	if err == nil {
 		q, err = f.question(&it)
+	}
+	if err == nil {
+		f.remarks.addItem(f.schema.Kind, &it)
 	}
 	if !f.hasRecord && err == nil {
 		f.firstForms = []notation.Form{it.forms[0], it.forms[1]}

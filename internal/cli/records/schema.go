@@ -36,6 +36,14 @@ type end struct{ row, column, whole fieldID }
 // ends has the From and then the To.
 var ends = [2]end{{fromRow, fromColumn, fromSquare}, {toRow, toColumn, toSquare}}
 
+// endOf returns the end that one of its fields belongs to.
+func endOf(id fieldID) end {
+	if id >= fromSquare {
+		return ends[id-fromSquare]
+	}
+	return ends[id/2]
+}
+
 type field struct {
 	id    fieldID
 	path  string   // in the API

@@ -2,6 +2,7 @@ package records
 
 import (
 	"runtime"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -38,35 +39,44 @@ type helper struct {
 	out Output
 }
 
-// AppendSpan writes a span on as many processors as it is worth. It appends the start
-// of it to out, and returns the rest in order, which is valid until the next call.
-func (w *Writer) AppendSpan(out *Output, span Span) (rest []*Output) {
+// shareBytes is the most text that is gathered before a flush. An item's
+// output can be far longer than its input, as when it has a chunk's board.
+const shareBytes = 1 << 20
+
+// WriteSpan writes a span on as many processors as it is worth. It starts by appending
+// to out, and may leave text there. It gives all other text, in order, to flush, which must empty it.
+func (w *Writer) WriteSpan(out *Output, span Span, flush func(*Output)) {
 	itemsPerShare := 256
 	if w.Format == Contest && !w.WithRoute {
 		itemsPerShare = blockRecords // an answer alone takes less time than handing it over
 	}
 	items := span.To - span.From
-	shares := max(1, min(runtime.GOMAXPROCS(0), items/itemsPerShare))
-	share := func(i int) Span {
-		s := span
-		s.From, s.To = span.From+items*i/shares, span.From+items*(i+1)/shares
-		return s
+	shares := slices.Repeat([]Span{span}, max(1, min(runtime.GOMAXPROCS(0), items/itemsPerShare)))
+	for i := range shares {
+		shares[i].From, shares[i].To = span.From+items*i/len(shares), span.From+items*(i+1)/len(shares)
 	}
 
-	out.Text = w.AppendHeader(out.Text)
-	var helping sync.WaitGroup
-	for i := 1; i < shares; i++ {
-		if i > len(w.helpers) {
-			w.helpers = append(w.helpers, w.newHelper())
-		}
-		h := w.helpers[i-1]
-		h.out.Reset()
-		rest = append(rest, &h.out)
-		helping.Go(func() { h.appendEach(&h.out, share(i)) })
+	out.Text = w.AppendHeader(out.Text) // This comes first, or each helper would have a header to write too.
+	for len(w.helpers) < len(shares)-1 {
+		w.helpers = append(w.helpers, w.newHelper())
 	}
-	w.appendEach(out, share(0))
+	var helping sync.WaitGroup
+	for i, h := range w.helpers[:len(shares)-1] {
+		helping.Go(func() { h.appendSome(&h.out, &shares[i+1]) })
+	}
+	w.appendSome(out, &shares[0])
 	helping.Wait()
-	return rest
+
+	for i := range shares {
+		if i > 0 {
+			flush(out)
+			flush(&w.helpers[i-1].out)
+		}
+		for shares[i].From < shares[i].To {
+			flush(out)
+			w.appendSome(out, &shares[i])
+		}
+	}
 }
 
 func (w *Writer) newHelper() *helper {
@@ -75,17 +85,20 @@ func (w *Writer) newHelper() *helper {
 	return h
 }
 
-// appendEach writes what Append would. Where a record's form allows, it only adds the result to its text.
-func (w *Writer) appendEach(out *Output, span Span) {
+// appendSome writes what Append would, up to shareBytes, and takes those items off span.
+// Where a record's form allows, it only adds the result to its text.
+func (w *Writer) appendSome(out *Output, span *Span) {
 	block, results := span.Block, span.Results
 	if w.Format == Contest && !w.WithRoute {
 		appendAnswers(out, results.Outcomes[span.From:span.To], results.Moves[span.From:span.To])
+		span.From = span.To
 		return
 	}
 	keepsRows := w.file.table != nil && string(w.tableOutput.separator) == w.file.table.separator && !w.WithRoute
 	text, ends := out.Text, out.Ends
 	var noRecord Record
-	for i := span.From; i < span.To; i++ {
+	i := span.From
+	for ; i < span.To && len(text) < shareBytes; i++ {
 		outcome, moves := results.Outcomes[i], results.Moves[i]
 		switch form := block.forms[block.first+span.Offset+i]; {
 		case w.Format == Contest && w.style.Numbering == notation.Numbering{}:
@@ -102,7 +115,7 @@ func (w *Writer) appendEach(out *Output, span Span) {
 		}
 		ends = append(ends, len(text))
 	}
-	out.Text, out.Ends = text, ends
+	out.Text, out.Ends, span.From = text, ends, i
 }
 
 func appendAnswers(out *Output, outcomes []client.Outcome, moves []int64) {

@@ -18,7 +18,8 @@ type fieldSource struct {
 	names []string
 
 	questionFields []fieldID // the columns that are written from the question, if the file is no table
-	userKeys       []string  // the first JSON object's other keys, whose columns come next, before otherKeysColumn
+	// userKeys gives the place of each of the first JSON object's other keys. Their columns come next, and then otherKeysColumn.
+	userKeys map[string]int
 
 	row    splitter
 	object object
@@ -50,23 +51,28 @@ func newFieldSource(f *File, first *Record) fieldSource {
 		s.names = append(s.names, f.schema.fields[id].names[0])
 	}
 	if isJSON {
-		s.binder.vocabulary = f.schema.fields
+		s.binder, s.userKeys = binder{schema: f.schema, defaults: &f.defaults}, map[string]int{}
 		s.eachOwnKey(first, func(key string, _ gjson.Result) {
-			if !slices.Contains(s.userKeys, key) {
-				s.userKeys = append(s.userKeys, key)
+			if !s.isUserKey(key) {
+				s.userKeys[key] = len(s.userKeys)
+				s.names = append(s.names, key)
 			}
 		})
-		s.names = append(s.names, s.userKeys...)
-		s.names = append(s.names, unusedName(otherKeysColumn, func(name string) bool { return slices.Contains(s.userKeys, name) }))
+		s.names = append(s.names, unusedName(otherKeysColumn, s.isUserKey))
 	}
 	return s
+}
+
+func (s *fieldSource) isUserKey(key string) bool {
+	_, found := s.userKeys[key]
+	return found
 }
 
 // withOwnScratch returns a copy that another goroutine can use.
 func (s *fieldSource) withOwnScratch() fieldSource {
 	return fieldSource{
 		File: s.File, names: s.names, questionFields: s.questionFields, userKeys: s.userKeys,
-		row: splitter{separator: s.row.separator}, binder: binder{vocabulary: s.binder.vocabulary},
+		row: splitter{separator: s.row.separator}, binder: binder{schema: s.schema, defaults: &s.defaults},
 	}
 }
 
@@ -134,7 +140,7 @@ func (s *fieldSource) eachOwnCell(record *Record, use func(cell []byte)) {
 	cells := make([][]byte, len(s.userKeys))
 	var others []byte
 	s.eachOwnKey(record, func(key string, value gjson.Result) {
-		if i := slices.Index(s.userKeys, key); i >= 0 && cells[i] == nil {
+		if i, hasColumn := s.userKeys[key]; hasColumn && cells[i] == nil {
 			cells[i] = scalar(value)
 		} else {
 			others = append(others, ',')
@@ -169,7 +175,8 @@ func (s *fieldSource) eachOwnKey(record *Record, use func(key string, value gjso
 // bind takes a record's object apart, into s.object.
 func (s *fieldSource) bind(record *Record) binding {
 	s.object.parse(gjson.ParseBytes(record.raw))
-	return s.binder.bind(s.object.keys)
+	bound, _ := s.binder.bind(s.object.keys)
+	return bound
 }
 
 // isObject reports whether a record of a JSON file is a valid object, be it a valid question or not.

@@ -41,15 +41,27 @@ func (w *Writer) appendObject(b []byte, record *Record, result *client.Result) [
 		b = w.appendOwnColumns(b, record)
 	}
 
-	// gjson finds keys in an object that is not yet closed.
-	key, id := "result", gjson.Result{}
+	key, id := "result", ""
 	if w.file.Format != Contest {
-		key = unusedName(key, func(name string) bool { return gjson.GetBytes(b[start:], name).Exists() })
-		id = gjson.GetBytes(b[start:], "id")
+		key, id = resultKeyAndID(b[start:])
 	}
 	b = appendKey(b, key)
-	b = appendResult(b, id.Str, result, w.Style(&record.Question))
+	b = appendResult(b, id, result, w.Style(&record.Question))
 	return append(b, '}', '\n')
+}
+
+// resultKeyAndID returns a key for the result that an object lacks, and its id. The object need not be closed.
+func resultKeyAndID(object []byte) (key, id string) {
+	key, id = "result", gjson.GetBytes(object, "id").Str
+	if !gjson.GetBytes(object, key).Exists() {
+		return key, id
+	}
+	taken := map[string]bool{}
+	gjson.ParseBytes(object).ForEach(func(key, _ gjson.Result) bool {
+		taken[key.Str] = true
+		return true
+	})
+	return unusedName(key, func(name string) bool { return taken[name] }), id
 }
 
 func (w *Writer) appendQuestion(b []byte, q *Question) []byte {
@@ -83,11 +95,11 @@ func (w *Writer) appendBoard(b []byte, q *Question) []byte {
 		b = appendInteger(b, "rows", q.Rows)
 		b = appendInteger(b, "columns", q.Columns)
 	}
-	if isQuery && len(q.Board.Blocked()) > 0 {
+	if blocked := q.Board.Blocked(); isQuery && len(blocked) > 0 {
 		b = appendKey(b, "blocked")
 		b = append(b, '[')
-		for _, square := range q.Board.Blocked() {
-			b = appendSquare(b, w.Style(q).Numbers(square))
+		for _, square := range blocked {
+			b = appendSquare(b, w.file.numbering.FromAPI(square, q.Rows))
 		}
 		b = closeWith(b, ']')
 	}
@@ -117,7 +129,7 @@ func (w *Writer) appendOwnColumns(b []byte, record *Record) []byte {
 	}
 	column := 0
 	w.fields.eachCell(record, func(cell []byte) {
-		if record.Err != nil || !slices.Contains(t.columns, column) {
+		if record.Err != nil || !slices.Contains(t.places, column) {
 			b = w.appendOwnColumn(b, column, cell)
 		}
 		column++

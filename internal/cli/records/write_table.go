@@ -27,9 +27,11 @@ func (w *Writer) startTable() {
 	}
 
 	names := slices.Clone(w.fields.names)
-	taken := func(name string) bool {
-		return slices.ContainsFunc(names, func(other string) bool { return normalName(other) == normalName(name) })
+	normalNames := map[string]bool{}
+	for _, name := range names {
+		normalNames[normalName(name)] = true
 	}
+	taken := func(name string) bool { return normalNames[normalName(name)] }
 	for _, name := range []string{"outcome", "moves", "error", "route"} {
 		if name != "route" || w.WithRoute {
 			names = append(names, unusedName(name, taken))

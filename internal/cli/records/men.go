@@ -1,0 +1,76 @@
+package records
+
+import (
+	"slices"
+
+	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/cli/notation"
+)
+
+// Men are the squares of a FEN's men, sorted. They block a bounded board, except at an item's own two squares.
+type Men []client.Square
+
+// MenOn sorts squares, and returns them as men.
+func MenOn(squares []client.Square) Men {
+	slices.SortFunc(squares, compareSquares)
+	return squares
+}
+
+func compareSquares(a, b client.Square) int { return chess.Square(a).Compare(chess.Square(b)) }
+
+func (m Men) has(square client.Square) bool {
+	_, found := slices.BinarySearchFunc(m, square, compareSquares)
+	return found
+}
+
+// On returns board with the men on it, but for those on the lifted squares.
+func (m Men) On(board *client.Board, lifted ...client.Square) *client.Board {
+	if m == nil {
+		return board
+	}
+	isLifted := func(square client.Square) bool { return slices.Contains(lifted, square) }
+	standing := slices.DeleteFunc(slices.Clone(m), isLifted)
+	rows, columns := board.Size()
+	// A new board sends many men as a bitmap, where Block would list them.
+	return client.NewBoard(rows, columns, append(standing, board.Blocked()...)...)
+}
+
+// amongMen returns q's board with men on it. The same men must always come with that board.
+func (f *File) amongMen(q *Question, men Men) *client.Board {
+	key := boardKey{without: q.Board}
+	for i, square := range []client.Square{q.From, q.To} {
+		if men.has(square) {
+			key.lifted[i] = square
+		}
+	}
+	if kept, isKept := f.boards.boards[key]; isKept {
+		return kept.board
+	}
+	board := men.On(q.Board, key.lifted[:]...)
+	f.boards.add(key, keptBoard{board: board}, squareBytes*len(board.Blocked()))
+	return board
+}
+
+// boardOfFEN gives an item the board and the men of a FEN, and any blocked squares that it lists besides.
+func (f *File) boardOfFEN(it *item, fen string, blocked []byte) *fault.Error {
+	key := boardKey{fen: fen, blocked: string(blocked)}
+	kept, isKept := f.boards.boards[key]
+	if !isKept {
+		picture, err := notation.ReadFEN(fen)
+		if err != nil {
+			return fault.New(fault.InvalidBoard, "board", "%v", err)
+		}
+		squares, bad := f.blockedSquares(blocked, picture.Rows)
+		if bad != nil {
+			return bad
+		}
+		squares = append(squares, picture.Blocked...)
+		kept = keptBoard{client.NewBoard(picture.Rows, picture.Columns, squares...), MenOn(picture.Men)}
+		f.boards.add(key, kept, squareBytes*(len(squares)+len(kept.men)))
+	}
+	it.setBoard(kept.board, kept.men)
+	f.remarks.HasFEN = true
+	return nil
+}

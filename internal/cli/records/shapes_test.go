@@ -1,0 +1,119 @@
+package records
+
+import (
+	"encoding/base64"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/test/measure"
+)
+
+// chunkOnABitmap returns a chunk whose board has an eighth of its squares blocked.
+func chunkOnABitmap(side, queries int) string {
+	bitmap := base64.StdEncoding.EncodeToString(slices.Repeat([]byte{0x80}, side*side/8))
+	items := strings.Join(slices.Repeat([]string{query}, queries), ",")
+	return fmt.Sprintf(`{"board": {"rows": %d, "columns": %[1]d, "blocked_bitmap": %q}, "queries": [%s]}`, side, bitmap, items)
+}
+
+func eachBlockOf(t *testing.T, text string, use func(*File, *Block)) {
+	t.Helper()
+	f, err := Open(strings.NewReader(text), Superpiece, Options{NeverWaits: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = f.EachBlock(func(block *Block) bool {
+		use(f, block)
+		block.Release()
+		return true
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestTheBoardOfAChunkIsReadOnce(t *testing.T) {
+	cost := func(queries int) float64 {
+		text := chunkOnABitmap(800, queries)
+		return measure.Allocated(func() { eachBlockOf(t, text, func(*File, *Block) {}) })
+	}
+	if few, many := cost(10), cost(500); many > 2*few {
+		t.Errorf("10 queries allocate %.0f bytes, and 500 allocate %.0f", few, many)
+	}
+}
+
+func TestLongOutputIsFlushedAsItIsWritten(t *testing.T) {
+	const queries = 600
+	var lines, longest int
+	flush := func(out *Output) {
+		lines, longest = lines+len(out.Ends), max(longest, len(out.Text))
+		out.Reset()
+	}
+	eachBlockOf(t, chunkOnABitmap(64, queries), func(f *File, block *Block) {
+		var w Writer
+		w.Start(f, block.Record(0).Clone())
+		results := &client.ResultColumns{Outcomes: slices.Repeat([]client.Outcome{client.Reachable}, block.Len()), Moves: make([]int64, block.Len())}
+		out := new(Output)
+		w.WriteSpan(out, Span{Block: block, Results: results, To: block.Len()}, flush)
+		flush(out)
+	})
+	if lines != queries || longest > shareBytes*11/10 {
+		t.Errorf("got %d items, in parts of up to %d bytes", lines, longest)
+	}
+}
+
+func TestARowWithEndlessQuotesIsNotFollowedToTheEnd(t *testing.T) {
+	const row = "N,0,0,1,2,x\",\"\n"
+	f, err := Open(strings.NewReader("pieces,a,b,c,d,note\n"+strings.Repeat(row, 1000)), Superpiece, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	cells := splitter{separator: ","}
+	if _, bad, _ := f.nextRow(&cells); bad == nil || cells.len() > 20 {
+		t.Errorf("got %v after %d cells", bad, cells.len())
+	}
+}
+
+func TestAnItemAmongMenTeachesNoLayout(t *testing.T) {
+	for _, text := range []string{
+		"pieces,a,b,c,d,fen\n" + strings.Repeat("K,1,1,2,2,pp/pp\nK,1,2,2,1,pp/pp\n", 20),
+		strings.Repeat(`{"pieces":"K","a":1,"b":1,"c":2,"d":2,"fen":"pp/pp"}`+"\n"+`{"pieces":"K","a":1,"b":2,"c":2,"d":1,"fen":"pp/pp"}`+"\n", 20),
+	} {
+		eachBlockOf(t, text, func(_ *File, block *Block) {
+			for i := range block.Len() {
+				if r := block.Record(i); slices.Contains(r.Board.Blocked(), r.From) {
+					t.Errorf("line %d starts on a man", r.Line)
+				}
+			}
+		})
+	}
+}
+
+func TestRemarks(t *testing.T) {
+	var manyKeys []string
+	for i := range mostUnusedNames + 1 {
+		manyKeys = append(manyKeys, fmt.Sprint("key", i))
+	}
+	for text, want := range map[string]Remarks{
+		"N 1 2 3 4":                    {},
+		"N 1 2 3 4\nN 1 2 c3":          {NamesSquareOfInfiniteBoard: true},
+		"N 1 2 3 4\nN c3 1\nN 1 2 3 4": {},
+		with(`"id": "a"`):              {},
+		with(`"fen": "8/8/8"`):         {HasFEN: true},
+
+		"id,pieces,start,target,Width,board,\nx,N,a1,b2,8,8x8,":           {UnusedNames: []string{"Width"}},
+		query + with(`"mine": 1`) + with(`"obstacles": [], "mine": 2`):    {UnusedNames: []string{"mine", "obstacles"}},
+		"pieces,a,b,c,d," + strings.Join(manyKeys, ",") + "\nN,1,2,3,4\n": {UnusedNames: manyKeys[:mostUnusedNames], HasMoreUnusedNames: true},
+	} {
+		var got Remarks
+		var file *File
+		eachBlockOf(t, text+"\n", func(f *File, _ *Block) { file = f })
+		got.Add(file.Remarks())
+		got.Add(file.Remarks())
+		if fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Errorf("%q: got %+v, want %+v", text, got, want)
+		}
+	}
+}
