@@ -46,7 +46,7 @@ func (s *Session) findByWholeSearch(ctx context.Context, q *chess.Question, end 
 		if !withRoute || found.Distance == chess.NoRoute {
 			return nil
 		}
-		meter, bound := budget.Unlimited(s.checkpoint(ctx)), search.Bound(whole.Distance)
+		meter, bound := budget.Unlimited(s.checkpoint(ctx)), search.Bound(whole.LowerBound)
 		if end == fromTarget {
 			bound, err = whole.Corridor(q, meter)
 		}

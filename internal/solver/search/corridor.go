@@ -7,15 +7,14 @@ import (
 
 // A corridor is the squares of all the shortest routes of a query, as a bit for each square of the board.
 type corridor struct {
-	backwards  *Search
-	unfinished chess.Distance // the distance of the start
-	bits       []uint64
+	backwards *Search
+	bits      []uint64
 }
 
 // Corridor returns a bound for q that leads into no dead end. s must be the search of
 // q's reversed piece that started at the target, and must have reached the start.
 func (s *Search) Corridor(q *chess.Question, meter *budget.Meter) (Bound, error) {
-	c := corridor{s, s.Distance(q.From), make([]uint64, s.board.Area()/64+1)}
+	c := corridor{s, make([]uint64, s.board.Area()/64+1)}
 	for level := c.add(nil, q.From); len(level) > 0; {
 		var next []chess.Square
 		for _, x := range level {
@@ -72,8 +71,9 @@ func (c corridor) addNearer(added []chess.Square, piece *chess.Piece, x chess.Sq
 }
 
 func (c corridor) isPast(y chess.Square, left chess.Distance) bool {
-	distance := c.backwards.Distance(y)
-	// The search may have stopped among the squares that are as far as the start.
-	isUnknown := distance == chess.NoRoute && left >= c.unfinished
-	return distance > left && !isUnknown || distance == left && c.has(y)
+	least := c.backwards.LowerBound(y)
+	if least == left {
+		return c.has(y)
+	}
+	return least > left
 }

@@ -126,6 +126,16 @@ func (s *Search) Distance(target chess.Square) chess.Distance {
 	return chess.DistanceOf(int64(mark)-1, mark > 0)
 }
 
+// LowerBound returns the distance to an open square if that is known, and otherwise the least that it can be.
+// A search may stop within a level, so an unseen square may be as near as the furthest that it has seen.
+func (s *Search) LowerBound(target chess.Square) chess.Distance {
+	if s.Knows(target) {
+		return s.Distance(target)
+	}
+	// Every square as near as the frontier has been seen, and a mark is a distance plus one.
+	return chess.Distance(s.marks[s.frontier[0]])
+}
+
 const squaresBetweenChecks = 256
 
 // ExtendUntil searches on until enough reports true, or the search is complete.
