@@ -48,15 +48,32 @@ func (r *retrier) watch(ctx context.Context, operation func(context.Context) err
 }
 
 // probeWhileAlive returns when ctx ends, or the service has not answered for the whole patience.
+// Only a probe that goes unanswered shows silence, so even the shortest patience waits for one.
 func (r *retrier) probeWhileAlive(ctx context.Context, lastAlive time.Time) {
-	for ctx.Err() == nil && !r.isOutOfPatience(lastAlive) {
-		probeCtx, cancel := context.WithTimeout(ctx, r.policy.probeInterval)
-		_, err := r.client.stub.GetLimits(probeCtx, &pb.GetLimitsRequest{})
-		if code := status.Code(err); code != codes.Unavailable && code != codes.DeadlineExceeded && code != codes.Canceled {
-			r.client.hasAnswered.Store(true)
-			lastAlive = time.Now().Add(r.policy.probeInterval) // it counts as alive until the next probe
+	for ctx.Err() == nil {
+		if r.probe(ctx) {
+			lastAlive = time.Now()
+		} else if r.isOutOfPatience(lastAlive) {
+			return
 		}
-		<-probeCtx.Done()
-		cancel()
 	}
+}
+
+// probe reports whether the service answers within one probeInterval, and takes all of that time.
+// It is hedged, so that a frozen replica does not hide the one that is working on the call.
+func (r *retrier) probe(ctx context.Context) (isAlive bool) {
+	ctx, cancel := context.WithTimeout(ctx, r.policy.probeInterval)
+	defer cancel()
+	askLimits := func(ctx context.Context) (*pb.GetLimitsResponse, error) {
+		return r.client.stub.GetLimits(ctx, &pb.GetLimitsRequest{})
+	}
+	_, err := hedge(ctx, r.policy.answerDelay, askLimits, func(*pb.GetLimitsResponse) {})
+	switch status.Code(err) {
+	case codes.Unavailable, codes.DeadlineExceeded, codes.Canceled:
+	default: // Even a refusal is a sign of life.
+		isAlive = true
+		r.client.hasAnswered.Store(true)
+	}
+	<-ctx.Done()
+	return isAlive
 }
