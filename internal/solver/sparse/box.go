@@ -7,7 +7,11 @@ import (
 )
 
 // boxReaches is the margin, in longest moves, that a leaper needs round the squares of a problem
-// on the infinite board. Further out nothing is blocked, so a route's moves can be ordered to stay in.
+// on the infinite board. Beyond those squares nothing is blocked, so a route's moves can be reordered
+// there. Ordering them by column keeps the route within 2 moves to each side. A stretch that is more
+// than 2 above or below then starts and ends within 3, and the Steinitz order keeps it within 2 of the
+// straight line between its ends. That makes 5 above and below, and 4 to each side.
+// docs/correctness.md has the whole argument.
 const boxReaches = 5
 
 func widen(w chess.Window, margin int64) chess.Window {
