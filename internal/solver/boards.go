@@ -2,10 +2,8 @@ package solver
 
 import (
 	"context"
-	"errors"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/solver/empty"
 	"github.com/knightly/knightly/internal/solver/search"
@@ -37,27 +35,9 @@ func (s *Session) bySparseBoard(ctx context.Context, q *chess.Question, options 
 		return err
 	})
 	if err != nil {
-		return refuseUnproved(q, err)
+		return refuseOnBoard(q, err)
 	}
 	return give(q, options, found, result)
-}
-
-// refuseUnproved turns the error of a method that gave up into the question's own.
-func refuseUnproved(q *chess.Question, err error) error {
-	field := "board"
-	if !q.Board.Bounded() {
-		field = "board.blocked"
-	}
-	switch {
-	case errors.Is(err, budget.ErrExceeded):
-		return fault.New(fault.LimitExceeded, field, "proving the answer on the %v board takes more than max_search_probes, %d, or %d MiB; "+
-			"every query is answered on a board of up to max_search_squares, %d", q.Board, SearchBudget.Probes, SearchBudget.Bytes>>20, chess.MaxSearchSquares)
-	case errors.Is(err, budget.ErrUnproved):
-		return fault.New(fault.LimitExceeded, field, "only a search of the whole %v board could prove this piece's answer; "+
-			"use a board of up to max_search_squares, %d", q.Board, chess.MaxSearchSquares)
-	default:
-		return err
-	}
 }
 
 // give writes what was found into a result that is zero. If it cannot, it leaves the result so.

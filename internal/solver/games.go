@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/solver/empty"
 	"github.com/knightly/knightly/internal/solver/pursuit"
@@ -56,9 +55,7 @@ func (s *Session) byChase(ctx context.Context, game *chess.Question, options che
 	case isPlayable(game):
 		return s.byPlay(ctx, game, options, result)
 	default:
-		return fault.New(fault.LimitExceeded, "board",
-			"%v has a side past max_pursuit_side, %d, and this pursuer's game cannot be proved without playing it out; any set of QRBNKP has no such limit",
-			game.Board, chess.MaxPursuitSide)
+		return refuseGame(game, err)
 	}
 }
 

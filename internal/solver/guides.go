@@ -2,6 +2,7 @@ package solver
 
 import (
 	"context"
+	"errors"
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/solver/budget"
@@ -36,7 +37,7 @@ func (s *Session) withTable(ctx context.Context, q *chess.Question, budgets []bu
 	if bytes > smallBytes {
 		kept.table = nil // or a wait could keep it alive after it is evicted
 	}
-	return s.within(ctx, budgets, bytes, func(meter *budget.Meter) (err error) {
+	err = s.within(ctx, budgets, bytes, func(meter *budget.Meter) (err error) {
 		table := kept.table
 		if hasTable && table == nil {
 			table, err = s.tableAgain(ctx, q.Piece, key)
@@ -46,6 +47,10 @@ func (s *Session) withTable(ctx context.Context, q *chess.Question, budgets []bu
 		}
 		return work(guidedBy(q.Piece, table, meter))
 	})
+	if !hasTable && errors.Is(err, budget.ErrUnproved) {
+		return errNoTable
+	}
+	return err
 }
 
 // tableAgain returns a table that has been built before, for work that has room for it.

@@ -27,7 +27,7 @@ func (s *Session) Map(ctx context.Context, q *chess.Question, window chess.Windo
 			})
 		})
 	default:
-		return refuseUnproved(q, s.mapSparseBoard(ctx, q, window, add))
+		return refuseOnBoard(q, s.mapSparseBoard(ctx, q, window, add))
 	}
 }
 

@@ -2,10 +2,8 @@ package solver
 
 import (
 	"context"
-	"errors"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/solver/lattice"
 	"github.com/knightly/knightly/internal/solver/orthodox"
@@ -120,10 +118,8 @@ func (s *Session) compiled(ctx context.Context, piece *chess.Piece, key WorkKey)
 	switch {
 	case err == nil:
 		bytes = c.table.Bytes()
-	case errors.Is(err, budget.ErrExceeded):
-		c.refusal = fault.New(fault.UnsupportedPiece, "betza",
-			"its distances cannot be proved within max_piece_probes, %d, and %d MiB; use shorter leaps or a board of at most max_search_squares",
-			PieceBudget.Probes, PieceBudget.Bytes>>20)
+	case budget.GaveUp(err):
+		c.refusal = refusePiece(err)
 	default:
 		return keptWork{}, err
 	}

@@ -4,6 +4,7 @@ package budget
 
 import (
 	"errors"
+	"fmt"
 	"math"
 )
 
@@ -17,6 +18,9 @@ type Budget struct {
 var (
 	// ErrExceeded means that a larger budget may do.
 	ErrExceeded = errors.New("the work does not fit its budget")
+	// ErrOutOfProbes and ErrOutOfMemory are the two kinds of ErrExceeded.
+	ErrOutOfProbes = fmt.Errorf("%w of probes", ErrExceeded)
+	ErrOutOfMemory = fmt.Errorf("%w of memory", ErrExceeded)
 	// ErrUnproved means that no budget would.
 	ErrUnproved = errors.New("the method proves no answer")
 )
@@ -47,7 +51,7 @@ func (m *Meter) Used() Budget { return m.used }
 func (m *Meter) Spend(probes int64) error {
 	const checkShift = 16
 	if probes > m.limit.Probes-m.used.Probes {
-		return ErrExceeded
+		return ErrOutOfProbes
 	}
 	before := m.used.Probes
 	m.used.Probes += probes
@@ -63,7 +67,7 @@ func (m *Meter) Checkpoint() error { return m.checkpoint() }
 // Hold counts so many more bytes, until Release.
 func (m *Meter) Hold(bytes int64) error {
 	if bytes > m.limit.Bytes-m.used.Bytes {
-		return ErrExceeded
+		return ErrOutOfMemory
 	}
 	m.used.Bytes += bytes
 	return nil

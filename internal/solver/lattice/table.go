@@ -27,11 +27,12 @@ type Table struct {
 // layerBytes is a generous size for a layer without its grid.
 const layerBytes = 1024
 
-// Compile builds and proves the table of a piece. It fails only if meter does.
+// Compile builds and proves the table of a piece. It fails if meter does, or with
+// budget.ErrUnproved if the piece has more rays than a grid can number.
 func Compile(piece *chess.Piece, meter *budget.Meter) (*Table, error) {
 	leaps, lines, rays := sortMoves(piece)
 	if len(rays) > math.MaxUint8 {
-		return nil, budget.ErrExceeded
+		return nil, budget.ErrUnproved
 	}
 	heldBefore := meter.Used().Bytes
 

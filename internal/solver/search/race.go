@@ -40,7 +40,7 @@ func (config Race) Run(q *chess.Question, meter *budget.Meter) (Found, error) {
 	ride := min(longestRide, 1+meter.Left()/probesPerRideSquare)
 	found, err := config.run(q, ride, meter)
 	if errors.Is(err, budget.ErrUnproved) && q.Piece.Rides() && ride < longestRide {
-		return Found{}, budget.ErrExceeded
+		return Found{}, budget.ErrOutOfProbes // With more probes it would look further along each ride.
 	}
 	return found, err
 }

@@ -25,7 +25,8 @@ type Solver struct {
 // nearProbes is enough for a search to step round a few blocked squares.
 const nearProbes = 2000
 
-// Solve answers q, or gives up with budget.ErrExceeded or budget.ErrUnproved.
+// Solve answers q, or gives up. The error is then that of the last method to exceed
+// the budget, or budget.ErrUnproved if a larger budget would help none of them.
 func (s Solver) Solve(q *chess.Question, withRoute bool) (found search.Found, err error) {
 	left := s.Meter.Left()
 	failure := budget.ErrUnproved
@@ -36,7 +37,7 @@ func (s Solver) Solve(q *chess.Question, withRoute bool) (found search.Found, er
 		{s.byEmptyBoard, left / 2},
 		{s.byEmptyBoardBackwards, left / 4},
 		{s.byInfiniteBoard, left / 2},
-		{s.byRace, nearProbes},
+		{s.byShortRace, nearProbes},
 		{s.byShrinking, left * 3 / 4},
 		{s.byRace, left},
 	} {
@@ -110,6 +111,16 @@ func (s Solver) byInfiniteBoard(q *chess.Question, _ bool) (search.Found, error)
 		}
 	}
 	return search.Found{}, budget.ErrUnproved
+}
+
+// byShortRace is byRace with the few probes that no larger budget adds to. Running out of them says
+// nothing of what the query needs, since the same race is run again at the end, with all that is left.
+func (s Solver) byShortRace(q *chess.Question, withRoute bool) (search.Found, error) {
+	found, err := s.byRace(q, withRoute)
+	if errors.Is(err, budget.ErrOutOfProbes) {
+		return search.Found{}, budget.ErrUnproved
+	}
+	return found, err
 }
 
 func (s Solver) byRace(q *chess.Question, withRoute bool) (search.Found, error) {

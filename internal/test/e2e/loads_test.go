@@ -116,7 +116,7 @@ func repeat(tb testing.TB, goroutines int, job func(ctx context.Context, gorouti
 // runAsLoad runs the CLI, which must not give up before tb ends. It may be refused a piece.
 func runAsLoad(tb testing.TB, args ...string) {
 	message, err := knightly(tb, args...).CombinedOutput()
-	if err != nil && tb.Context().Err() == nil && !strings.Contains(string(message), "max_piece_probes") {
+	if err != nil && tb.Context().Err() == nil && !strings.Contains(string(message), "its distances cannot be proved") {
 		tb.Errorf("the load failed with %v: %.200s", err, message)
 	}
 }

@@ -1,0 +1,59 @@
+package solver
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/solver/budget"
+)
+
+// errNoTable is budget.ErrUnproved for a piece whose table was refused, which most of the methods need.
+var errNoTable = fmt.Errorf("%w without the piece's table", budget.ErrUnproved)
+
+// refuseOnBoard turns the error of a method that gave up on a query or a map into
+// the question's own. It returns any other error as it is.
+func refuseOnBoard(q *chess.Question, err error) error {
+	if !budget.GaveUp(err) {
+		return err
+	}
+	field := "board"
+	if !q.Board.Bounded() {
+		field = "board.blocked"
+	}
+	return fault.New(fault.LimitExceeded, field,
+		"the answer on the %v board cannot be proved%s; "+
+			"every query is answered on a board of up to max_search_squares, %d",
+		q.Board, reasonFor(err, "max_search_probes", SearchBudget), chess.MaxSearchSquares)
+}
+
+// refuseGame returns the error for a game that is too large to play out, and on which the chase gave up with err.
+func refuseGame(game *chess.Question, err error) *fault.Error {
+	return fault.New(fault.LimitExceeded, "board",
+		"this pursuer's game on the %v board cannot be proved%s; "+
+			"every game is answered with sides of up to max_pursuit_side, %d, and with any set of QRBNKP",
+		game.Board, reasonFor(err, "max_search_probes", SearchBudget), chess.MaxPursuitSide)
+}
+
+// refusePiece returns the error for a piece whose table was given up with err.
+func refusePiece(err error) *fault.Error {
+	return fault.New(fault.UnsupportedPiece, "betza",
+		"its distances cannot be proved%s; use fewer or shorter leaps, or a board of at most max_search_squares",
+		reasonFor(err, "max_piece_probes", PieceBudget))
+}
+
+// reasonFor completes the words "cannot be proved" for work that gave up with err.
+// The work had the given limit, whose probes GetLimits publishes as probesName.
+func reasonFor(err error, probesName string, limit budget.Budget) string {
+	switch {
+	case errors.Is(err, budget.ErrOutOfProbes):
+		return fmt.Sprintf(" within %s, %d", probesName, limit.Probes)
+	case errors.Is(err, budget.ErrOutOfMemory):
+		return fmt.Sprintf(" within %d MiB of memory", limit.Bytes>>20)
+	case errors.Is(err, errNoTable):
+		return ", since this piece has no table of its distances on the infinite board"
+	default:
+		return ", since no method covers this case"
+	}
+}
