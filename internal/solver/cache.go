@@ -19,6 +19,9 @@ type cache[K comparable, V any] struct {
 	turns               map[K]*turn
 	capacity, evictions int64
 
+	// onEviction is given each value that goes for want of room. It must not use the cache.
+	onEviction func(V)
+
 	hits, misses atomic.Int64 // counted by the callers, who may look more than once for one use
 }
 
@@ -45,7 +48,7 @@ type turn struct {
 const entryBytes = 512
 
 func newCache[K comparable, V any](bytes int64) *cache[K, V] {
-	c := &cache[K, V]{capacity: bytes, free: bytes, turns: map[K]*turn{}}
+	c := &cache[K, V]{capacity: bytes, free: bytes, turns: map[K]*turn{}, onEviction: func(V) {}}
 	// NewLRU fails only for a size below 1.
 	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ K, entry sized[V]) { c.free += entry.bytes })
 	return c
@@ -58,6 +61,15 @@ func (c *cache[K, V]) get(key K) (V, bool) {
 	return entry.value, ok
 }
 
+// take removes a value and returns it, so that only one caller can have it.
+func (c *cache[K, V]) take(key K) (V, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	entry, ok := c.entries.Peek(key)
+	c.entries.Remove(key)
+	return entry.value, ok
+}
+
 func (c *cache[K, V]) put(key K, value V, bytes int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -66,7 +78,8 @@ func (c *cache[K, V]) put(key K, value V, bytes int64) {
 	c.free -= bytes + entryBytes
 	for c.free < 0 {
 		c.evictions++
-		c.entries.RemoveOldest() // the eviction callback adds its bytes to c.free
+		_, oldest, _ := c.entries.RemoveOldest() // The list's own callback adds its bytes to c.free.
+		c.onEviction(oldest.value)
 	}
 }
 

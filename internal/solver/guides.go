@@ -53,7 +53,8 @@ func (s *Session) withTable(ctx context.Context, q *chess.Question, budgets []bu
 	return err
 }
 
-// tableAgain returns a table that has been built before, for work that has room for it.
+// tableAgain returns a table that has been built before, for work that has room for it. If the table
+// has been evicted since, this copy is not shared; a caller who tries again gets a build that is.
 func (s *Session) tableAgain(ctx context.Context, piece *chess.Piece, key WorkKey) (*lattice.Table, error) {
 	if kept, isKept := s.cache.get(key); isKept {
 		return kept.table, nil

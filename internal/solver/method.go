@@ -56,7 +56,8 @@ type WorkKey struct {
 	board chess.BoardKey
 	start chess.Square
 
-	isQuickTable bool
+	isQuickTable  bool
+	isPausedBuild bool
 }
 
 // KeysOf returns the keys of the work that q can share, if it has any: a search

@@ -24,17 +24,20 @@ type Solver struct {
 	gate  *admission.Gate
 }
 
-// keptWork is one of a search, a piece's table, and the reason why a piece has none.
+// keptWork is one of a search, a piece's table, a table's paused build, and the reason why a piece has no table.
 type keptWork struct {
 	search  *search.Search
 	table   *lattice.Table
+	paused  *pausedBuild
 	refusal *fault.Error
 }
 
 // New returns a Solver that gives up to share bytes to its cache, and as much to work in progress.
 func New(share int64) *Solver {
+	cache := newCache[WorkKey, keptWork](share)
+	cache.onEviction = keptWork.drop
 	return &Solver{
-		cache: newCache[WorkKey, keptWork](share),
+		cache: cache,
 		tally: &tally{seed: maphash.MakeSeed()},
 		gate:  admission.NewGate(runtime.GOMAXPROCS(0), share),
 	}

@@ -107,14 +107,7 @@ func (s *Session) compiled(ctx context.Context, piece *chess.Piece, key WorkKey)
 	s.cache.misses.Add(1)
 	var c keptWork
 	var bytes int64
-	budgets := pieceBudgets
-	if key.isQuickTable {
-		budgets = quickBudgets
-	}
-	err = s.within(ctx, budgets, 0, func(meter *budget.Meter) (err error) {
-		c.table, err = lattice.Compile(piece, meter)
-		return err
-	})
+	c.table, err = s.buildTable(ctx, piece, key)
 	switch {
 	case err == nil:
 		bytes = c.table.Bytes()

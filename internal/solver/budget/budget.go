@@ -44,6 +44,9 @@ func Unlimited(checkpoint func() error) *Meter {
 	return NewMeter(Budget{math.MaxInt64, math.MaxInt64}, checkpoint)
 }
 
+// Limit returns the budget that m keeps to.
+func (m *Meter) Limit() Budget { return m.limit }
+
 // Used returns the probes spent so far, and the bytes held now.
 func (m *Meter) Used() Budget { return m.used }
 
