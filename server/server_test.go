@@ -253,6 +253,7 @@ func TestStreamLimitAndIdleTime(t *testing.T) {
 
 		_, err = first.Recv()
 		wantStatus(t, err, codes.ResourceExhausted, "max_idle_milliseconds, 60000")
+		synctest.Wait() // The stream gives up its place just after its status is sent.
 		_, _, err = exchange(open(t, stub), queries())
 		must(t, err)
 	})
