@@ -103,3 +103,33 @@ func TestNoAnswerIsLongerThanAKnownRouteOfFarRides(t *testing.T) {
 		t.Errorf("only %d of %d queries were answered", answers, tried)
 	}
 }
+
+// Two rides that are nearly opposite meet far beyond the range of coordinates, where the search cannot look.
+func TestAJunctionBeyondTheCoordinatesIsNotOverlooked(t *testing.T) {
+	rng := chesstest.RandFor(t)
+	var answers, refusals int
+	for range 200 {
+		n := chesstest.Between[int64](rng, 5, 9)
+		out, back := chess.Offset{Rows: n, Columns: n - 1}, chess.Offset{Rows: -n - 1, Columns: -n}
+		// With the other moves, three reach most squares.
+		piece := chess.NewPiece(append(slices.Clone(chesstest.Named("DDK").Moves()),
+			chess.Move{Leap: out, Range: chess.Unlimited}, chess.Move{Leap: back, Range: chess.Unlimited}))
+		leaps := 1 + rng.Int64N(4*chess.MaxCoordinate/n)
+		start := chess.Square{Row: rng.Int64N(chess.MaxCoordinate), Column: rng.Int64N(chess.MaxCoordinate)}
+		target := start.Plus(out.Times(leaps)).Plus(back.Times(leaps + rng.Int64N(9)))
+
+		meter := budget.NewMeter(budget.Budget{Probes: 20_000, Bytes: 8 << 20}, t.Context().Err)
+		found, err := Race{Estimate: Rough(piece)}.Run(chesstest.Query(piece, chess.Board{}, start, target), meter)
+		switch {
+		case budget.GaveUp(err):
+			refusals++
+		case err != nil || found.Distance > 2:
+			t.Fatalf("from %v to %v: got %v, %v; but rides by %v and %v take 2", start, target, found, err, out, back)
+		default:
+			answers++
+		}
+	}
+	if answers == 0 || refusals == 0 {
+		t.Errorf("%d answers and %d refusals; want some of each", answers, refusals)
+	}
+}
