@@ -41,7 +41,7 @@ func TestLineIsCutBetweenWords(t *testing.T) {
 }
 
 func TestTotalCountsItemsThatWaitForAnswersButNotThoseSkipped(t *testing.T) {
-	s := &source{path: filepath.Join(t.TempDir(), "queries"), schema: records.Superpiece}
+	s := &source{origin: origin{path: filepath.Join(t.TempDir(), "queries"), schema: records.Superpiece}}
 	if err := os.WriteFile(s.path, []byte(strings.Repeat("N 0 0 2 2\n", 3000)), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -64,7 +64,7 @@ func TestEachFileHasItsOwnRate(t *testing.T) {
 
 	earlierFile := time.Now().Add(-time.Hour)
 	p := &pipeline{flags: new(solveFlags), service: service, out: new(output), progress: &progress{start: earlierFile}}
-	empty := &source{path: os.DevNull, schema: records.Superpiece, ifEmpty: io.EOF}
+	empty := &source{origin: origin{path: os.DevNull, schema: records.Superpiece, ifEmpty: io.EOF}}
 	if err := p.solve(t.Context(), empty); !errors.Is(err, io.EOF) || !p.progress.start.After(earlierFile) {
 		t.Errorf("the clock runs from %v, %v", p.progress.start, err)
 	}
