@@ -112,3 +112,20 @@ func TestShortPatienceSoonGivesUpAFrozenServer(t *testing.T) {
 		}
 	}
 }
+
+func TestOneLostProbeDoesNotEndACallThatHasOutlastedThePatience(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		losingProbes := func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+			if since := time.Since(start); since >= 8*time.Second && since < 9*time.Second {
+				<-ctx.Done()
+			}
+			return handle(ctx, request)
+		}
+		options := append(slowly(12*time.Second), grpc.ChainUnaryInterceptor(losingProbes))
+		c := dialReplicas(t, []*replica{newReplica(t, options...)})
+		if _, err := c.SolveQuery(t.Context(), oneKingMove, client.WithPatience(3*time.Second)); err != nil {
+			t.Error(err)
+		}
+	})
+}

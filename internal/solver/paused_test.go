@@ -161,3 +161,19 @@ func TestPanicInABuildReachesItsCallerWithItsStack(t *testing.T) {
 		_, _ = s.Session(Caller{}).Solve(ctx, q, chess.Options{})
 	})
 }
+
+func TestResumedBuildWaitsForAllTheMemoryOfItsBudget(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, q := New(testShare), slowQuery()
+		askFor(t, s, "", q, mostOfCost())
+		other := s.gate.NewJob("another")
+		if err := other.Reserve(t.Context(), testShare-reservation(PieceBudget)+1); err != nil {
+			t.Fatal(err)
+		}
+		time.AfterFunc(time.Minute, other.Unreserve)
+		start := time.Now()
+		if askFor(t, s, "", q, wholeCost()); time.Since(start) != time.Minute {
+			t.Errorf("it went on after %v, without room for its table", time.Since(start))
+		}
+	})
+}
