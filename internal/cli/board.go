@@ -25,6 +25,8 @@ type boardFlags struct {
 
 	picture           *notation.Picture // once read, if --board is one or a FEN
 	hasWarnedOfOrigin bool
+
+	blocksNamesOnInfiniteBoard bool
 }
 
 const bottomLeft, topLeft = "bottom-left", "top-left"
@@ -78,6 +80,7 @@ func (b *boardFlags) readBoard(kind chess.Kind, marks string) (*client.Board, er
 	case b.board != "":
 		return client.NewBoard(rows, columns, blocked...), nil
 	case len(blocked) > 0:
+		b.blocksNamesOnInfiniteBoard = slices.ContainsFunc(given, func(s notation.Given) bool { return s.Form == notation.Name })
 		return client.NewInfiniteBoard(blocked...), nil
 	}
 	return nil, nil

@@ -33,7 +33,7 @@ func (m *mapFlags) query() (query client.MapQuery, err error) {
 	m.style = notation.Style{Algebraic: given.From.Form == notation.Name, Numbering: m.numbering()}.On(rows, columns)
 	query = client.MapQuery{Piece: given.Piece, Start: m.style.ToAPI(*given.From, rows)}
 	query.Board = given.Men.On(given.Board, query.Start)
-	if m.style.Algebraic && query.Board.Infinite() {
+	if m.blocksNamesOnInfiniteBoard || m.style.Algebraic && query.Board.Infinite() {
 		fmt.Fprintln(os.Stderr, "knightly:", infiniteBoardRemark)
 	}
 	query.Window, err = m.readWindow(query.Start, rows, columns)

@@ -47,6 +47,7 @@ func newPipeline(flags *solveFlags, service *client.Client) (*pipeline, error) {
 		writer: records.Writer{Format: records.Format(flags.output), WithRoute: flags.route},
 		out:    &output{file: textOutput(flags.svg)}, progress: newProgress(),
 	}
+	p.remarks.NamesSquareOfInfiniteBoard = flags.blocksNamesOnInfiniteBoard
 	p.options = append(flags.connection.callOptions(), client.WithFlush(p.out.flush))
 	if flags.route || flags.draw || flags.svg != "" {
 		p.options = append(p.options, client.WithRoute())
@@ -212,7 +213,10 @@ func (p *pipeline) writePart(ctx context.Context, s *source, part *client.Column
 			if failed := slices.Index(part.Outcomes[i:], client.Failed); failed >= 0 {
 				end = i + failed
 			}
-			p.writeSpan(records.Span{Block: block, Results: &part.ResultColumns, Offset: part.First, From: i, To: end})
+			span := records.Span{Block: block, Results: &part.ResultColumns, Offset: part.First, From: i, To: end}
+			if err := p.writeSpan(ctx, span); err != nil {
+				return err
+			}
 			i = end
 		}
 		if i == items {
@@ -230,9 +234,14 @@ func (p *pipeline) writePart(ctx context.Context, s *source, part *client.Column
 	return nil
 }
 
-func (p *pipeline) writeSpan(span records.Span) {
-	p.writer.WriteSpan(&p.out.pending, span, p.out.write)
+// writeSpan stops early if ctx ends, since a span's output may take minutes to write.
+func (p *pipeline) writeSpan(ctx context.Context, span records.Span) error {
+	p.writer.WriteSpan(&p.out.pending, span, func(items *records.Output) bool {
+		p.out.write(items)
+		return ctx.Err() == nil
+	})
 	p.out.flushIfLong()
+	return context.Cause(ctx)
 }
 
 func (p *pipeline) write(ctx context.Context, s *source, record *records.Record, result *client.Result) error {

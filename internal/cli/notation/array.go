@@ -58,7 +58,7 @@ func rowsOfJSON(text string, lines []line) (rows []line, err error) {
 	return rows, nil
 }
 
-// rowOfJSON reads a row that is a string of squares, or an array of cells.
+// rowOfJSON reads a row that is an array of cells, or a string, which is read like a line of any other picture.
 func rowOfJSON(element json.RawMessage, number int) (row line, err error) {
 	row.number = number
 	if element[0] == '"' {
@@ -79,7 +79,7 @@ func rowOfJSON(element json.RawMessage, number int) (row line, err error) {
 	return row.withCells(cells)
 }
 
-// rowsOfPrintedArray reads an array as Python, numpy or MATLAB prints it: a row
+// rowsOfPrintedArray reads an array as Python or numpy prints it: a row
 // is a line, or the lines of one pair of brackets. Any brackets within a row stay in it.
 func rowsOfPrintedArray(lines []line) (rows []line) {
 	depths := make([]int, len(lines)) // Each is how many brackets are open at the end of a line.
@@ -88,6 +88,7 @@ func rowsOfPrintedArray(lines []line) (rows []line) {
 		depth += strings.Count(l.text, "[") - strings.Count(l.text, "]")
 		depths[i] = depth
 	}
+	// Between two rows one bracket is open, or none if no outer pair holds them all.
 	betweenRows := min(1, slices.Min(depths[:len(lines)-1]))
 
 	var parts []string
@@ -107,10 +108,14 @@ func rowsOfPrintedArray(lines []line) (rows []line) {
 
 var quotedCell = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`['"](.)['"],?\s*`) })
 
+var spacedStrings = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\s,]['"]\s+['"]`) })
+
+// withoutQuotes leaves the quotes on a line of several longer strings, which is no row.
 func withoutQuotes(row line) line {
-	if quotedCell().ReplaceAllString(row.text, "") == "" {
+	switch {
+	case quotedCell().ReplaceAllString(row.text, "") == "":
 		row.text, row.isSplit = quotedCell().ReplaceAllString(row.text, "$1"), true
-	} else {
+	case !spacedStrings().MatchString(row.text):
 		row.text = strings.NewReplacer(`"`, "", "'", "").Replace(row.text)
 	}
 	return row

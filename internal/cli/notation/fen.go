@@ -36,13 +36,7 @@ func IsFEN(line string) bool {
 	return strings.ContainsAny(placement, digits) && (ranks > 4 || ranks > 1 && hasOnlyChessMen)
 }
 
-// CouldBeFEN is IsFEN for a text that cannot be a path, and so needs only ranks or a side to move.
-func CouldBeFEN(text string) bool {
-	parts := fenPattern().FindStringSubmatch(strings.TrimFunc(text, IsSpace))
-	return parts != nil && (strings.Contains(parts[1], "/") || IsFEN(text))
-}
-
-// ReadFEN reads a line for which CouldBeFEN holds. The board may have any size.
+// ReadFEN reads a line for which IsFEN holds. The board may have any size.
 func ReadFEN(line string) (*Picture, error) {
 	parts := fenPattern().FindStringSubmatch(strings.TrimFunc(line, IsSpace))
 	placement, pocket := parts[1], parts[2]

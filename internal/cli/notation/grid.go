@@ -63,7 +63,7 @@ func gridOf(lines []line, walls string) (g *grid, err error) {
 		rows, err = splitAt(lines, delimiter, walls)
 	case walls != "" && hasSpacedNumbers(rows, walls):
 		rows, err = splitAtSpaces(rows)
-	case walls != "" && spacesAreSquares(rows, walls):
+	case walls != "" && spacesAreSquares(lines, walls):
 		return g, g.keepSpaces(lines, walls)
 	default:
 		for i := range rows {

@@ -2,9 +2,11 @@ package notation
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -25,6 +27,9 @@ func checkForLabels(rows []line) error {
 		left, right := outerCells(row.text)
 		first, last = append(first, left), append(last, right)
 	}
+	if strings.IndexAny(rows[0].text, ",;\t") == 0 {
+		first[0] = "" // It is a table's empty corner.
+	}
 	if labels := labelsAmong(first); labels != "" {
 		return leftover(rows[0], "the first column counts "+labels+", as the rows' labels do", "remove it")
 	}
@@ -43,8 +48,13 @@ func isRuledLine(l line) bool {
 	})
 }
 
+var emptyCell = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[,;\t]{2}`) })
+
 // cellsOf cuts a row at its separators, or if it has none into characters.
 func cellsOf(text string) []string {
+	if inner := strings.Trim(strings.ReplaceAll(text, " ", ""), ",;\t"); emptyCell().MatchString(inner) {
+		return nil // Labels leave no gaps.
+	}
 	cells := strings.FieldsFunc(text, isSeparator)
 	if len(cells) == 1 {
 		return strings.Split(cells[0], "")
@@ -64,25 +74,43 @@ func outerCells(text string) (left, right string) {
 	return text[:leftBytes], text[len(text)-rightBytes:]
 }
 
-// labelsAmong returns the start of cells that count by one, as "1, 2, 3", or else "". Two cells
-// show nothing, since 0 1 is a usual row. Before four or more, the first may be a table's corner.
+// labelsAmong returns the start of cells that count by one, as "1, 2, 3", or else "".
 func labelsAmong(cells []string) string {
-	if len(cells) > 4 && !countsByOne(cells) {
+	// A corner or a frame may stand at each end.
+	if len(cells) > 0 && !isLabel(cells[len(cells)-1]) {
+		cells = cells[:len(cells)-1]
+	}
+	if len(cells) > 0 && !countsByOne(cells) {
+		isDigit := cells[0] != "" && strings.Contains(digits, cells[0])
+		if isDigit && len(cells) < surelyCounting {
+			return "" // It is as likely a row such as 0 0 1 2.
+		}
 		cells = cells[1:]
 	}
-	if len(cells) < 3 || !countsByOne(cells) {
+	if !countsByOne(cells) {
 		return ""
 	}
 	return fmt.Sprintf("%s, %s, %s", cells[0], cells[1], cells[2])
 }
 
+// Two cells show nothing, since 0 1 is a usual row, and chance makes few runs as long as surelyCounting.
+const fewestLabels, surelyCounting = 3, 5
+
 func countsByOne(cells []string) bool {
+	if len(cells) < fewestLabels || slices.ContainsFunc(cells, func(cell string) bool { return !isLabel(cell) }) {
+		return false
+	}
+	isLetters := !strings.ContainsAny(cells[0], digits)
+	startsAtA := strings.EqualFold(cells[0], "a") || strings.EqualFold(cells[len(cells)-1], "a")
+	if isLetters && !startsAtA && len(cells) < surelyCounting {
+		return false
+	}
 	countsBy := func(step int) bool {
 		for i := 1; i < len(cells); i++ {
-			last, isLabel := labelValue(cells[i-1])
-			next, isNextLabel := labelValue(cells[i])
-			wraps := min(last, next) == 0 && last-next == 9*step // A ruler has only the last digits.
-			if !isLabel || !isNextLabel || next != last+step && !wraps {
+			last, _ := labelValue(cells[i-1])
+			next, _ := labelValue(cells[i])
+			isRulersWrap := len(cells) >= 10 && min(last, next) == 0 && last-next == 9*step
+			if next != last+step && !isRulersWrap {
 				return false
 			}
 		}
@@ -91,8 +119,13 @@ func countsByOne(cells []string) bool {
 	return countsBy(1) || countsBy(-1)
 }
 
+func isLabel(cell string) bool {
+	_, found := labelValue(cell)
+	return found
+}
+
 // labelValue returns the place of a label such as 7, V7 or g in its sequence.
-func labelValue(cell string) (value int, isLabel bool) {
+func labelValue(cell string) (value int, found bool) {
 	if letter, size := utf8.DecodeRuneInString(cell); size == len(cell) && unicode.IsLetter(letter) {
 		return int(letter), true
 	}

@@ -94,25 +94,26 @@ func checkForForeignLines(rows []line, walls string) error {
 	return nil
 }
 
-// checkForWords refuses a word. Letters can draw terrain too, so in a
-// picture with no spaces a row is a word only if no other row has any of its letters.
+// checkForWords refuses a word. Letters can also draw terrain, but that has no spaces, and its letters recur in other rows.
 func checkForWords(rows []line, named string) error {
 	isSpaced := func(row line) bool { return strings.Contains(strings.TrimSpace(row.text), " ") }
-	hasSpaces := slices.ContainsFunc(rows, isSpaced)
+	mayBeTerrain := !slices.ContainsFunc(rows, isSpaced)
 	for i, row := range rows {
 		for word := range strings.FieldsSeq(row.text) {
 			letters := strings.TrimRight(word, digits+":=")
-			if !isWord(letters, named) {
+			if !isWord(letters, named) || mayBeTerrain && recursBeside(rows, i, letters) {
 				continue
 			}
-			hasLetter := func(other line) bool { return strings.ContainsAny(other.text, letters) }
-			isTerrain := len(rows) == 1 || slices.ContainsFunc(rows[i+1:], hasLetter) || slices.ContainsFunc(rows[:i], hasLetter)
-			if hasSpaces || !isTerrain {
-				return leftover(row, "the word "+fault.Quote(word)+" would be squares", "remove it")
-			}
+			return leftover(row, "the word "+fault.Quote(word)+" would be squares", "remove it")
 		}
 	}
 	return nil
+}
+
+// recursBeside reports whether a row other than row i has one of the letters, or there is no other.
+func recursBeside(rows []line, i int, letters string) bool {
+	hasLetter := func(row line) bool { return strings.ContainsAny(row.text, letters) }
+	return len(rows) == 1 || slices.ContainsFunc(rows[:i], hasLetter) || slices.ContainsFunc(rows[i+1:], hasLetter)
 }
 
 // isWord reports whether text is letters, of which three or more are not named by the legend, and not all alike.

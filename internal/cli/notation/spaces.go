@@ -10,9 +10,12 @@ import (
 
 // spacesAreSquares reports whether a picture's spaces are open squares, and do not only part, indent or follow them.
 // Where another character draws open squares, that takes a row which has a wall, a space, and two squares side by side.
-func spacesAreSquares(rows []line, walls string) bool {
+func spacesAreSquares(lines []line, walls string) bool {
+	rows := slices.DeleteFunc(slices.Clone(lines), line.isBlank)
 	if !drawsOpenSquares(rows, walls) {
-		return strings.Contains(walls, " ") || !isEvenlySpaced(rows)
+		width := utf8.RuneCountInString(rows[0].text)
+		hasRowOfSpaces := slices.ContainsFunc(lines, func(l line) bool { return l.isBlank() && len(l.text) == width })
+		return strings.Contains(walls, " ") || hasRowOfSpaces || !isEvenlySpaced(rows)
 	}
 	indent := indentOf(rows)
 	return slices.ContainsFunc(rows, func(row line) bool {

@@ -102,7 +102,7 @@ func (f *File) board(q *item, c *cells) *fault.Error {
 		switch {
 		case err != nil && f.schema.Kind == chess.Game:
 			return fault.New(fault.InvalidBoard, "board", "%v; a game takes only a size", err)
-		case err != nil && notation.CouldBeFEN(string(size)):
+		case err != nil && notation.IsFEN(string(size)):
 			return f.boardOfFEN(q, string(size), blocked)
 		case err != nil:
 			return fault.New(fault.InvalidBoard, "board", "%v, nor a FEN", err)

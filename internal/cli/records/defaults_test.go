@@ -53,8 +53,9 @@ func TestDefaultsAndNumberings(t *testing.T) {
 		{Superpiece, onAMap, "version 1\n0\ta.map\t9\t8\t1\t0\t8\t7\t9.5\n", []string{"2: N 8 2 1 9 on 8x9"}},
 		{Superpiece, onAMap, "\ufeffversion 1.0\r\n\r\n0 a.map 9 8 1 0 8 7 9.5\r\nversion 1.0\r\n", []string{"3: N 8 2 1 9 on 8x9"}},
 		{Superpiece, onAMap, "version 1;;;;;;;;\n0;a.map;9;8;1;0;8;7;9,5\n", []string{"2: N 8 2 1 9 on 8x9"}},
-		{Superpiece, onAMap, "version 1\n0 a 9 8 1 0 8 7 9\n0 a 8 9 1 0 7 7 9\n0 b 9 8 1 0 8 7 9\n0 a 9 8 1 0\n0 a x 8 1 0 8 7 9", []string{
+		{Superpiece, onAMap, "version 1\n0 a 9 8 1 0 8 7 9\n0 a 8 9 1 0 7 7 9\n0 b 9 8 1 0 8 7 9\n0 a 9 8 1 0\n0 a x 8 1 0 8 7 9\n0 a 10 8 1 0 8 7 9\n0 a 9 9 1 0 8 7 9", []string{
 			"2: N", `3: map: "a" has 9 rows and 8 columns, but --board is 8x9`, `4: map: "b" is not "a"`, "5: target_y: is required", `6: map_width: "x"`,
+			`7: map: "a" has 8 rows and 10 columns`, `8: map: "a" has 9 rows and 9 columns`,
 		}},
 		{Superpiece, withBoard, "version 1\n0 a 9 8 1 0 8 7 9", []string{"line 1: a Moving AI scenario counts from 0 at the top left; add --origin top-left --zero-based"}},
 		{Superpiece, Options{Numbering: onAMap.Numbering}, "version 1\n0 a 9 8 1 0 8 7 9", []string{"line 1: a Moving AI scenario needs its map"}},

@@ -36,18 +36,28 @@ func (t *table) names() []string {
 // known returns how many fields of one problem the header names.
 func (t *table) known() int { return max(t.found, t.other.found) }
 
-// likeness says how surely a line is a header and no title, such as a spreadsheet has above its columns.
-func (t *table) likeness() int {
+// A likeness says how surely a line is a header and no title, such as a spreadsheet has above its columns.
+type likeness int
+
+const (
+	bySecondNames likeness = iota
+	byWholeSquares
+	surelyHeader
+)
+
+func (t *table) likeness() likeness {
+	fuller := t.binding
+	if t.other.found > t.found {
+		fuller = t.other
+	}
 	switch {
-	case t.hasSecondNames && t.found >= t.other.found, t.other.hasSecondNames && t.other.found > t.found:
-		return 0
+	case fuller.hasSecondNames:
+		return bySecondNames
 	case t.hasWholeSquare():
-		return 1
+		return byWholeSquares
 	}
 	return surelyHeader
 }
-
-const surelyHeader = 2
 
 func (t *table) hasWholeSquare() bool { return max(t.places[fromSquare], t.places[toSquare]) >= 0 }
 
@@ -140,7 +150,9 @@ func (f *File) useHeader(t *table, start, next int) error {
 	case spelt && f.schema.Kind == chess.Query && max(t.places[piecesField], t.places[betzaField]) < 0 && f.defaults.Piece.String() == "":
 		return broken(line, "the header has no column pieces or betza; add one, or give --pieces or --betza")
 	}
-	f.remarks.addUnusedNames(t.names(), t.binding)
+	if f.scenario == nil {
+		f.remarks.addUnusedNames(t.names(), t.binding)
+	}
 	return nil
 }
 

@@ -62,9 +62,10 @@ func inBlocks(text []byte, schema *Schema, options Options, format Format) (_ []
 		}
 		span := Span{Block: block, Results: new(client.ResultColumns)}
 		writeSpan := func() {
-			flush := func(part *Output) {
+			flush := func(part *Output) bool {
 				out.Text = append(out.Text, part.Text...)
 				part.Reset()
+				return true
 			}
 			pending := new(Output)
 			w.WriteSpan(pending, span, flush)

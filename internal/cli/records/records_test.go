@@ -116,16 +116,16 @@ var readings = []struct {
 	{Superpiece, "pieces,start,target,form,fens,pice\nN,a1,b2,x,x,x", []string{"2: N 1 1 2 2"}},
 	{Superpiece, "From,To\npieces,start,target\nN,a1,b2", []string{"3: N 1 1 2 2"}},
 	{Superpiece, "# from, to\nN 1 2 3 4", []string{"2: N 1 2 3 4"}},
-	{Superpiece, "pieces,start,target,FEN,blocked\nR,a1,c2,p1k/R*1 w,\nR,a1,c2,p1k/R*1 w,c1\nR,a2,c1,p1k/R*1 w,\nR,a1,c2,2x3,\nR,a1,c2,,\nR,a1,c2,3/2,\nR,a1,c2,none,", []string{
+	{Superpiece, "pieces,start,target,FEN,blocked\nR,a1,c2,p1k/R*1 w,\nR,a1,c2,p1k/R*1 w,c1\nR,a2,c1,p1k/R*1 w,\nR,a1,c2,2x3,\nR,a1,c2,,\nR,a1,c2,3/2,\nR,a1,c2,N/A,", []string{
 		"2: R 1 1 2 3 on 2x3[1,2 2,1]", "3: R 1 1 2 3 on 2x3[1,2 1,3 2,1]", "4: R 2 1 1 3 on 2x3[1,1 1,2 2,3]", "5: R 1 1 2 3 on 2x3", "6: R 1 1 2 3",
-		"7: FEN: rank 1 of the FEN", `8: FEN: "none" is not a size such as 8x8 (ROWSxCOLUMNS), nor a FEN`,
+		"7: FEN: rank 1 of the FEN", `8: FEN: "N/A" is not a size such as 8x8 (ROWSxCOLUMNS), nor a FEN`,
 	}},
-	{Superpiece, "pieces,start,target,fen,rows,columns\nR,a1,c2,pp/pp,4,5", []string{"2: R 1 1 2 3 on 4x5"}},
-	{Superpiece, "pieces,start,target,fen,board\nR,a1,b2,3/3,pp/pp", []string{"2: R 1 1 2 2 on 2x2[1,2 2,1]"}},
+	{Superpiece, "pieces,start,target,fen,rows,columns\nR,a1,c2,pp/pp w,4,5", []string{"2: R 1 1 2 3 on 4x5"}},
+	{Superpiece, "pieces,start,target,fen,board\nR,a1,b2,3/3,pp/pp w", []string{"2: R 1 1 2 2 on 2x2[1,2 2,1]"}},
 	{Pursuit, "board,pawn,knight\n8/8/8,a1,b3", []string{`2: board: "8/8/8" is not a size such as 8x8 (ROWSxCOLUMNS); a game takes only a size`}},
 	{Superpiece, `{"piece": "N", "from": {"x": 2, "y": 1}, "to": {"Y": 3, "column": 4}, "board": {"rows": 4, "columns": 5, "blocked": [{"x": 5, "y": 4}]}}`, []string{"1: N 1 2 3 4 on 4x5[4,5]"}},
 	{Superpiece, `{"pieces": "N", "start": {"x": 2, "y": 1, "row": 1}, "target": "a1"}`, []string{"1: start: has both row and y"}},
-	{Superpiece, `{"board": "pp/pp", "queries": [{"piece": "K", "from": "a1", "to": "b2"}, {"piece": "K", "from": "a2", "to": "b1"}, {"piece": "K", "from": "a1", "to": "b2", "fen": "2/2"}]}`, []string{
+	{Superpiece, `{"board": "pp/pp w", "queries": [{"piece": "K", "from": "a1", "to": "b2"}, {"piece": "K", "from": "a2", "to": "b1"}, {"piece": "K", "from": "a1", "to": "b2", "fen": "2/2"}]}`, []string{
 		"1: K 1 1 2 2 on 2x2[1,2 2,1]", "1: K 2 1 1 2 on 2x2[1,1 2,2]", "1: K 1 1 2 2 on 2x2",
 	}},
 	{Pursuit, "board,pawn,knight\n8x9,b2,h7", []string{"2: 8 9 2 2 7 8"}},

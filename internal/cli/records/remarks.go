@@ -2,6 +2,7 @@ package records
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/cli/notation"
@@ -33,7 +34,7 @@ func (r *Remarks) Add(other Remarks) {
 // addUnusedNames notes the names that b leaves unbound. An id is the API's own name for an item, and so no surprise.
 func (r *Remarks) addUnusedNames(names []string, b binding) {
 	for place, name := range names {
-		if name != "" && name != "id" && !slices.Contains(b.places, place) {
+		if name != "" && !strings.EqualFold(name, "id") && !slices.Contains(b.places, place) {
 			r.addUnusedName(name)
 		}
 	}

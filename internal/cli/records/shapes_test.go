@@ -45,11 +45,20 @@ func TestTheBoardOfAChunkIsReadOnce(t *testing.T) {
 }
 
 func TestLongOutputIsFlushedAsItIsWritten(t *testing.T) {
-	const queries = 600
-	var lines, longest int
-	flush := func(out *Output) {
+	if lines, longest := writeChunk(t, 600, true); lines != 600 || longest > shareBytes*11/10 {
+		t.Errorf("got %d items, in parts of up to %d bytes", lines, longest)
+	}
+	if lines, _ := writeChunk(t, 600, false); lines > 100 {
+		t.Errorf("%d items were written, though the first flush said to stop", lines)
+	}
+}
+
+// writeChunk returns how many items of a chunk are written as JSON, and the most bytes between two flushes.
+func writeChunk(t *testing.T, queries int, goesOn bool) (lines, longest int) {
+	flush := func(out *Output) bool {
 		lines, longest = lines+len(out.Ends), max(longest, len(out.Text))
 		out.Reset()
+		return goesOn
 	}
 	eachBlockOf(t, chunkOnABitmap(64, queries), func(f *File, block *Block) {
 		var w Writer
@@ -59,9 +68,7 @@ func TestLongOutputIsFlushedAsItIsWritten(t *testing.T) {
 		w.WriteSpan(out, Span{Block: block, Results: results, To: block.Len()}, flush)
 		flush(out)
 	})
-	if lines != queries || longest > shareBytes*11/10 {
-		t.Errorf("got %d items, in parts of up to %d bytes", lines, longest)
-	}
+	return lines, longest
 }
 
 func TestARowWithEndlessQuotesIsNotFollowedToTheEnd(t *testing.T) {
@@ -78,8 +85,8 @@ func TestARowWithEndlessQuotesIsNotFollowedToTheEnd(t *testing.T) {
 
 func TestAnItemAmongMenTeachesNoLayout(t *testing.T) {
 	for _, text := range []string{
-		"pieces,a,b,c,d,fen\n" + strings.Repeat("K,1,1,2,2,pp/pp\nK,1,2,2,1,pp/pp\n", 20),
-		strings.Repeat(`{"pieces":"K","a":1,"b":1,"c":2,"d":2,"fen":"pp/pp"}`+"\n"+`{"pieces":"K","a":1,"b":2,"c":2,"d":1,"fen":"pp/pp"}`+"\n", 20),
+		"pieces,a,b,c,d,fen\n" + strings.Repeat("K,1,1,2,2,pp/pp w\nK,1,2,2,1,pp/pp w\n", 20),
+		strings.Repeat(`{"pieces":"K","a":1,"b":1,"c":2,"d":2,"fen":"pp/pp w"}`+"\n"+`{"pieces":"K","a":1,"b":2,"c":2,"d":1,"fen":"pp/pp w"}`+"\n", 20),
 	} {
 		eachBlockOf(t, text, func(_ *File, block *Block) {
 			for i := range block.Len() {

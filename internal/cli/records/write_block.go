@@ -44,8 +44,9 @@ type helper struct {
 const shareBytes = 1 << 20
 
 // WriteSpan writes a span on as many processors as it is worth. It starts by appending
-// to out, and may leave text there. It gives all other text, in order, to flush, which must empty it.
-func (w *Writer) WriteSpan(out *Output, span Span, flush func(*Output)) {
+// to out, and may leave text there. It gives all other text, in order, to flush, which
+// must empty it, and reports whether to go on. If it says no, the writer cannot be used again.
+func (w *Writer) WriteSpan(out *Output, span Span, flush func(*Output) bool) {
 	itemsPerShare := 256
 	if w.Format == Contest && !w.WithRoute {
 		itemsPerShare = blockRecords // an answer alone takes less time than handing it over
@@ -68,12 +69,13 @@ func (w *Writer) WriteSpan(out *Output, span Span, flush func(*Output)) {
 	helping.Wait()
 
 	for i := range shares {
-		if i > 0 {
-			flush(out)
-			flush(&w.helpers[i-1].out)
+		if i > 0 && (!flush(out) || !flush(&w.helpers[i-1].out)) {
+			return
 		}
 		for shares[i].From < shares[i].To {
-			flush(out)
+			if !flush(out) {
+				return
+			}
 			w.appendSome(out, &shares[i])
 		}
 	}
