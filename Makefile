@@ -4,6 +4,7 @@ BENCH     ?= .
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 IMPORTS  := import grpc, numpy, google.protobuf
+OPENAPI  := internal/daemon/gateway/generated/knightly
 PROGRAMS := ./client/cmd/knightly ./server/cmd/knightlyd
 # grpcnotrace leaves out gRPC's own trace pages, and with them 2 MB of the CLI's memory.
 BUILD    := CGO_ENABLED=0 go build -trimpath -tags grpcnotrace \
@@ -50,6 +51,7 @@ compat: build .bin/buf .bin/apidiff ## Check that nothing a release promised is 
 
 generate: .bin/buf .bin/protoc-gen-go ## Regenerate gen/, the HTTP gateway, OpenAPI, and the descriptors for reflection
 	.bin/buf generate
+	go -C internal/tools/openapi run . '$(CURDIR)/$(OPENAPI).swagger.json' '$(CURDIR)/$(OPENAPI).openapi.json'
 	.bin/buf build --as-file-descriptor-set -o internal/daemon/descriptors/knightly.binpb
 
 fuzz: ## Run each fuzz target for FUZZTIME

@@ -11,7 +11,8 @@ plugins:
   - local: .bin/protoc-gen-grpc-gateway
     out: internal/daemon/gateway/generated
     opt: [paths=source_relative, standalone=true, generate_unbound_methods=true]
+  # make generate then has internal/tools/openapi correct this description, and write version 3.
   - local: .bin/protoc-gen-openapiv2
     out: internal/daemon/gateway/generated
-    opt: [generate_unbound_methods=true, allow_merge=true, merge_file_name=knightly, openapi_configuration=internal/daemon/gateway/openapi.yaml]
+    opt: [generate_unbound_methods=true, allow_merge=true, merge_file_name=knightly]
     strategy: all

@@ -26,9 +26,9 @@ type Window struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Its bottom left square. Required.
 	Corner *Square `protobuf:"bytes,1,opt,name=corner,proto3" json:"corner,omitempty"`
-	// Its height.
+	// Its height. Required, and at least 1.
 	Rows int64 `protobuf:"varint,2,opt,name=rows,proto3" json:"rows,omitempty"`
-	// Its width.
+	// Its width. Required, and at least 1.
 	Columns       int64 `protobuf:"varint,3,opt,name=columns,proto3" json:"columns,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

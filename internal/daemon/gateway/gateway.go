@@ -6,7 +6,6 @@ package gateway
 import (
 	"context"
 	"crypto/tls"
-	_ "embed"
 	"errors"
 	"log"
 	"net"
@@ -26,9 +25,6 @@ import (
 	"github.com/knightly/knightly/internal/daemon/transit"
 	"github.com/knightly/knightly/internal/rpc"
 )
-
-//go:embed generated/knightly.swagger.json
-var openAPI []byte
 
 // Config says what a Gateway serves, and to whom.
 type Config struct {
@@ -68,12 +64,14 @@ func New(config Config) (*Gateway, error) {
 
 	mux := http.NewServeMux()
 	mux.Handle("POST /", g.metered(api))
-	mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		// Nothing can be done for a caller who has gone.
-		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(config.Idle))
-		_, _ = w.Write(openAPI)
-	})
+	for path, description := range descriptions {
+		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			// Nothing can be done for a caller who has gone.
+			_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(config.Idle))
+			_, _ = w.Write(description)
+		})
+	}
 	const headerTime = 10 * time.Second
 	g.http = &http.Server{
 		Handler: closingUnlessRead(g.withOrigins(g.withTokens(mux))), TLSConfig: config.TLS, ErrorLog: config.ErrorLog,
