@@ -4,6 +4,7 @@ BENCH     ?= .
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 IMPORTS  := import grpc, numpy, google.protobuf
+NODE_BIN := .bin/node_modules/.bin
 OPENAPI  := internal/daemon/gateway/generated/knightly
 PROGRAMS := ./client/cmd/knightly ./server/cmd/knightlyd
 # grpcnotrace leaves out gRPC's own trace pages, and with them 2 MB of the CLI's memory.
@@ -26,7 +27,7 @@ test: ## Run the tests
 	@command -v curl >/dev/null || echo 'curl is not installed: skipping the examples that use it'
 	@command -v promtool >/dev/null || echo 'promtool is not installed: skipping the check of the alert rules'
 	@test -x .bin/grpcurl || echo 'grpcurl is not built (make probes): skipping the tests that use it'
-	@test -d .bin/node_modules || echo 'grpc-js is not installed (make node): skipping the Node client'
+	@test -d .bin/node_modules || echo 'the Node packages are not installed (make node): skipping the Node clients'
 	@command -v protoc >/dev/null && { python3 -c '$(IMPORTS)' || /usr/bin/python3 -c '$(IMPORTS)'; } 2>/dev/null || \
 		echo 'protoc, or Python with grpcio, numpy and protobuf, is not installed: skipping the Python client'
 	go test -count 1 ./...
@@ -40,11 +41,16 @@ cover: ## Print each package's coverage, by the tests and the programs that they
 	go test -count 1 -coverpkg ./... ./... -args -test.gocoverdir="$$counters" > "$$counters/log" || { cat "$$counters/log"; exit 1; }; \
 	go tool covdata percent -i "$$counters" | grep -oE '[^[:space:]]+[[:space:]]+coverage: .*'
 
-lint: .bin/golangci-lint .bin/buf ## Run go vet, golangci-lint and buf's checks
+lint: .bin/golangci-lint .bin/buf .bin/node_modules ## Run go vet, golangci-lint, buf's checks, eslint and tsc
 	go vet ./...
 	.bin/golangci-lint run
+	cd internal/tools/openapi && go vet . && '$(CURDIR)/.bin/golangci-lint' run
 	.bin/buf lint
 	.bin/buf format --diff --exit-code
+	NODE_PATH=.bin/node_modules $(NODE_BIN)/eslint --config internal/tools/node/eslint.config.js docs internal
+	rm -rf .bin/openapi && cp -R internal/test/e2e/testdata/openapi .bin/
+	$(NODE_BIN)/openapi-typescript $(OPENAPI).openapi.json --output .bin/openapi/api.d.ts
+	$(NODE_BIN)/tsc --project .bin/openapi
 
 compat: build .bin/buf .bin/apidiff ## Check that nothing a release promised is broken
 	@bash .ci/compat
@@ -82,10 +88,13 @@ dist: ## Pack release archives and their checksums into dist/
 
 probes: .bin/grpcurl ## Build grpcurl and grpc-health-probe into .bin/
 
-node: ## Install the packages that the Node client needs into .bin/
+node: .bin/node_modules ## Install the packages that the Node clients and make lint need into .bin/
+
+.bin/node_modules: internal/tools/node/package.json
 	mkdir -p .bin
-	cp internal/tools/node/package.json .bin/
+	cp $< .bin/
 	npm install --prefix .bin --no-audit --no-fund --no-package-lock --ignore-scripts
+	@touch $@
 
 clean: ## Remove what make built
 	rm -rf bin dist .bin
