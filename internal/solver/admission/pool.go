@@ -3,7 +3,7 @@
 //
 // A Pool is for what a call holds for as long as it likes, such as a stream or the
 // memory of a request. When it runs out, the heaviest caller
-// loses. A Gate is for the processors and the memory of costly work, for which
+// loses, unless the hold has asked first and been admitted. A Gate is for the processors and the memory of costly work, for which
 // callers take turns.
 package admission
 
@@ -22,6 +22,9 @@ type Pool struct {
 	callers map[string]int64 // how much each holds
 	holds   map[*Hold]struct{}
 	taken   int64 // holds so far, for telling the newest
+
+	queue    []*Hold // that wait in Admit, in the order of their turns
+	admitted int64   // the part of used that Admit gave
 }
 
 // NewPool returns an empty pool.
@@ -72,6 +75,17 @@ type Hold struct {
 	order    int64
 	evicted  bool
 	awaiting bool
+
+	isAdmitted bool          // Its amount came from Admit.
+	mayBeNext  chan struct{} // This wakes it in Admit.
+}
+
+// stall returns what h's holder has been waiting for, if that is StallTime or more.
+func (h *Hold) stall() Wait {
+	if what, since := h.holder.Waiting(); time.Since(since) >= StallTime {
+		return what
+	}
+	return NotWaiting
 }
 
 // NewHold returns an empty hold.
@@ -142,21 +156,41 @@ func (p *Pool) resize(h *Hold, amount int64) (evicted []*Hold, resized bool) {
 	if h.evicted {
 		return nil, amount == 0
 	}
-	for p.used-h.amount+amount > p.capacity {
-		victim := p.victimFor(h, amount)
-		if victim == nil {
-			return evicted, false
-		}
-		p.set(victim, 0)
-		victim.evicted = true
-		evicted = append(evicted, victim)
+	evicted, hasRoom := p.makeRoom(nil, h, amount)
+	if !hasRoom {
+		return evicted, false
 	}
 	p.set(h, amount)
 	h.awaiting = false // now, or another waiter could take this room for one that is never given back
 	return evicted, true
 }
 
+// makeRoom evicts what must go for h to hold amount, and appends it to evicted. It needs p.mu, as do the functions below.
+func (p *Pool) makeRoom(evicted []*Hold, h *Hold, amount int64) (_ []*Hold, hasRoom bool) {
+	for p.used-h.amount+amount > p.capacity {
+		victim := p.victimFor(h, amount)
+		if victim == nil {
+			return evicted, false
+		}
+		evicted = p.evict(evicted, victim)
+	}
+	return evicted, true
+}
+
+func (p *Pool) evict(evicted []*Hold, victim *Hold) []*Hold {
+	p.set(victim, 0)
+	victim.evicted = true
+	return append(evicted, victim)
+}
+
 func (p *Pool) set(h *Hold, amount int64) {
+	if h.isAdmitted {
+		p.admitted += amount - h.amount
+		h.isAdmitted = amount > 0
+	}
+	if amount < h.amount {
+		p.wakeNext()
+	}
 	if h.amount == 0 && amount > 0 {
 		p.taken++
 		h.order = p.taken
@@ -181,9 +215,9 @@ func (p *Pool) victimFor(h *Hold, amount int64) *Hold {
 		if other == h {
 			continue
 		}
-		c := candidate{hold: other, callerAmount: p.callers[other.caller]}
-		if what, since := other.holder.Waiting(); time.Since(since) >= StallTime {
-			c.stalled = what
+		c := candidate{hold: other, callerAmount: p.callers[other.caller], stalled: other.stall()}
+		if other.isAdmitted && c.stalled == NotWaiting {
+			continue
 		}
 		outweighs := c.callerAmount > wanted || c.callerAmount == wanted && c.stalled == ToSend
 		if (outweighs || c.stalled.isExpendable()) && (worst.hold == nil || c.goesBefore(worst)) {
