@@ -55,7 +55,7 @@ lint: .bin/golangci-lint .bin/buf .bin/node_modules ## Run go vet, golangci-lint
 compat: build .bin/buf .bin/apidiff ## Check that nothing a release promised is broken
 	@bash .ci/compat
 
-generate: .bin/buf .bin/protoc-gen-go ## Regenerate gen/, the HTTP gateway, OpenAPI, and the descriptors for reflection
+generate: .bin/buf .bin/protoc-gen-go ## Regenerate gen/, OpenAPI, and the descriptors for reflection
 	.bin/buf generate
 	go -C internal/tools/openapi run . '$(CURDIR)/$(OPENAPI).swagger.json' '$(CURDIR)/$(OPENAPI).openapi.json'
 	.bin/buf build --as-file-descriptor-set -o internal/daemon/descriptors/knightly.binpb

@@ -7,10 +7,6 @@ plugins:
   - local: .bin/protoc-gen-go-grpc
     out: gen
     opt: paths=source_relative
-  # The gateway's code stays out of gen, so that only knightlyd links it.
-  - local: .bin/protoc-gen-grpc-gateway
-    out: internal/daemon/gateway/generated
-    opt: [paths=source_relative, standalone=true, generate_unbound_methods=true]
   # make generate then has internal/tools/openapi correct this description, and write version 3.
   - local: .bin/protoc-gen-openapiv2
     out: internal/daemon/gateway/generated

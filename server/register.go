@@ -8,6 +8,7 @@ import (
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/rpc/serverside"
+	"github.com/knightly/knightly/internal/solver/admission"
 )
 
 // Register is pb.RegisterSolverServiceServer with a faster SolveBatch, which
@@ -29,7 +30,13 @@ func (s *Server) Register(registrar grpc.ServiceRegistrar) {
 		}
 	}
 	registrar.RegisterService(&description, s)
+	if host, hasCostlyWork := registrar.(gateSharer); hasCostlyWork {
+		host.ShareGate(s.solver.Gate())
+	}
 }
+
+// A gateSharer is a host whose own costly work takes turns with the service's, as knightlyd's work on JSON does.
+type gateSharer interface{ ShareGate(*admission.Gate) }
 
 // Options returns options for the gRPC server that hosts s, however it is
 // registered. They refuse a request that is far too large before reading it, and

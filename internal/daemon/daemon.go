@@ -79,7 +79,7 @@ func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
 	}
 
 	d.host = grpc.NewServer(options...)
-	registrar := transit.Registrar(d.host)
+	registrar := d.meter.Registrar(d.host)
 	d.service.Register(registrar)
 	d.health.SetServingStatus(pb.SolverService_ServiceDesc.ServiceName, healthpb.HealthCheckResponse_SERVING)
 	healthpb.RegisterHealthServer(registrar, d.health)
@@ -87,15 +87,15 @@ func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
 	reflectionpb.RegisterServerReflectionServer(registrar, reflection.NewServerV1(described))
 	reflectionalphapb.RegisterServerReflectionServer(registrar, reflection.NewServer(described)) // for older tools
 	if c.httpListen != "" {
-		d.gateway, err = d.newGateway()
+		d.gateway = d.newGateway()
 	}
-	return d, err
+	return d, nil
 }
 
-func (d *daemon) newGateway() (*gateway.Gateway, error) {
+func (d *daemon) newGateway() *gateway.Gateway {
 	config := gateway.Config{
 		Host: d.host, Meter: d.meter, Origins: d.config.httpOrigins, ErrorLog: d.refusals.httpErrorLog(),
-		MessageBytes: d.config.limits.MessageBytes, HeaderBytes: maxHeaderBytes, Idle: d.config.limits.Idle,
+		MessageBytes: d.config.limits.MessageBytes, UnreadBytes: d.config.limits.MemoryBytes / 16, Idle: d.config.limits.Idle,
 	}
 	if d.certificates != nil {
 		config.TLS = reloadingTLS(d.certificates, "h2", "http/1.1")
@@ -129,7 +129,6 @@ func (d *daemon) hostOptions() ([]grpc.ServerOption, error) {
 	options := slices.Concat(d.interceptors(), d.service.Options(), d.meter.Options(security))
 	options = append(options,
 		grpc.MaxConcurrentStreams(uint32(min(limits.Streams, 1<<30))+unaryCallsPerConnection),
-		grpc.MaxHeaderListSize(maxHeaderBytes),
 		// Workers keep their grown stacks from one unary call to the next.
 		grpc.NumStreamWorkers(uint32(32*runtime.GOMAXPROCS(0))),
 		grpc.ConnectionTimeout(10*time.Second),

@@ -21,8 +21,6 @@ const (
 
 	// A call has its headers, three goroutines, and what it may hold without a charge.
 	callBytes = 96 << 10
-
-	maxHeaderBytes = 16 << 10
 )
 
 // heapBytes is the budget, with half as much again for garbage that has yet to be collected.

@@ -82,9 +82,9 @@ func (r *refusals) count(reason string) (mayLog bool) {
 }
 
 // note counts and logs a refusal that no interceptor sees.
-func (r *refusals) note(from net.Addr, err error) {
+func (r *refusals) note(from net.Addr, caller string, err error) {
 	if reason := refusalReason(err); reason != "" && r.count(reason) {
-		r.log.Warn("refused", "reason", reason, "peer.address", from.String(), "error", err.Error())
+		r.log.Warn("refused", "reason", reason, "peer.address", from.String(), "caller", caller, "error", err.Error())
 	}
 }
 

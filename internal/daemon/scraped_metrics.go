@@ -47,6 +47,7 @@ func (s scrapedMetrics) Collect(metrics chan<- prometheus.Metric) {
 
 	gauge(queueLength, usage.WaitingForProcessor, "processor")
 	gauge(queueLength, usage.WaitingForMemory, "memory")
+	gauge(queueLength, s.meter.Queued(), "transit")
 	counter(queueWait, usage.ProcessorWait.Seconds(), "processor")
 	counter(queueWait, usage.MemoryWait.Seconds(), "memory")
 

@@ -27,7 +27,16 @@ const (
 
 // Refusal returns the status of a request that err makes unanswerable. Its
 // field lies within the request's field at path.
-func Refusal(path string, err *fault.Error) error {
+func Refusal(path string, err *fault.Error) error { return refusal(err.Error(), path, err) }
+
+// RefusalAtPath is Refusal for an error whose field is a whole path, which its message keeps.
+func RefusalAtPath(err *fault.Error) error {
+	dot := strings.LastIndex(err.Field, ".")
+	inner := &fault.Error{Reason: err.Reason, Field: err.Field[dot+1:], Message: err.Message}
+	return refusal(err.Error(), err.Field[:max(dot, 0)], inner)
+}
+
+func refusal(message, path string, err *fault.Error) error {
 	code := codes.InvalidArgument
 	switch err.Reason {
 	case fault.LimitExceeded, fault.RouteTooLong:
@@ -38,7 +47,7 @@ func Refusal(path string, err *fault.Error) error {
 	if err.Field == "with_route" {
 		path = ""
 	}
-	return withDetails(code, err.Error(),
+	return withDetails(code, message,
 		&errdetails.ErrorInfo{Domain: domain, Reason: string(err.Reason), Metadata: map[string]string{fieldKey: err.Field}},
 		&errdetails.BadRequest{FieldViolations: []*errdetails.BadRequest_FieldViolation{
 			{Field: strings.Trim(path+"."+err.Field, "."), Description: err.Message, Reason: string(err.Reason)},
@@ -58,6 +67,14 @@ var ErrEvicted = Busy("the server is full, and this caller had more than its sha
 // Idle returns the status of a stream that has been idle for too long.
 func Idle(message string) error {
 	return withDetails(codes.ResourceExhausted, message, &errdetails.ErrorInfo{Domain: domain, Reason: ReasonIdle})
+}
+
+// ReasonNoSuchRoute is the reason of an HTTP request for a path, or with a method, that is not served.
+const ReasonNoSuchRoute = "NO_SUCH_ROUTE"
+
+// NoSuchRoute returns the status of such a request.
+func NoSuchRoute(code codes.Code, message string) error {
+	return withDetails(code, message, &errdetails.ErrorInfo{Domain: domain, Reason: ReasonNoSuchRoute})
 }
 
 // Internal returns the status of a call that panicked. It says nothing of the cause.
@@ -84,13 +101,13 @@ func RefusalOf(err error) *fault.Error {
 	case "", ReasonBusy, ReasonIdle, ReasonInternal:
 		return nil
 	}
-	refusal := &fault.Error{Reason: fault.Reason(info.GetReason()), Field: info.GetMetadata()[fieldKey]}
+	invalid := &fault.Error{Reason: fault.Reason(info.GetReason()), Field: info.GetMetadata()[fieldKey]}
 	for _, detail := range status.Convert(err).Details() {
 		if bad, ok := detail.(*errdetails.BadRequest); ok && len(bad.GetFieldViolations()) > 0 {
-			refusal.Message = bad.GetFieldViolations()[0].GetDescription()
+			invalid.Message = bad.GetFieldViolations()[0].GetDescription()
 		}
 	}
-	return refusal
+	return invalid
 }
 
 func infoOf(err error) *errdetails.ErrorInfo {

@@ -43,6 +43,9 @@ func New(share int64) *Solver {
 	}
 }
 
+// Gate returns the gate at which s's costly work takes its turns.
+func (s *Solver) Gate() *admission.Gate { return s.gate }
+
 // Usage returns how full the room for work and the cache are.
 func (s *Solver) Usage() (admission.Usage, CacheUsage) { return s.gate.Usage(), s.cache.usage() }
 

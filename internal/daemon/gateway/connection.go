@@ -47,6 +47,12 @@ func (l countingListener) Accept() (net.Conn, error) {
 	}
 }
 
+func (c *connection) Read(b []byte) (int, error) {
+	n, err := c.Conn.Read(b)
+	c.counted.NoteRead(n)
+	return n, err
+}
+
 func (c *connection) Close() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()

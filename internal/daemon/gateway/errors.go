@@ -3,46 +3,60 @@ package gateway
 import (
 	"bytes"
 	"context"
-	"fmt"
+	"encoding/json"
+	"errors"
 	"net/http"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/encoding/protojson"
 
-	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/daemon/transit"
 	"github.com/knightly/knightly/internal/rpc"
 )
 
-// writeError is the generated code's error handler.
-func writeError(ctx context.Context, _ *runtime.ServeMux, _ runtime.Marshaler, w http.ResponseWriter, r *http.Request, err error) {
-	writeStatus(w, r, requestOf(ctx).outcome(err))
+// An httpError is a gRPC status for which HTTP has a more exact status than the one that matches its code.
+type httpError struct {
+	error
+	httpStatus int
 }
 
-// refuseUnread refuses a request for its headers.
-func (g *Gateway) refuseUnread(w http.ResponseWriter, r *http.Request, err error) {
-	g.config.Meter.Refused(connectionFor(r).RemoteAddr(), err)
-	writeStatus(w, r, err)
-}
+func (e httpError) GRPCStatus() *status.Status { return status.Convert(e.error) }
 
-// writeStatus writes a gRPC status with its details, under the HTTP status that matches.
-func writeStatus(w http.ResponseWriter, r *http.Request, err error) {
-	failure := status.Convert(err)
-	body, _ := newMarshaler().Marshal(failure.Proto()) // without one, the status still says what matters
-	if path := r.URL.Path; path == pb.SolverService_SolveBatch_FullMethodName || path == pb.SolverService_MapDistances_FullMethodName {
-		body = fmt.Appendf(nil, "{\"error\":%s}\n", bytes.TrimSpace(body)) // as the generated code ends a stream
+// asStatus returns any of the gateway's errors as a gRPC status.
+func asStatus(err error) error {
+	if invalid, isFault := errors.AsType[*fault.Error](err); isFault {
+		return rpc.RefusalAtPath(invalid)
 	}
-	w.Header().Set("Content-Type", "application/json")
-	if failure.Code() == codes.Unauthenticated {
-		w.Header().Set("WWW-Authenticate", "Bearer")
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return status.FromContextError(err).Err()
 	}
-	adviseRetry(w.Header(), err)
-	w.WriteHeader(runtime.HTTPStatusFromCode(failure.Code()))
-	_, _ = w.Write(body) // nothing can be done for a caller who has gone
+	return err
 }
 
-func adviseRetry(header http.Header, err error) {
+// statusJSON returns a status with its details, on one line.
+func statusJSON(err error) string {
+	var compact bytes.Buffer
+	text, _ := protojson.Marshal(status.Convert(err).Proto()) // Without it, the HTTP status still says what matters.
+	_ = json.Compact(&compact, text)
+	return compact.String()
+}
+
+// describeError sets the headers that go with an error, and returns its HTTP status.
+func describeError(header http.Header, err error) (httpStatus int) {
+	if status.Code(err) == codes.Unauthenticated {
+		header.Set("WWW-Authenticate", "Bearer")
+	}
 	if rpc.ReasonOf(err) == rpc.ReasonBusy {
 		header.Set("Retry-After", "1")
 	}
+	if errors.Is(err, transit.ErrLongHeaders) {
+		return http.StatusRequestHeaderFieldsTooLarge
+	}
+	if exact, isExact := errors.AsType[httpError](err); isExact {
+		return exact.httpStatus
+	}
+	return runtime.HTTPStatusFromCode(status.Code(err))
 }

@@ -1,6 +1,8 @@
-// Package gateway serves the API as JSON over HTTP. It is only a translator: each HTTP
-// connection gets a gRPC connection of its own to the same server, in memory and in its
-// caller's name, so every guard of that server applies to it.
+// Package gateway serves the API as JSON over HTTP. It is only a translator: each HTTP connection gets a gRPC
+// connection of its own to the same server, in memory and in its caller's name, so every guard of that server applies to it.
+//
+// JSON costs far more than the answers do, so the translation is shared among callers as the
+// service's own work is: see requestReader for the way in, and responseWriter and backlog for the way out.
 package gateway
 
 import (
@@ -16,12 +18,8 @@ import (
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
-	pb "github.com/knightly/knightly/gen/knightly/v1"
-	"github.com/knightly/knightly/internal/chess/fault"
-	routes "github.com/knightly/knightly/internal/daemon/gateway/generated/knightly/v1"
 	"github.com/knightly/knightly/internal/daemon/transit"
 	"github.com/knightly/knightly/internal/rpc"
 )
@@ -29,7 +27,7 @@ import (
 // Config says what a Gateway serves, and to whom.
 type Config struct {
 	Host  *grpc.Server
-	Meter *transit.Meter // the host's
+	Meter *transit.Meter // the host's, with which the service has been registered
 	TLS   *tls.Config    // nil for plain HTTP
 
 	// CheckToken is the host's check, or nil. It is made here too, so that nothing is parsed for a stranger.
@@ -37,7 +35,7 @@ type Config struct {
 
 	Origins      []string // from which browsers may call
 	MessageBytes int      // of JSON
-	HeaderBytes  int
+	UnreadBytes  int64    // of a batch's responses, which are kept while its caller is still sending
 	Idle         time.Duration
 
 	ErrorLog *log.Logger
@@ -45,41 +43,35 @@ type Config struct {
 
 // A Gateway is an HTTP server.
 type Gateway struct {
-	config Config
-	http   *http.Server
-	pipes  *pipes
+	config  Config
+	http    *http.Server
+	pipes   *pipes
+	methods map[string]protoreflect.MethodDescriptor // by path
+	headers *runtime.ServeMux                        // It only turns a request's headers into those of a call.
 }
 
 // New returns a gateway that is not yet serving.
-func New(config Config) (*Gateway, error) {
-	g := &Gateway{config: config, pipes: newPipes()}
-	api := runtime.NewServeMux(
-		runtime.WithMarshalerOption(runtime.MIMEWildcard, newMarshaler()),
-		runtime.WithIncomingHeaderMatcher(forwardedHeader),
-		runtime.WithOutgoingHeaderMatcher(func(string) (string, bool) { return "", false }),
-		runtime.WithErrorHandler(writeError))
-	if err := routes.RegisterSolverServiceHandlerClient(context.Background(), api, pb.NewSolverServiceClient(relay{})); err != nil {
-		return nil, err
+func New(config Config) *Gateway {
+	g := &Gateway{
+		config: config, pipes: newPipes(), methods: map[string]protoreflect.MethodDescriptor{},
+		headers: runtime.NewServeMux(runtime.WithIncomingHeaderMatcher(forwardedHeader)),
 	}
-
-	mux := http.NewServeMux()
-	mux.Handle("POST /", g.metered(api))
-	for path, description := range descriptions {
-		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Type", "application/json")
-			// Nothing can be done for a caller who has gone.
-			_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(config.Idle))
-			_, _ = w.Write(description)
-		})
+	for _, method := range rpc.Methods() {
+		g.methods[rpc.PathOf(method)] = method
 	}
 	const headerTime = 10 * time.Second
+	// A stream that waits its turn leaves its window full. The connection's has room for them all, or it would stop the others.
+	const streams, windowBytes = 256, 64 << 10
 	g.http = &http.Server{
-		Handler: closingUnlessRead(g.withOrigins(g.withTokens(mux))), TLSConfig: config.TLS, ErrorLog: config.ErrorLog,
-		MaxHeaderBytes: config.HeaderBytes, ReadHeaderTimeout: min(headerTime, config.Idle), ReadTimeout: config.Idle, IdleTimeout: config.Idle,
-		HTTP2:       &http.HTTP2Config{MaxReceiveBufferPerConnection: 64 << 10, MaxReceiveBufferPerStream: 64 << 10, WriteByteTimeout: config.Idle},
+		Handler: g, TLSConfig: config.TLS, ErrorLog: config.ErrorLog, MaxHeaderBytes: transit.ReadableHeaderBytes,
+		ReadHeaderTimeout: min(headerTime, config.Idle), ReadTimeout: config.Idle, IdleTimeout: config.Idle,
+		HTTP2: &http.HTTP2Config{
+			MaxConcurrentStreams: streams, WriteByteTimeout: config.Idle,
+			MaxReceiveBufferPerStream: windowBytes, MaxReceiveBufferPerConnection: streams * windowBytes,
+		},
 		ConnContext: withConnection, ConnState: noteState,
 	}
-	return g, nil
+	return g
 }
 
 // Serve serves until Shutdown, and then returns nil.
@@ -107,55 +99,4 @@ var forwardedHeaders = []string{"traceparent", "tracestate", "baggage", rpc.Hear
 func forwardedHeader(name string) (string, bool) {
 	name = strings.ToLower(name)
 	return name, slices.Contains(forwardedHeaders, name)
-}
-
-// closingUnlessRead ends an HTTP/1 connection after a request with a body, unless request.Read gets
-// to its end in time to take the header back. What is left of a body must never pass for the next request.
-func closingUnlessRead(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.ProtoMajor == 1 && r.ContentLength != 0 {
-			w.Header().Set("Connection", "close")
-		}
-		next.ServeHTTP(w, r)
-	})
-}
-
-func (g *Gateway) withTokens(next http.Handler) http.Handler {
-	if g.config.CheckToken == nil {
-		return next
-	}
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if _, err := g.config.CheckToken(asCall(r)); err != nil {
-			g.refuseUnread(w, r, err)
-			return
-		}
-		next.ServeHTTP(w, r)
-	})
-}
-
-// withOrigins refuses a browser's request from an origin that is not listed. To leave out the
-// headers would not do: a page could still make the server work, without seeing the answer.
-func (g *Gateway) withOrigins(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		origin, header := r.Header.Get("Origin"), w.Header()
-		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("Vary", "Origin")
-		if origin == "" {
-			next.ServeHTTP(w, r)
-			return
-		}
-		if !slices.Contains(g.config.Origins, origin) {
-			g.refuseUnread(w, r, status.Errorf(codes.PermissionDenied, "the origin %s is not one that --http-origins lists", fault.Quote(origin)))
-			return
-		}
-		header.Set("Access-Control-Allow-Origin", origin)
-		if r.Method != http.MethodOptions {
-			next.ServeHTTP(w, r)
-			return
-		}
-		header.Set("Access-Control-Allow-Methods", "GET, POST")
-		header.Set("Access-Control-Allow-Headers", "authorization, content-type, grpc-timeout, "+strings.Join(forwardedHeaders, ", "))
-		header.Set("Access-Control-Max-Age", "600")
-		w.WriteHeader(http.StatusNoContent)
-	})
 }

@@ -95,6 +95,16 @@ func (c *call) refuse(err error) {
 	}
 }
 
+// refuseUnlessEnded reports whether the call was still in progress, and so ends with err.
+func (c *call) refuseUnlessEnded(err error) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.released {
+		c.refuse(err)
+	}
+	return !c.released
+}
+
 // release lets go of all that the call holds.
 func (c *call) release() {
 	c.mu.Lock()

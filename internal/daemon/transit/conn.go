@@ -24,6 +24,8 @@ type conn struct {
 	hold     admission.Hold // one of the meter's connections
 	idle     wait           // for a call
 
+	longHeaders longHeaders
+
 	// gRPC reads on one goroutine and writes on one.
 	reader            *bufio.Reader
 	inbound, outbound frameScanner
@@ -38,6 +40,7 @@ func newConn(m *Meter, raw net.Conn) *conn {
 	c := &conn{raw: raw, meter: m, calls: map[uint32]*call{}}
 	host, _, _ := net.SplitHostPort(raw.RemoteAddr().String())
 	c.hold = m.connections.NewHold(host, c)
+	c.longHeaders.conn, c.longHeaders.memory = c, m.bytes.NewHold(host, c)
 	c.idle.begin()
 	return c
 }
@@ -47,7 +50,7 @@ func (c *conn) admit(connections int64) error {
 	if c.hold.Resize(connections) {
 		return nil
 	}
-	c.meter.Refused(c.raw.RemoteAddr(), ErrTooManyConnections)
+	c.meter.Refused(c.raw.RemoteAddr(), "", ErrTooManyConnections)
 	return ErrTooManyConnections
 }
 
@@ -97,13 +100,20 @@ func (c *conn) Close() error {
 		call.release()
 	}
 	c.hold.Release()
+	c.longHeaders.endUnread()
 	return c.Conn.Close()
 }
 
 func (c *conn) frameRead(frame http2.FrameHeader) {
+	if frame.Type != http2.FrameContinuation {
+		c.longHeaders.endUnread()
+	}
 	switch frame.Type {
 	case http2.FrameHeaders:
 		c.opening = frame.StreamID
+		if !frame.Flags.Has(http2.FlagHeadersEndHeaders) {
+			c.longHeaders.charge(headerListCopies * ReadableHeaderBytes)
+		}
 	case http2.FrameRSTStream:
 		c.remove(frame.StreamID)
 	}
@@ -164,7 +174,9 @@ func (c *conn) remove(streamID uint32) {
 // A wait says since when something has been waited for. It takes no lock, so a pool may read it under its own.
 type wait struct{ since atomic.Int64 }
 
-func (w *wait) begin() { w.since.Store(time.Now().UnixNano()) }
+func (w *wait) begin() { w.beginAt(time.Now()) }
+
+func (w *wait) beginAt(since time.Time) { w.since.Store(since.UnixNano()) }
 
 func (w *wait) end() { w.since.Store(0) }
 

@@ -41,6 +41,14 @@ type boundedReader struct {
 	left   int64
 }
 
+// Close hands the reader back to gRPC's pool.
+func (r *boundedReader) Close() error {
+	if closer, isPooled := r.reader.(io.Closer); isPooled {
+		return closer.Close()
+	}
+	return nil
+}
+
 func (r *boundedReader) Read(b []byte) (int, error) {
 	n, err := r.reader.Read(b)
 	r.left -= int64(n)

@@ -8,13 +8,22 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/knightly/knightly/internal/rpc"
+	"github.com/knightly/knightly/internal/solver/admission"
 )
 
 // Registrar returns a registrar whose services tell the meter what they receive and send.
 // Interceptors could not, because gRPC receives a unary request before it runs them.
-func Registrar(host grpc.ServiceRegistrar) grpc.ServiceRegistrar { return registrar{host} }
+func (m *Meter) Registrar(host grpc.ServiceRegistrar) grpc.ServiceRegistrar {
+	return registrar{host, m}
+}
 
-type registrar struct{ host grpc.ServiceRegistrar }
+type registrar struct {
+	host  grpc.ServiceRegistrar
+	meter *Meter
+}
+
+// ShareGate is called by the service as it is registered.
+func (r registrar) ShareGate(gate *admission.Gate) { r.meter.gate = gate }
 
 func (r registrar) RegisterService(description *grpc.ServiceDesc, service any) {
 	metered := *description
@@ -37,7 +46,7 @@ func meterUnary(handle grpc.MethodHandler) grpc.MethodHandler {
 		response, err := handle(service, ctx, func(request any) error {
 			err := c.receive(receive, request)
 			if err != nil {
-				c.conn.meter.Refused(c.conn.RemoteAddr(), err)
+				c.conn.meter.Refused(c.conn.RemoteAddr(), c.caller, err)
 			}
 			return err
 		}, intercept)

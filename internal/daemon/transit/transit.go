@@ -34,15 +34,18 @@ type Limits struct {
 type Meter struct {
 	limits     Limits
 	nameCaller func(context.Context) string
-	// Refused is told of each refusal that no interceptor can see.
-	Refused                   func(from net.Addr, err error)
+	// Refused is told of each refusal that no interceptor can see. The caller is empty if it is not known.
+	Refused                   func(from net.Addr, caller string, err error)
 	connections, calls, bytes *admission.Pool
+
+	gate     *admission.Gate // the service's, once that is registered
+	accounts accounts
 }
 
 // New returns a meter. nameCaller is given each call's context, with its peer and metadata, and must be quick.
 func New(limits Limits, nameCaller func(context.Context) string) *Meter {
 	return &Meter{
-		limits: limits, nameCaller: nameCaller, Refused: func(net.Addr, error) {},
+		limits: limits, nameCaller: nameCaller, Refused: func(net.Addr, string, error) {},
 		connections: admission.NewPool(int64(limits.Connections)),
 		calls:       admission.NewPool(int64(limits.Calls)),
 		bytes:       admission.NewPool(limits.Bytes),
@@ -53,6 +56,9 @@ func New(limits Limits, nameCaller func(context.Context) string) *Meter {
 func (m *Meter) Used() (connections, calls, bytes int64) {
 	return m.connections.Used(), m.calls.Used(), m.bytes.Used()
 }
+
+// Queued returns how many of a gateway's requests are waiting for room to be read.
+func (m *Meter) Queued() int64 { return m.bytes.Queued() }
 
 // The errors of a connection that is refused.
 var (
@@ -66,6 +72,7 @@ func (m *Meter) Options(security credentials.TransportCredentials) []grpc.Server
 	return []grpc.ServerOption{
 		grpc.Creds(meteredCredentials{security, m}),
 		grpc.InTapHandle(m.startCall),
+		grpc.MaxHeaderListSize(ReadableHeaderBytes),
 		// A conn buffers for itself. With a buffer of its own gRPC would read ahead,
 		// and startCall could not tell which stream it is called for.
 		grpc.ReadBufferSize(0),
@@ -92,7 +99,7 @@ func (c meteredCredentials) ServerHandshake(raw net.Conn) (net.Conn, credentials
 	if err != nil {
 		metered.hold.Release()
 		if !errors.Is(err, io.EOF) { // as from a check that the port is open
-			c.meter.Refused(raw.RemoteAddr(), fmt.Errorf("%w: %w", ErrHandshake, err))
+			c.meter.Refused(raw.RemoteAddr(), "", fmt.Errorf("%w: %w", ErrHandshake, err))
 		}
 		return nil, nil, err
 	}
@@ -105,15 +112,22 @@ func (c meteredCredentials) Clone() credentials.TransportCredentials {
 }
 
 // startCall is run by gRPC as soon as it has read a call's headers, and before it reads on.
-func (m *Meter) startCall(ctx context.Context, _ *tap.Info) (context.Context, error) {
+func (m *Meter) startCall(ctx context.Context, info *tap.Info) (context.Context, error) {
 	p, _ := peer.FromContext(ctx)
 	c := newCall(p.LocalAddr.(connAddr).conn, m.nameCaller(ctx))
-	if !c.slot.Resize(1) {
-		err := m.errTooManyCalls()
-		m.Refused(p.Addr, err)
+	c.conn.longHeaders.end()
+	err := CheckHeaders(info.Header)
+	if err == nil && !c.slot.Resize(1) {
+		err = m.errTooManyCalls()
+	}
+	if err != nil {
+		m.Refused(p.Addr, c.caller, err)
 		return ctx, err
 	}
 	c.conn.add(c)
+	if _, isRelayed := c.conn.raw.(relayed); isRelayed {
+		m.accounts.link(c, info.Header)
+	}
 	return context.WithValue(ctx, callKey{}, c), nil
 }
 

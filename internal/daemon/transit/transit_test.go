@@ -56,8 +56,9 @@ var ample = Limits{Connections: 10, Calls: 10, Bytes: 1 << 20, MessageBytes: 1 <
 
 func newHost(t *testing.T, limits Limits) testHost {
 	h := testHost{t, bufconn.Listen(1 << 16)}
-	host := grpc.NewServer(New(limits, rpc.PeerName).Options(insecure.NewCredentials())...)
-	pb.RegisterSolverServiceServer(Registrar(host), echoService{})
+	meter := New(limits, rpc.PeerName)
+	host := grpc.NewServer(meter.Options(insecure.NewCredentials())...)
+	pb.RegisterSolverServiceServer(meter.Registrar(host), echoService{})
 	go host.Serve(addressedListener{h.listener, new(int)}) //nolint:errcheck // Calls would fail if it did.
 	t.Cleanup(func() {
 		host.Stop()
@@ -237,4 +238,26 @@ func TestConnectionsAreLimited(t *testing.T) {
 		time.Sleep(2 * time.Second)
 		h.wantServed(h.echo(h.dial(), 0)) // in place of the one that has no call
 	})
+}
+
+// A closeCounter is a compressor whose readers count how often they are closed.
+type closeCounter struct {
+	encoding.Compressor
+	io.Reader
+	closed *int
+}
+
+func (c closeCounter) Decompress(io.Reader) (io.Reader, error) { return c, nil }
+
+func (c closeCounter) Close() error {
+	*c.closed++
+	return nil
+}
+
+func TestGzipReaderGoesBackToItsPool(t *testing.T) {
+	var closed int
+	reader, _ := sizeCheckedGzip{closeCounter{closed: &closed}}.Decompress(strings.NewReader("size"))
+	if closer, canClose := reader.(io.Closer); !canClose || closer.Close() != nil || closed != 1 {
+		t.Errorf("the pooled reader was closed %d times", closed)
+	}
 }

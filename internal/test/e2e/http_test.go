@@ -28,7 +28,7 @@ func (c *call) expect(t *testing.T, got, pattern string, httpStatus int) {
 }
 
 // secured returns the flags of a server with mutual TLS, and a caller whom it trusts.
-func secured(t *testing.T) (flags []string, trusted *tls.Config) {
+func secured(t testing.TB) (flags []string, trusted *tls.Config) {
 	cert, key := filepath.Join(t.TempDir(), "cert"), filepath.Join(t.TempDir(), "key")
 	issue(t, cert, key)
 	pair, err := tls.LoadX509KeyPair(cert, key)
@@ -142,6 +142,8 @@ func TestWhatOnlyHTTPCanGetWrong(t *testing.T) {
 		httpStatus                 int
 	}{
 		{"SolveQuery", `{"query": {"origin": {}}}`, "", `"field":"origin"`, 400},
+		{"SolveQuery", `{"query": {"origin": {}}}`, "", `query.origin: is not a key of Query, which has: id, pieces`, 400},
+		{"SolveQuery", strings.Replace(knightQuery, `"pieces"`, `"board": {"blocked": []}, "pieces"`, 1), "", "set infinite to true", 400},
 		{"SolveBatch", `{"origin": {}}`, "", `"field":"origin"`, 400},
 		{"SolveQuery", `{"query"`, "", "MALFORMED", 400},
 		{"SolveQuery", knightQuery + knightQuery, "", "only SolveBatch", 400},

@@ -30,7 +30,7 @@ type site struct {
 	web, admin string
 }
 
-func startSite(t *testing.T, args ...string) site {
+func startSite(t testing.TB, args ...string) site {
 	t.Helper()
 	web, admin := freeAddress(t), freeAddress(t)
 	s := site{startServer(t, append(args, "--http-listen", web, "--admin-listen", admin, "--log-format", "json")...), web, admin}

@@ -15,7 +15,7 @@ import (
 )
 
 // issue writes a certificate for 127.0.0.1, which is its own authority, and its key.
-func issue(t *testing.T, certificatePath, keyPath string) {
+func issue(t testing.TB, certificatePath, keyPath string) {
 	t.Helper()
 	public, private, err := ed25519.GenerateKey(nil)
 	must(t, err)
