@@ -57,11 +57,11 @@ func (l socketListener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return numberedConn{conn, &net.UnixAddr{Net: "unix", Name: "unix:" + strconv.FormatInt(socketConnections.Add(1), 10)}}, nil
+	return numberedConn{conn.(*net.UnixConn), &net.UnixAddr{Net: "unix", Name: "unix:" + strconv.FormatInt(socketConnections.Add(1), 10)}}, nil
 }
 
 type numberedConn struct {
-	net.Conn
+	*net.UnixConn
 	remote net.Addr
 }
 

@@ -62,7 +62,7 @@ func Busy(message string) error {
 }
 
 // ErrEvicted is the status of a call that was ended to make room for another caller's.
-var ErrEvicted = Busy("the server is full, and this caller had more than its share or was not reading; try again")
+var ErrEvicted = Busy("the server is full, and this caller had more than its share or was not keeping up; try again")
 
 // Idle returns the status of a stream that has been idle for too long.
 func Idle(message string) error {

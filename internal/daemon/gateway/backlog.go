@@ -38,6 +38,9 @@ const (
 	// unreadPatience is how long a full backlog waits for a caller who has not shown that it reads while it sends.
 	unreadPatience = 10 * time.Second
 
+	// longestSilence is how long a caller may send nothing before its responses are no longer held back.
+	longestSilence = 500 * time.Millisecond
+
 	// leastWindowBytes can be written to any HTTP/2 caller without a wait.
 	leastWindowBytes = 32 << 10
 
@@ -46,7 +49,7 @@ const (
 )
 
 func newBacklog(r *http.Request, l *link, limit int64) *backlog {
-	// A caller who knows its body's length needs no answer to go on, and one who asks for signs of life is reading.
+	// A caller who sends first knows its body's length, and asks for no signs of life.
 	wantsSigns := r.Header.Get(rpc.HeartbeatHeader)+r.Header.Get(rpc.ProgressHeader) != ""
 	return &backlog{
 		link: l, account: l.account, limit: limit, holdsBack: r.ProtoMajor > 1 && r.ContentLength > 0 && !wantsSigns,
@@ -112,30 +115,46 @@ func (b *backlog) close(reason error) {
 
 // first waits for a response, which stays in the backlog until removeFirst. After the last it returns the reason for the end.
 func (b *backlog) first() ([]byte, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for b.end == nil && (len(b.responses) == 0 || b.isHoldingBack()) {
-		b.mu.Unlock()
-		<-b.grown
-		b.mu.Lock()
+	for {
+		var later <-chan time.Time
+		switch response, hasAny, end := b.peek(); {
+		case hasAny && !b.wouldBlockCaller(response):
+			return response, nil
+		case hasAny && b.mustStopHoldingBack():
+			b.holdsBack, b.link.isImpatient = false, true
+			return response, nil
+		case hasAny:
+			later = time.After(longestSilence / 4)
+		case end != nil:
+			return nil, end
+		}
+		select {
+		case <-b.grown:
+		case <-later:
+		}
 	}
-	if len(b.responses) == 0 {
-		return nil, b.end
-	}
-	return b.responses[0], nil
 }
 
-// isHoldingBack needs b.mu. Once there is no room to hold more, the caller must show that it reads.
-func (b *backlog) isHoldingBack() bool {
+func (b *backlog) peek() (response []byte, hasAny bool, end error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.responses) == 0 {
+		return nil, false, b.end
+	}
+	return b.responses[0], true, b.end
+}
+
+// wouldBlockCaller reports whether to write a response could keep a caller who sends first from sending the rest.
+func (b *backlog) wouldBlockCaller(response []byte) bool {
 	const mostTextPerByte = 16
-	fitsAnyWindow := b.link.writtenBytes.Load()+mostTextPerByte*int64(len(b.responses[0])) <= leastWindowBytes
-	if !b.holdsBack || fitsAnyWindow || b.link.isBodyEnded.Load() {
-		return false
-	}
-	if b.bytes >= b.limit || b.account.IsRoomScarce() {
-		b.holdsBack, b.link.isImpatient = false, true
-	}
-	return b.holdsBack
+	fitsAnyWindow := b.link.writtenBytes.Load()+mostTextPerByte*int64(len(response)) <= leastWindowBytes
+	return b.holdsBack && !fitsAnyWindow && !b.link.isBodyEnded.Load()
+}
+
+// mustStopHoldingBack reports whether the call has ended, there is no room to hold more, or the caller seems to be waiting for its answers.
+func (b *backlog) mustStopHoldingBack() bool {
+	_, _, end := b.peek()
+	return end != nil || !b.hasRoom() || b.account.IsRoomScarce() || b.link.silence() >= longestSilence
 }
 
 // removeFirst fails if the backlog has been evicted.

@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
@@ -22,6 +23,7 @@ type connection struct {
 	net.Conn
 	gateway *Gateway
 	counted *transit.Counted
+	isHTTP2 atomic.Bool
 
 	mu       sync.Mutex
 	inner    *grpc.ClientConn // nil until the first call
@@ -49,7 +51,9 @@ func (l countingListener) Accept() (net.Conn, error) {
 
 func (c *connection) Read(b []byte) (int, error) {
 	n, err := c.Conn.Read(b)
-	c.counted.NoteRead(n)
+	if !c.isHTTP2.Load() { // HTTP/2 has other frames between requests, and bounds the memory of its headers itself.
+		c.counted.NoteRead(n)
+	}
 	return n, err
 }
 

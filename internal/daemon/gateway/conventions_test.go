@@ -65,10 +65,10 @@ func TestConventions(t *testing.T) {
 }
 
 func TestABadLineEndsItsBatchAtOnceAndAsAFailure(t *testing.T) {
-	for _, line := range []string{`{"tag": 1}`, `{x`, `{"tag": "a` + "\n", `{"tag": "a"` + "\n{", "oops\n"} {
+	for _, line := range []string{`{"tag": 1}`, `{x`, `{"tag": "a` + "\n", `{"tag": "a"` + "\n{", "oops\n", strings.Repeat("[", deepest+1)} {
 		synctest.Test(t, func(t *testing.T) {
 			s, start := newSite(t), time.Now()
-			conn := s.beginBatch(1<<20)
+			conn := s.beginBatch(1 << 20)
 			_, _ = io.WriteString(conn, chunkOf(1)+line)
 			wantAll(t, readResponse(conn), "200", `"moves":"7"`, `{"error":{"code":3`)
 			wantAll(t, s.noted(), `[] ["MALFORMED"]`)

@@ -77,7 +77,7 @@ func (x *exchange) relayResponse(call grpc.ClientStream) error {
 	if err := x.account.ChargeResponses(int64(len(response.Bytes()))); err != nil {
 		return x.refuse(err)
 	}
-	defer x.account.ChargeResponses(0) //nolint:errcheck // Nothing always fits.
+	defer x.account.ChargeResponses(0) //nolint:errcheck // A charge of nothing cannot fail.
 	return x.write(response.Bytes())
 }
 

@@ -26,14 +26,15 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		// What is left of a body must never pass for the next request. This is taken back if none is left.
 		w.Header().Set("Connection", "close")
 	}
+	connectionFor(r).isHTTP2.Store(r.ProtoMajor > 1)
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	l := &link{body: r.Body, response: w, control: http.NewResponseController(w), idle: g.config.Idle}
 	defer l.close()
 	_ = l.control.EnableFullDuplex() // It fails only for HTTP/2, which always is.
 	l.account = g.config.Meter.OpenAccount(asCall(r), func() {
-		l.cutOff() // This comes first, so that the request cannot end in between.
 		cancel()
+		l.cutOff()
 	})
 	defer l.account.Close()
 
@@ -108,10 +109,13 @@ func (g *Gateway) serve(ctx context.Context, r *http.Request, method protoreflec
 		responses.writeError(l.account.Outcome(asStatus(err)))
 	}
 
-	if r.ProtoMajor == 1 {
-		l.linger(longestLinger)
-	} else {
+	switch {
+	case r.ProtoMajor > 1:
 		l.linger(0) // HTTP/2 can end a request's body without harm to its response.
+	case r.ContentLength < 0:
+		l.linger(endlessBodyLinger)
+	default:
+		l.linger(g.config.Idle)
 	}
 	sending.Wait()
 	l.discardBody()
@@ -145,6 +149,11 @@ func (g *Gateway) relay(ctx context.Context, x *exchange) (err error) {
 		return x.refuse(err)
 	}
 	conn := connectionFor(r)
+	if r.ProtoMajor == 1 {
+		var stopWatching func()
+		ctx, stopWatching = untilHangUp(ctx, conn.Conn)
+		defer stopWatching()
+	}
 	x.service, err = conn.toService(conn.peerOf(r))
 	switch {
 	case err != nil:

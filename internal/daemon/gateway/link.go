@@ -31,13 +31,16 @@ type link struct {
 	writtenBytes atomic.Int64
 
 	mu        sync.Mutex
-	isCutOff  bool      // The deadlines are final.
-	lingerEnd time.Time // This is set once the response is whole.
+	isWriting bool
+	isCutOff  bool      // The request has been evicted.
+	isClosed  bool      // The connection may have gone on to another request.
+	readSince time.Time // This is when the read in progress began, or zero.
+	lingerEnd time.Time // This is set once the body is no longer wanted.
 }
 
 // A connection that is closed on a caller who is still sending is reset, and that can destroy the response.
-// So what is left of a body is discarded, for as long as it keeps coming, up to a limit.
-const lingerPause, longestLinger = 500 * time.Millisecond, 5 * time.Second
+// So what is left of a body is discarded for as long as it keeps coming. One of unknown length may be endless.
+const lingerPause, endlessBodyLinger = 500 * time.Millisecond, 5 * time.Second
 
 // Read reads the body.
 func (l *link) Read(b []byte) (int, error) {
@@ -45,6 +48,8 @@ func (l *link) Read(b []byte) (int, error) {
 		return 0, l.readErr
 	}
 	start := time.Now()
+	l.noteRead(start)
+	defer l.noteRead(time.Time{})
 	l.timeRead(start.Add(l.readTime))
 	stopWaiting := l.account.WaitForRequest()
 	n, err := l.body.Read(b)
@@ -56,12 +61,28 @@ func (l *link) Read(b []byte) (int, error) {
 	return n, err
 }
 
+func (l *link) noteRead(since time.Time) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.readSince = since
+}
+
+// silence returns how long the read in progress has waited for the caller.
+func (l *link) silence() time.Duration {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.readSince.IsZero() {
+		return 0
+	}
+	return time.Since(l.readSince)
+}
+
 // timeRead sets the deadline that applies now. Setting one fails only on a closed connection, as will the read.
 func (l *link) timeRead(deadline time.Time) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch left := time.Until(l.lingerEnd); {
-	case l.isCutOff:
+	case l.isClosed:
 	case !l.lingerEnd.IsZero():
 		_ = l.control.SetReadDeadline(time.Now().Add(min(left, lingerPause)))
 	case l.isReadTimed:
@@ -72,7 +93,7 @@ func (l *link) timeRead(deadline time.Time) {
 // discardBody reads to the end of the body, so that a caller who sends everything first gets to read the response.
 func (l *link) discardBody() { _, _ = io.Copy(io.Discard, l) }
 
-// linger says that the response is whole, and lets reads go on for up to the given time.
+// linger says that the body is no longer wanted, and lets reads go on for up to the given time.
 func (l *link) linger(longest time.Duration) {
 	if l.isBodyEnded.Load() {
 		return
@@ -94,8 +115,8 @@ func (l *link) write(b []byte) error {
 	if l.isImpatient && l.mayBeSendingFirst() {
 		patience = min(patience, unreadPatience)
 	}
-	l.timeWrite(time.Now().Add(patience))
-	defer l.timeWrite(time.Time{})
+	l.timeWrite(patience)
+	defer l.timeWrite(0)
 	defer l.account.WaitForReader()()
 	if _, err := l.response.Write(b); err != nil {
 		return err
@@ -104,29 +125,38 @@ func (l *link) write(b []byte) error {
 	return l.control.Flush()
 }
 
-func (l *link) timeWrite(deadline time.Time) {
+// lastWords is how long a write may take once its request has been evicted.
+const lastWords = 500 * time.Millisecond
+
+// timeWrite sets the time that a write has from now, or with 0 lifts that.
+func (l *link) timeWrite(patience time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !l.isCutOff {
-		_ = l.control.SetWriteDeadline(deadline)
+	l.isWriting = patience > 0
+	switch {
+	case !l.isWriting:
+		_ = l.control.SetWriteDeadline(time.Time{})
+	case l.isCutOff:
+		_ = l.control.SetWriteDeadline(time.Now().Add(lastWords))
+	default:
+		_ = l.control.SetWriteDeadline(time.Now().Add(patience))
 	}
 }
 
-// cutOff ends any read at once, and leaves a moment to say why.
+// cutOff soon ends any read or write that the caller keeps waiting.
 func (l *link) cutOff() {
-	const lastWords = 500 * time.Millisecond
+	l.linger(endlessBodyLinger)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !l.isCutOff {
-		_ = l.control.SetReadDeadline(time.Now())
+	l.isCutOff = true
+	if l.isWriting {
 		_ = l.control.SetWriteDeadline(time.Now().Add(lastWords))
 	}
-	l.isCutOff = true
 }
 
-// close keeps a late cutOff from touching a connection that has gone on to another request.
+// close keeps a late cutOff from touching the connection.
 func (l *link) close() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.isCutOff = true
+	l.isClosed = true
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"strings"
 
@@ -90,7 +91,7 @@ func (r *requestReader) readMessage(ctx context.Context) (string, error) {
 	}
 	var text strings.Builder
 	var value scanner
-	for hasEnded, isAdmitted := false, false; !hasEnded; {
+	for hasEnded, room := false, freeBytes; !hasEnded; {
 		next, err := r.peek(ctx)
 		if errors.Is(err, io.EOF) {
 			return text.String(), nil // Parsing will say what is missing.
@@ -99,11 +100,10 @@ func (r *requestReader) readMessage(ctx context.Context) (string, error) {
 		}
 		var length int
 		length, hasEnded = value.scan(next)
-		if text.Len()+length > freeBytes && !isAdmitted {
-			if err := r.admit(ctx, text.Len()); err != nil {
+		if text.Len()+length > room {
+			if room, err = r.makeRoom(ctx, text.Len()); err != nil {
 				return "", err
 			}
-			isAdmitted = true
 		}
 		text.Write(next[:length])
 		r.take(length)
@@ -117,14 +117,20 @@ func (r *requestReader) readMessage(ctx context.Context) (string, error) {
 	return text.String(), nil
 }
 
-// admit waits for room for the longest that the message can be, given how much of it has been read.
-func (r *requestReader) admit(ctx context.Context, readBytes int) error {
-	r.job.Pause()
-	bytes := int64(r.config.MessageBytes)
-	if r.left >= 0 {
-		bytes = min(bytes, int64(readBytes)+r.left)
+// makeRoom is given how much of a message has been read, and returns how long that may now grow. While there
+// is plenty of room it takes a little more. Otherwise it waits for room for the longest that the message can be.
+func (r *requestReader) makeRoom(ctx context.Context, readBytes int) (room int, err error) {
+	// A buffer that grows has up to a quarter to spare.
+	memoryFor := func(bytes int64) int64 { return bytes + bytes/4 }
+	if room = readBytes + 2*freeBytes; r.account.Advance(memoryFor(int64(room))) {
+		return room, nil
 	}
-	return r.account.Admit(ctx, bytes+bytes/4) // A buffer that grows has up to a quarter to spare.
+	rest := int64(r.config.MessageBytes - readBytes)
+	if r.left >= 0 {
+		rest = min(rest, r.left)
+	}
+	r.job.Pause()
+	return math.MaxInt, r.account.Admit(ctx, memoryFor(max(rest, freeBytes)))
 }
 
 func (r *requestReader) checkEnd(ctx context.Context) error {
@@ -158,6 +164,9 @@ func (r *requestReader) skipSpace(ctx context.Context) error {
 
 // peek returns at least one byte that has not been taken. It stops as soon as a message is too large.
 func (r *requestReader) peek(ctx context.Context) ([]byte, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	if r.taken > r.config.MessageBytes+freeBytes {
 		return nil, tooLarge(r.config)
 	}

@@ -9,6 +9,10 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"google.golang.org/grpc/peer"
+
+	"github.com/knightly/knightly/internal/rpc"
 )
 
 func inEachVersion(t *testing.T, test func(t *testing.T, s *site, isHTTP2 bool)) {
@@ -146,7 +150,7 @@ func TestCallerWhoHasShownThatItReadsMayPause(t *testing.T) {
 		long := `{"id": "` + strings.Repeat("x", 1000) + `",` + query[1:]
 		chunk := `{"queries": [` + strings.Repeat(long+",", items-1) + long + "]}"
 		chunks := socketBytes/len(chunk) + 30
-		conn := s.beginBatch(chunks*len(chunk))
+		conn := s.beginBatch(chunks * len(chunk))
 		go io.WriteString(conn, strings.Repeat(chunk, chunks)) //nolint:errcheck // The answers show it.
 		if got := readResponse(&restingReader{conn, socketBytes + messageBytes}); answersIn(got) != chunks*items {
 			t.Errorf("got %d answers, ending in %s", answersIn(got), got[len(got)-300:])
@@ -175,12 +179,90 @@ func TestSlowSenderKeepsItsRoomOnlyWhileNobodyWaits(t *testing.T) {
 		}
 
 		slow := trickle()
-		time.Sleep(2 * time.Second)
+		time.Sleep(10 * time.Second)
 		start := time.Now()
 		if got := s.post(s.client(false), "SolveBatch", chunk); answersIn(got) != 2900 || time.Since(start) > time.Second {
 			t.Errorf("after %v the other got %.300s", time.Since(start), got)
 		}
 		wantAll(t, <-slow, "429", "Retry-After: 1")
+	})
+}
+
+func TestStalledUploadsDoNotHoldUpASmallOne(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, start := newSite(t), time.Now()
+		_, _ = io.WriteString(s.beginBatch(1<<20), chunkOf(2900)[:200_000])
+		synctest.Wait()
+		if got := s.post(s.client(false), "SolveBatch", chunkOf(200)); answersIn(got) != 200 || time.Since(start) > 0 {
+			t.Errorf("after %v it got %.300s", time.Since(start), got)
+		}
+	})
+}
+
+func TestHTTP2CallerWithALengthIsAnsweredIfItWaitsOrAsksForHeartbeats(t *testing.T) {
+	for header, longestWait := range map[string]time.Duration{"Other": 2 * longestSilence, rpc.HeartbeatHeader: 0} {
+		synctest.Test(t, func(t *testing.T) {
+			s, start := newSite(t), time.Now()
+			body, requests := io.Pipe()
+			defer requests.Close()
+			request := s.request(http.MethodPost, servicePath+"SolveBatch", body, header, "true")
+			request.ContentLength = 1 << 20
+			go io.WriteString(requests, chunkOf(1000)) //nolint:errcheck // The answer shows it.
+			response, err := s.client(true).Do(request)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer response.Body.Close()
+			if line, _ := bufio.NewReader(response.Body).ReadString('\n'); answersIn(line) != 1000 || time.Since(start) > longestWait {
+				t.Errorf("with %s it got %d answers after %v", header, answersIn(line), time.Since(start))
+			}
+		})
+	}
+}
+
+func TestUnreadAnswersAreCharged(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newSite(t)
+		_, _ = io.WriteString(s.beginBatch(2<<20), strings.Repeat(chunkOf(1000), 12))
+		synctest.Wait()
+		if held := s.heldBytes(); held < unreadBytes/2 {
+			t.Errorf("%d bytes are held", held)
+		}
+	})
+}
+
+func TestARequestThatIsStillComingCountsAsACall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newSite(t)
+		conn, _ := s.listener.Dial()
+		_, _ = io.WriteString(conn, "POST "+servicePath+"SolveQuery HTTP/1.1\r\nHost: knightly\r\nContent-Length: 9\r\n\r\n")
+		synctest.Wait()
+		if _, calls, _ := s.meter.Used(); calls != 1 {
+			t.Errorf("%d calls are counted", calls)
+		}
+	})
+}
+
+func TestAChunkWaitsForMemoryAndTheNextForItsAnswer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newSite(t)
+		other := s.meter.OpenAccount(peer.NewContext(t.Context(), &peer.Peer{}), func() {}).NewJob()
+		// The first chunk is small, and needs memory only for its search.
+		const slow = `{"queries": [{"betza": "(9,8)", "start": {"row": 0, "column": 0}, "target": {"row": 9, "column": 8}}]}`
+		for _, body := range []string{chunkOf(1000), slow + chunkOf(1000)} {
+			_ = other.Reserve(t.Context(), 4*messageBytes)
+			var calls sync.WaitGroup
+			calls.Go(func() {
+				request := s.request(http.MethodPost, servicePath+"SolveBatch", strings.NewReader(body), rpc.HeartbeatHeader, "true")
+				wantAll(t, s.do(s.client(false), request), `"moves":"7"`)
+			})
+			time.Sleep(5 * rpc.HeartbeatInterval)
+			if waiting := s.service.Usage().WaitingForMemory; waiting != 1 {
+				t.Errorf("%d wait for memory", waiting)
+			}
+			other.Unreserve()
+			calls.Wait()
+		}
 	})
 }
 

@@ -26,7 +26,7 @@ type Account struct {
 	caller string
 	evict  func()
 
-	slot, reading, responses admission.Hold
+	slot, advance, reading, responses admission.Hold
 
 	forRequest, forReader wait
 	lag                   time.Duration // by which the caller is behind slowestSender; only the goroutine that reads uses it
@@ -47,11 +47,11 @@ type accounts struct {
 	byID   sync.Map
 }
 
-// link tells the account of a relayed call about it.
-func (s *accounts) link(c *call, header metadata.MD) {
+// attach tells the account of a relayed call about it.
+func (s *accounts) attach(c *call, header metadata.MD) {
 	for _, id := range header[accountHeader] {
 		if account, isOpen := s.byID.Load(id); isOpen {
-			account.(*Account).link(c)
+			account.(*Account).attach(c)
 		}
 	}
 }
@@ -62,6 +62,7 @@ func (m *Meter) OpenAccount(ctx context.Context, evict func()) *Account {
 	a := &Account{meter: m, from: from.Addr, caller: m.nameCaller(ctx), evict: evict}
 	a.id = strconv.FormatInt(m.accounts.opened.Add(1), 10)
 	a.slot = m.calls.NewHold(a.caller, a)
+	a.advance = m.bytes.NewHold(a.caller, a)
 	a.reading, a.responses = m.bytes.NewHold(a.caller, a), m.bytes.NewHold(a.caller, a)
 	m.accounts.byID.Store(a.id, a)
 	return a
@@ -71,14 +72,15 @@ func (m *Meter) OpenAccount(ctx context.Context, evict func()) *Account {
 func (a *Account) Close() {
 	a.meter.accounts.byID.Delete(a.id)
 	a.slot.Release()
-	a.reading.Release()
+	a.EndReading()
 	a.responses.Release()
 }
 
 // Waiting implements admission.Holder.
 func (a *Account) Waiting() (admission.Wait, time.Time) {
 	if a.isReadingAhead.Load() {
-		return waitingFor(new(wait), &a.forRequest)
+		var notWaiting wait
+		return waitingFor(&notWaiting, &a.forRequest)
 	}
 	return waitingFor(&a.forReader, &a.forRequest)
 }
@@ -113,7 +115,7 @@ func (a *Account) Relay(ctx context.Context) context.Context {
 	return metadata.AppendToOutgoingContext(ctx, accountHeader, a.id)
 }
 
-func (a *Account) link(c *call) {
+func (a *Account) attach(c *call) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.call = c
@@ -145,7 +147,10 @@ func (a *Account) Outcome(err error) error {
 	return cmp.Or(a.refusal, err)
 }
 
-// Admit waits for the caller's turn to read a message into the given memory, which it holds until EndReading.
+// Advance sets the memory of the start of a message, if there is plenty of room.
+func (a *Account) Advance(bytes int64) bool { return a.advance.Advance(bytes) }
+
+// Admit waits for the caller's turn to read the rest of a message into the given memory.
 func (a *Account) Admit(ctx context.Context, bytes int64) error {
 	if !a.reading.Admit(ctx, bytes) {
 		return cmp.Or(ctx.Err(), rpc.ErrEvicted)
@@ -154,11 +159,15 @@ func (a *Account) Admit(ctx context.Context, bytes int64) error {
 	return nil
 }
 
-// EndReading undoes Admit.
-func (a *Account) EndReading() { a.reading.Release() }
+// EndReading undoes Advance and Admit.
+func (a *Account) EndReading() {
+	a.advance.Release()
+	a.reading.Release()
+	a.lag = 0
+}
 
 // slowestSender is the pace, in bytes a second, that a caller must keep up for its room to be safe from others who wait.
-const slowestSender = 256 << 10
+const slowestSender = 64 << 10
 
 // WaitForRequest says that the caller has yet to send, until stop is told how many bytes it sent.
 // A caller who trickles never keeps one read waiting for long, so the time that it loses adds up.

@@ -126,7 +126,7 @@ func (m *Meter) startCall(ctx context.Context, info *tap.Info) (context.Context,
 	}
 	c.conn.add(c)
 	if _, isRelayed := c.conn.raw.(relayed); isRelayed {
-		m.accounts.link(c, info.Header)
+		m.accounts.attach(c, info.Header)
 	}
 	return context.WithValue(ctx, callKey{}, c), nil
 }

@@ -23,8 +23,8 @@ type Pool struct {
 	holds   map[*Hold]struct{}
 	taken   int64 // holds so far, for telling the newest
 
-	queue    []*Hold // that wait in Admit, in the order of their turns
-	admitted int64   // the part of used that Admit gave
+	queue []*Hold           // that wait in Admit, in the order of their turns
+	given [grantKinds]int64 // the parts of used
 }
 
 // NewPool returns an empty pool.
@@ -76,8 +76,8 @@ type Hold struct {
 	evicted  bool
 	awaiting bool
 
-	isAdmitted bool          // Its amount came from Admit.
-	mayBeNext  chan struct{} // This wakes it in Admit.
+	grant     grantKind
+	mayBeNext chan struct{} // This wakes it in Admit.
 }
 
 // stall returns what h's holder has been waiting for, if that is StallTime or more.
@@ -184,9 +184,9 @@ func (p *Pool) evict(evicted []*Hold, victim *Hold) []*Hold {
 }
 
 func (p *Pool) set(h *Hold, amount int64) {
-	if h.isAdmitted {
-		p.admitted += amount - h.amount
-		h.isAdmitted = amount > 0
+	p.given[h.grant] += amount - h.amount
+	if amount == 0 {
+		h.grant = taken
 	}
 	if amount < h.amount {
 		p.wakeNext()
@@ -216,7 +216,7 @@ func (p *Pool) victimFor(h *Hold, amount int64) *Hold {
 			continue
 		}
 		c := candidate{hold: other, callerAmount: p.callers[other.caller], stalled: other.stall()}
-		if other.isAdmitted && c.stalled == NotWaiting {
+		if other.grant != taken && c.stalled == NotWaiting {
 			continue
 		}
 		outweighs := c.callerAmount > wanted || c.callerAmount == wanted && c.stalled == ToSend

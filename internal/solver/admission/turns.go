@@ -9,6 +9,36 @@ import (
 // Some holds can ask before they take, and are sure to end soon if their callers keep up: the memory into which a
 // request is read, for one. To evict such a hold would waste its work, and in a crowd of equals none would finish.
 // So they are admitted instead. They wait their callers' turns, and have at most half of the pool between them.
+//
+// Such a hold may not know how much it will need, or may need it only slowly, and to admit each for the most
+// would keep others waiting beside empty room. So it may first grow by advances, from another quarter of the pool.
+
+// A grantKind says how a hold got its amount.
+type grantKind int
+
+const (
+	taken grantKind = iota
+	advanced
+	admitted
+
+	grantKinds
+)
+
+// Advance makes h, which is empty or has had only advances, hold the given amount if there is plenty of room.
+// The more it asks for, the more must be left for others. Like an admitted hold, it is evicted only if its caller stalls.
+func (h *Hold) Advance(amount int64) bool {
+	const roomLeftPerAmount = 3
+	p := h.pool
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	more := amount - h.amount
+	if h.evicted || p.used+more > p.capacity || p.given[advanced]+more+roomLeftPerAmount*amount > p.capacity/4 {
+		return false
+	}
+	h.grant = advanced
+	p.set(h, amount)
+	return true
+}
 
 // Admit waits for the turn of h's caller, and then makes h, which must be empty, hold the given amount.
 // Until it is released, h is evicted only if its caller stalls. Admit fails only if ctx ends, or h has been evicted.
@@ -63,7 +93,7 @@ func (p *Pool) admit(h *Hold, amount int64) (evicted []*Hold, isNext, isAdmitted
 	if p.queue[0] != h {
 		return nil, false, false
 	}
-	for p.admitted+amount > p.capacity/2 {
+	for p.given[admitted]+amount > p.capacity/2 {
 		victim := p.stalledAdmission()
 		if victim == nil {
 			return evicted, true, false
@@ -74,7 +104,7 @@ func (p *Pool) admit(h *Hold, amount int64) (evicted []*Hold, isNext, isAdmitted
 	if !hasRoom {
 		return evicted, true, false
 	}
-	h.isAdmitted = true
+	h.grant = admitted
 	p.set(h, amount)
 	p.sendToBack(h.caller)
 	return evicted, true, true
@@ -83,7 +113,7 @@ func (p *Pool) admit(h *Hold, amount int64) (evicted []*Hold, isNext, isAdmitted
 // stalledAdmission needs p.mu, as do sendToBack and wakeNext.
 func (p *Pool) stalledAdmission() *Hold {
 	for h := range p.holds {
-		if h.isAdmitted && h.stall() != NotWaiting {
+		if h.grant == admitted && h.stall() != NotWaiting {
 			return h
 		}
 	}

@@ -84,3 +84,19 @@ func TestWaiterWhoLeavesLetsTheNextGo(t *testing.T) {
 		}
 	})
 }
+
+func TestAdvancesLeaveRoomForSmallerOnes(t *testing.T) {
+	pool := NewPool(400)
+	var holds [4]Hold
+	for i := range holds {
+		holds[i] = pool.NewHold("a", patientHolder{})
+	}
+	granted := []bool{holds[0].Advance(26), holds[0].Advance(25), holds[1].Advance(19), holds[1].Advance(18), holds[2].Advance(14)}
+	if want := []bool{false, true, false, true, true}; !slices.Equal(granted, want) {
+		t.Errorf("got %v, want %v", granted, want)
+	}
+	other := pool.NewHold("b", patientHolder{})
+	if other.Resize(350) || !other.Resize(343) || holds[3].Advance(1) {
+		t.Errorf("%d of 400 is in use", pool.Used())
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"sync"
 	"syscall"
@@ -179,6 +180,29 @@ func TestNothingIsParsedOrDescribedWithoutAToken(t *testing.T) {
 	}
 	if text := get(t, s.web, "/openapi.json"); !strings.Contains(text, "a bearer token is required") {
 		t.Errorf("got %.100s", text)
+	}
+}
+
+func TestWorkStopsWhenAnHTTPCallerHangsUpWithChunksUnread(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux says that a peer has hung up before all is read")
+	}
+	s := startSite(t)
+	// These proofs would take minutes in all.
+	var body string
+	for i := range 40 {
+		body += fmt.Sprintf(`{"betza": "(8,7)%d", "start": {"row": 0, "column": 0}, "target": {"row": 5, "column": 5}},`, 20+i)
+	}
+	body = `{"queries": [` + body + `{}]}` + strings.Repeat("\n{}", 10_000)
+	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", s.web)
+	must(t, err)
+	_, err = fmt.Fprintf(conn, "POST /knightly.v1.SolverService/SolveBatch HTTP/1.1\r\nHost: knightly\r\nContent-Length: %d\r\n\r\n%s", len(body), body)
+	must(t, err)
+	s.awaitMetrics(t, `knightly_open{kind="streams"}`)
+	must(t, conn.Close())
+	eventually(t, "the stream has ended", func() bool { return scrape(t, s.admin)[`knightly_open{kind="streams"}`] == 0 })
+	if chunks := scrape(t, s.admin)["knightly_chunk_seconds_count"]; chunks != 0 {
+		t.Errorf("%v chunks were answered for nobody", chunks)
 	}
 }
 

@@ -14,6 +14,9 @@ func quote(value gjson.Result) string {
 	if value.Type == gjson.String {
 		return fault.Quote(value.Str)
 	}
+	if value.Type != gjson.JSON && len(value.Raw) <= len("-9223372036854775808") {
+		return value.Raw
+	}
 	return fault.Quote(value.Raw)
 }
 
@@ -38,7 +41,7 @@ func notAMessage(value gjson.Result, described protoreflect.MessageDescriptor, p
 	if described.Name() == "Square" {
 		return fault.New(fault.Malformed, path, `%s is not a square, which looks like {"row": 1, "column": 1}`, quote(value))
 	}
-	return fault.New(fault.Malformed, path, "%s is not an object; a %s has the keys: %s",
+	return fault.New(fault.Malformed, path, "%s is not an object; the keys of %s are: %s",
 		quote(value), described.Name(), keysOf(described))
 }
 
