@@ -6,9 +6,9 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/admission"
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/rpc/serverside"
-	"github.com/knightly/knightly/internal/solver/admission"
 )
 
 // Register is pb.RegisterSolverServiceServer with a faster SolveBatch, which

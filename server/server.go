@@ -16,10 +16,10 @@ import (
 	_ "google.golang.org/grpc/encoding/gzip" // accept compressed calls
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/admission"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/solver"
-	"github.com/knightly/knightly/internal/solver/admission"
 )
 
 // Config configures a Server. Its zero value is ready to use.

@@ -3,9 +3,9 @@ package solver
 import (
 	"context"
 
+	"github.com/knightly/knightly/internal/admission"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
-	"github.com/knightly/knightly/internal/solver/admission"
 	"github.com/knightly/knightly/internal/solver/lattice"
 )
 

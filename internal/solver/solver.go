@@ -8,9 +8,9 @@ import (
 	"hash/maphash"
 	"runtime"
 
+	"github.com/knightly/knightly/internal/admission"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
-	"github.com/knightly/knightly/internal/solver/admission"
 	"github.com/knightly/knightly/internal/solver/lattice"
 	"github.com/knightly/knightly/internal/solver/orthodox"
 	"github.com/knightly/knightly/internal/solver/search"

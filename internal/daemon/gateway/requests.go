@@ -13,11 +13,11 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/knightly/knightly/internal/admission"
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/daemon/gateway/transcode"
 	"github.com/knightly/knightly/internal/daemon/transit"
 	"github.com/knightly/knightly/internal/rpc"
-	"github.com/knightly/knightly/internal/solver/admission"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/knightly/knightly/internal/admission"
 	"github.com/knightly/knightly/internal/daemon/gateway/transcode"
-	"github.com/knightly/knightly/internal/solver/admission"
 )
 
 // A responseWriter writes encoded messages as JSON. It makes the text as the

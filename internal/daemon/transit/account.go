@@ -12,8 +12,8 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/peer"
 
+	"github.com/knightly/knightly/internal/admission"
 	"github.com/knightly/knightly/internal/rpc"
-	"github.com/knightly/knightly/internal/solver/admission"
 )
 
 // An Account is what a gateway's request holds in its caller's name: the place of a call, room to read

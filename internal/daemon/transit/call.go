@@ -5,8 +5,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/knightly/knightly/internal/admission"
 	"github.com/knightly/knightly/internal/rpc"
-	"github.com/knightly/knightly/internal/solver/admission"
 )
 
 // A call is one stream of a connection, from its headers until gRPC has let go of

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/net/http2"
 
-	"github.com/knightly/knightly/internal/solver/admission"
+	"github.com/knightly/knightly/internal/admission"
 )
 
 // bufferBytes is the size of a connection's buffer in each direction. A smaller

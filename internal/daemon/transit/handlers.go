@@ -7,8 +7,8 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/knightly/knightly/internal/admission"
 	"github.com/knightly/knightly/internal/rpc"
-	"github.com/knightly/knightly/internal/solver/admission"
 )
 
 // Registrar returns a registrar whose services tell the meter what they receive and send.

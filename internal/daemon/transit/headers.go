@@ -3,9 +3,9 @@ package transit
 import (
 	"sync/atomic"
 
+	"github.com/knightly/knightly/internal/admission"
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/rpc"
-	"github.com/knightly/knightly/internal/solver/admission"
 )
 
 const (

@@ -19,8 +19,8 @@ import (
 	"google.golang.org/grpc/peer"
 	"google.golang.org/grpc/tap"
 
+	"github.com/knightly/knightly/internal/admission"
 	"github.com/knightly/knightly/internal/rpc"
-	"github.com/knightly/knightly/internal/solver/admission"
 )
 
 // Limits are what a Meter allows, over all callers.

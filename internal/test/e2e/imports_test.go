@@ -10,17 +10,18 @@ import (
 
 // mayImport gives, for each group of packages, the other groups that it may import.
 var mayImport = map[string][]string{
-	"gen":              {},
-	"internal/chess":   {},
-	"internal/command": {},
-	"internal/solver":  {"internal/chess"},
-	"internal/rpc":     {"internal/chess", "gen"},
-	"client":           {"internal/chess", "gen", "internal/rpc"},
-	"server":           {"internal/chess", "gen", "internal/rpc", "internal/solver"},
-	"internal/cli":     {"internal/chess", "gen", "internal/rpc", "internal/command", "client", "server"},
-	"internal/daemon":  {"internal/chess", "gen", "internal/rpc", "internal/solver", "internal/command", "server"},
-	"client/cmd":       {"internal/cli"},
-	"server/cmd":       {"internal/daemon"},
+	"gen":                {},
+	"internal/chess":     {},
+	"internal/command":   {},
+	"internal/admission": {},
+	"internal/solver":    {"internal/chess", "internal/admission"},
+	"internal/rpc":       {"internal/chess", "gen"},
+	"client":             {"internal/chess", "gen", "internal/rpc"},
+	"server":             {"internal/chess", "gen", "internal/rpc", "internal/admission", "internal/solver"},
+	"internal/cli":       {"internal/chess", "gen", "internal/rpc", "internal/command", "client", "server"},
+	"internal/daemon":    {"internal/chess", "gen", "internal/rpc", "internal/admission", "internal/command", "server"},
+	"client/cmd":         {"internal/cli"},
+	"server/cmd":         {"internal/daemon"},
 }
 
 // mustNotLink gives what some packages must not depend on, however indirectly.
