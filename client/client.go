@@ -18,8 +18,8 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/calling/replicas"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/rpc/clientside/replicas"
 )
 
 // A Client calls a Knightly service. It is safe for concurrent use.

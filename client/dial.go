@@ -16,8 +16,8 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/keepalive"
 
+	"github.com/knightly/knightly/internal/calling/replicas"
 	"github.com/knightly/knightly/internal/rpc"
-	"github.com/knightly/knightly/internal/rpc/clientside/replicas"
 	"github.com/knightly/knightly/internal/rpc/loopback"
 	"github.com/knightly/knightly/internal/rpc/secrets"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/knightly/knightly/internal/rpc/clientside/replicas"
+	"github.com/knightly/knightly/internal/calling/replicas"
 )
 
 // hedge makes an attempt, and if that has not ended after delay also makes

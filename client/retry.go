@@ -10,8 +10,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/knightly/knightly/internal/calling/replicas"
 	"github.com/knightly/knightly/internal/rpc"
-	"github.com/knightly/knightly/internal/rpc/clientside/replicas"
 )
 
 // A retryPolicy has the time-outs and pauses for trying a call again.
