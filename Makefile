@@ -58,7 +58,7 @@ compat: build .bin/buf .bin/apidiff ## Check that nothing a release promised is 
 generate: .bin/buf .bin/protoc-gen-go ## Regenerate gen/, OpenAPI, and the descriptors for reflection
 	.bin/buf generate
 	go -C internal/tools/openapi run . '$(CURDIR)/$(OPENAPI).swagger.json' '$(CURDIR)/$(OPENAPI).openapi.json'
-	.bin/buf build --as-file-descriptor-set -o internal/daemon/descriptors/knightly.binpb
+	.bin/buf build --as-file-descriptor-set -o server/reflection/knightly.binpb
 
 fuzz: ## Run each fuzz target for FUZZTIME
 	@set -e; for file in $$(grep -rl --include='*_test.go' '^func Fuzz' .); do \

@@ -5,7 +5,9 @@
 //
 // Connect serves it in process instead, so that a Go program needs no daemon.
 //
-// It keeps no state that affects an answer, so any replica can answer any chunk.
+// The host must use grpc.Server.Serve. Under ServeHTTP, gRPC cannot end a call whose caller has stopped reading.
+//
+// The service keeps no state that affects an answer, so any replica can answer any chunk.
 package server
 
 import (

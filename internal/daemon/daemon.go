@@ -16,18 +16,15 @@ import (
 	"google.golang.org/grpc/health"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/keepalive"
-	"google.golang.org/grpc/reflection"
-	reflectionpb "google.golang.org/grpc/reflection/grpc_reflection_v1"
-	reflectionalphapb "google.golang.org/grpc/reflection/grpc_reflection_v1alpha"
+	grpcreflection "google.golang.org/grpc/reflection"
 
-	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/command"
-	"github.com/knightly/knightly/internal/daemon/descriptors"
 	"github.com/knightly/knightly/internal/daemon/gateway"
 	"github.com/knightly/knightly/internal/daemon/transit"
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/rpc/loopback"
 	"github.com/knightly/knightly/server"
+	"github.com/knightly/knightly/server/reflection"
 )
 
 type daemon struct {
@@ -73,23 +70,27 @@ func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
 	if err != nil {
 		return nil, err
 	}
-	resolver, err := descriptors.Resolver()
-	if err != nil {
-		return nil, err
-	}
 
 	d.host = grpc.NewServer(options...)
 	registrar := d.meter.Registrar(d.host)
 	d.service.Register(registrar)
-	d.health.SetServingStatus(pb.SolverService_ServiceDesc.ServiceName, healthpb.HealthCheckResponse_SERVING)
+	for service := range d.host.GetServiceInfo() {
+		d.health.SetServingStatus(service, healthpb.HealthCheckResponse_SERVING)
+	}
 	healthpb.RegisterHealthServer(registrar, d.health)
-	described := reflection.ServerOptions{Services: d.host, DescriptorResolver: resolver}
-	reflectionpb.RegisterServerReflectionServer(registrar, reflection.NewServerV1(described))
-	reflectionalphapb.RegisterServerReflectionServer(registrar, reflection.NewServer(described)) // for older tools
+	if err := reflection.Register(meteredHost{registrar, d.host}); err != nil {
+		return nil, err
+	}
 	if c.httpListen != "" {
 		d.gateway = d.newGateway()
 	}
 	return d, nil
+}
+
+// A meteredHost is the gRPC server, with its services registered through the meter.
+type meteredHost struct {
+	grpc.ServiceRegistrar
+	grpcreflection.ServiceInfoProvider
 }
 
 func (d *daemon) newGateway() *gateway.Gateway {

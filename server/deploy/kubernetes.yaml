@@ -24,6 +24,12 @@ metadata:
   name: knightlyd
 spec:
   replicas: 3
+  # The cluster's DNS caches a name for 30 s. An old pod is stopped only once
+  # its successor has been ready for longer, so clients never know only dead pods.
+  minReadySeconds: 40
+  strategy:
+    rollingUpdate:
+      maxUnavailable: 0
   selector:
     matchLabels:
       app.kubernetes.io/name: knightlyd
@@ -60,7 +66,7 @@ spec:
           lifecycle:
             preStop:
               sleep:
-                seconds: 5 # for DNS to drop the pod before it drains
+                seconds: 5 # for proxies to drop the pod before it drains
           resources:
             requests:
               cpu: "1"
