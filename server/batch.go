@@ -65,7 +65,7 @@ func (t typedFrames) send(encoded *rpc.Frame) error {
 
 func (st stream) answerChunks(frames frameStream) error {
 	out := startResponder(st, frames)
-	defer out.stop()
+	defer out.heartbeat.stop()
 	for {
 		var request *rpc.Frame
 		err := st.receive(func() (err error) {

@@ -31,6 +31,7 @@ type call struct {
 	isStream     bool // streamHold is not empty
 	memoryHold   admission.Hold
 	charged      int64 // what memoryHold holds
+	requestBytes int64 // what the request takes, if gRPC has decoded it
 	session      *solver.Session
 
 	mu    sync.Mutex

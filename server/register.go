@@ -17,22 +17,25 @@ import (
 // So interceptors see SolveBatch's messages as opaque values. They can still
 // authenticate, count and end its calls, but a policy, a validator or a logger
 // that looks for *pb.SolveBatchRequest never finds one: with any of those, use
-// pb.RegisterSolverServiceServer. The other four methods are typed either way.
+// pb.RegisterSolverServiceServer. The other methods are typed either way.
 func (s *Server) Register(registrar grpc.ServiceRegistrar) {
-	description := pb.SolverService_ServiceDesc
-	description.Streams = slices.Clone(description.Streams)
-	for i, stream := range description.Streams {
-		switch stream.StreamName {
-		case "SolveBatch":
-			description.Streams[i].Handler = s.handleRawBatch
-		case "MapDistances":
-			description.Streams[i].Handler = s.handleMap
-		}
-	}
-	registrar.RegisterService(&description, s)
+	registrar.RegisterService(s.adapted(pb.SolverService_ServiceDesc), s)
 	if host, hasCostlyWork := registrar.(gateSharer); hasCostlyWork {
 		host.ShareGate(s.solver.Gate())
 	}
+}
+
+// adapted returns a generated description with our own handlers for its streams.
+func (s *Server) adapted(description grpc.ServiceDesc) *grpc.ServiceDesc {
+	description.Streams = slices.Clone(description.Streams)
+	for i, stream := range description.Streams {
+		if stream.ClientStreams {
+			description.Streams[i].Handler = s.handleRawBatch // A batch is the only stream of requests.
+		} else {
+			description.Streams[i].Handler = s.limitedFromTheStart(stream.Handler)
+		}
+	}
+	return &description
 }
 
 // A gateSharer is a host whose own costly work takes turns with the service's, as knightlyd's work on JSON does.

@@ -2,7 +2,6 @@ package server
 
 import (
 	"sync"
-	"time"
 
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/rpc/serverside"
@@ -11,19 +10,18 @@ import (
 
 // A responder collects the results of one SolveBatch call, and sends them.
 //
-// If the caller asked for heartbeats, it sends those too: by their absence a caller
-// can tell a frozen server from a busy one, even through a proxy. If the caller
-// asked for progress, they come more often during a chunk, with its results so far.
+// If the caller asked for heartbeats, it sends those too. If the caller asked
+// for progress, they come more often during a chunk, with its results so far.
 type responder struct {
 	stream        stream
 	frames        frameStream
 	wantsProgress bool
 
-	sending    chan struct{} // held from taking a response to having sent it, which keeps them in order
-	failure    error         // of a send, whose results are then lost; guarded by sending
-	heartbeats *time.Ticker  // nil if there are none
-	stopping   chan struct{}
-	stopped    chan struct{}
+	heartbeat *heartbeat // nil if the caller wants none
+
+	// sending has an element from the taking of a response until it has been sent, which keeps responses in order.
+	sending chan struct{}
+	failure error // is the error of a send, whose results are then lost; sending guards it
 
 	// Of the chunk in hand. Both pointers are nil between chunks.
 	mu      sync.Mutex
@@ -35,23 +33,9 @@ type responder struct {
 func startResponder(st stream, frames frameStream) *responder {
 	r := &responder{stream: st, frames: frames, wantsProgress: st.hasHeader(rpc.ProgressHeader), sending: make(chan struct{}, 1)}
 	if r.wantsProgress || st.hasHeader(rpc.HeartbeatHeader) {
-		r.heartbeats = time.NewTicker(rpc.HeartbeatInterval)
-		r.stopping, r.stopped = make(chan struct{}), make(chan struct{})
-		go r.sendHeartbeats()
+		r.heartbeat = st.startHeartbeat(rpc.HeartbeatInterval, func(*heartbeat) error { return r.send(r.takeHeartbeat) })
 	}
 	return r
-}
-
-// stop returns once no heartbeat is being sent.
-func (r *responder) stop() {
-	if r.heartbeats == nil {
-		return
-	}
-	r.heartbeats.Stop()
-	close(r.stopping)
-	// A heartbeat may be stuck behind a caller who does not read. As a send, this wait is subject to the idle limit.
-	_ = r.stream.enter(sending)
-	<-r.stopped
 }
 
 // startChunk collects results in reply until endChunk.
@@ -60,7 +44,7 @@ func (r *responder) startChunk(tag string, reply *serverside.Reply) {
 	defer r.mu.Unlock()
 	r.tag, r.reply, r.session = tag, reply, r.stream.session
 	if r.wantsProgress {
-		r.heartbeats.Reset(rpc.ProgressInterval)
+		r.heartbeat.restart(rpc.ProgressInterval)
 	}
 }
 
@@ -73,7 +57,7 @@ func (r *responder) endChunk() {
 // forgetChunk needs r.mu.
 func (r *responder) forgetChunk() {
 	if r.wantsProgress && r.reply != nil {
-		r.heartbeats.Reset(rpc.HeartbeatInterval)
+		r.heartbeat.restart(rpc.HeartbeatInterval)
 	}
 	r.tag, r.reply, r.session = "", nil, nil
 }
@@ -101,20 +85,6 @@ func (r *responder) sendResults(more bool) error {
 // takeResults needs r.mu.
 func (r *responder) takeResults(more bool) *rpc.Frame {
 	return r.reply.Take(serverside.Envelope{Tag: r.tag, More: more, Queued: r.wantsProgress && r.session.HasWaited()})
-}
-
-func (r *responder) sendHeartbeats() {
-	defer close(r.stopped)
-	var err error
-	defer r.stream.server.recoverInto(r.stream.ctx, &err)
-	for err == nil {
-		select {
-		case <-r.heartbeats.C:
-			err = r.send(r.takeHeartbeat)
-		case <-r.stopping:
-			return
-		}
-	}
 }
 
 // takeHeartbeat needs r.mu.

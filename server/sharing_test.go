@@ -72,7 +72,7 @@ func TestCallerWhoNeverReadsIsCutOffWhenOthersNeedTheRoom(t *testing.T) {
 		for err == nil {
 			_, err = stuck.Recv()
 		}
-		wantStatus(t, err, codes.ResourceExhausted, "was not reading")
+		wantStatus(t, err, codes.ResourceExhausted, "was not keeping up")
 	})
 }
 

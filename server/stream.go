@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
@@ -22,6 +23,9 @@ type stream struct{ *call }
 // runStream runs work within the limits on streams. It ends the call early if it is
 // evicted, or if work waits for its caller for too long, or for a request during a drain.
 func (s *Server) runStream(ctx context.Context, work func(stream) error) error {
+	if st, isRunning := ctx.Value(streamKey{}).(stream); isRunning {
+		return work(st)
+	}
 	st := stream{s.startCall(ctx)}
 	defer st.cancel(nil)
 	done := make(chan error, 1)
@@ -53,6 +57,30 @@ func (s *Server) runStream(ctx context.Context, work func(stream) error) error {
 			idle.Reset(left)
 		}
 	}
+}
+
+// limitedFromTheStart returns a generated handler of one request, changed so that
+// its wait for that request is within the limits on streams too.
+func (s *Server) limitedFromTheStart(handle grpc.StreamHandler) grpc.StreamHandler {
+	return func(service any, call grpc.ServerStream) error {
+		return s.runStream(call.Context(), func(st stream) error { return handle(service, runningStream{call, st}) })
+	}
+}
+
+// A runningStream is a gRPC stream for which runStream has been called already.
+type runningStream struct {
+	grpc.ServerStream
+	running stream
+}
+
+type streamKey struct{}
+
+func (r runningStream) Context() context.Context {
+	return context.WithValue(r.ServerStream.Context(), streamKey{}, r.running)
+}
+
+func (r runningStream) RecvMsg(request any) error {
+	return r.running.receive(func() error { return r.ServerStream.RecvMsg(request) })
 }
 
 func (st stream) run(work func(stream) error) (err error) {

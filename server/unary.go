@@ -14,20 +14,18 @@ import (
 
 // SolveGame decides whether a pursuer catches a running pawn.
 func (s *Server) SolveGame(ctx context.Context, request *pb.SolveGameRequest) (*pb.SolveGameResponse, error) {
-	result, err := solveOne(ctx, s, chess.Game, request, request.GetGame(), new(rpc.Converter).Game)
-	if err != nil {
-		return nil, err
-	}
-	return &pb.SolveGameResponse{Result: result}, nil
+	return answerUnary(ctx, s, request, func(c *call) (*pb.SolveGameResponse, error) {
+		result, err := solveOne(c, chess.Game, request, request.GetGame(), new(rpc.Converter).Game)
+		return &pb.SolveGameResponse{Result: result}, err
+	})
 }
 
 // SolveQuery gives the fewest moves between two squares.
 func (s *Server) SolveQuery(ctx context.Context, request *pb.SolveQueryRequest) (*pb.SolveQueryResponse, error) {
-	result, err := solveOne(ctx, s, chess.Query, request, request.GetQuery(), new(rpc.Converter).Query)
-	if err != nil {
-		return nil, err
-	}
-	return &pb.SolveQueryResponse{Result: result}, nil
+	return answerUnary(ctx, s, request, func(c *call) (*pb.SolveQueryResponse, error) {
+		result, err := solveOne(c, chess.Query, request, request.GetQuery(), new(rpc.Converter).Query)
+		return &pb.SolveQueryResponse{Result: result}, err
+	})
 }
 
 type unaryRequest interface {
@@ -38,24 +36,12 @@ type unaryRequest interface {
 type unaryItem interface {
 	*pb.Game | *pb.Query
 	GetId() string
-	GetBoard() *pb.Board
 }
 
 // solveOne answers a request that has one item, which convert reads.
-func solveOne[Item unaryItem](ctx context.Context, s *Server, kind chess.Kind, request unaryRequest, item Item,
-	convert func(Item) (*chess.Question, *fault.Error),
-) (_ *pb.Result, err error) {
-	defer s.recoverInto(ctx, &err)
-	c := s.startCall(ctx)
-	defer c.cancel(nil)
-	defer c.end()
-	if err := c.startRequest(proto.Size(request)); err != nil {
-		return nil, err
-	}
-	if err := c.charge(rpc.DecodedBytes(item.GetBoard())); err != nil {
-		return nil, err
-	}
-
+func solveOne[Item unaryItem](
+	c *call, kind chess.Kind, request unaryRequest, item Item, convert func(Item) (*chess.Question, *fault.Error),
+) (*pb.Result, error) {
 	refuse := func(path string, invalid *fault.Error) error {
 		c.observe(kind, &tally{chess.Failed: 1})
 		return rpc.Refusal(path, invalid)
@@ -76,9 +62,8 @@ func solveOne[Item unaryItem](ctx context.Context, s *Server, kind chess.Kind, r
 		return nil, refuse(kind.String(), invalid)
 	}
 	if err != nil {
-		return nil, c.statusOf(err)
+		return nil, err
 	}
-	c.session.NoteAnswered()
 	var counts tally
 	counts[result.Outcome]++
 	c.observe(kind, &counts)

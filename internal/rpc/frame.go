@@ -13,14 +13,18 @@ import (
 // on any server and connection, and through Codec with one copy fewer.
 type Frame struct{ buffer mem.Buffer }
 
+// Buffers is the pool of frames' buffers. It has each power of two from 2 KiB to
+// 8 MiB, since gRPC's default pool would give a chunk of 300 KB a buffer of 1 MiB to clear.
+var Buffers, _ = mem.NewBinaryTieredBufferPool(11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23)
+
 // NewFrame returns the frame that appendMessage writes, which should need about size bytes.
 func NewFrame(size int, appendMessage func([]byte) []byte) *Frame {
 	if mem.IsBelowBufferPoolingThreshold(size) {
 		return &Frame{mem.SliceBuffer(appendMessage(make([]byte, 0, size)))}
 	}
-	bytes := sharedPool.Get(size)
+	bytes := Buffers.Get(size)
 	*bytes = appendMessage((*bytes)[:0])
-	return &Frame{mem.NewBuffer(bytes, &sharedPool)}
+	return &Frame{mem.NewBuffer(bytes, Buffers)}
 }
 
 // FrameOf returns a frame that holds message, which must not change.
@@ -55,7 +59,7 @@ func (f *Frame) Marshal() ([]byte, error) { return slices.Clone(f.Bytes()), nil 
 // Unmarshal keeps a copy of the message.
 func (f *Frame) Unmarshal(message []byte) error {
 	f.Reset()
-	f.buffer = mem.Copy(message, &sharedPool)
+	f.buffer = mem.Copy(message, Buffers)
 	return nil
 }
 
@@ -82,7 +86,7 @@ func (c codec) Marshal(message any) (mem.BufferSlice, error) {
 func (c codec) Unmarshal(data mem.BufferSlice, message any) error {
 	if f, ok := message.(*Frame); ok {
 		f.Reset()
-		f.buffer = data.MaterializeToBuffer(&sharedPool)
+		f.buffer = data.MaterializeToBuffer(Buffers)
 		return nil
 	}
 	return c.CodecV2.Unmarshal(data, message)

@@ -14,5 +14,5 @@ const (
 	ProgressInterval = 250 * time.Millisecond
 )
 
-// FirstMapHeartbeat is how soon a slow map shows that it is in hand, so that its caller does not also ask elsewhere.
-const FirstMapHeartbeat = 50 * time.Millisecond
+// FirstHeartbeat is how soon a slow stream of responses shows that it is in hand, so that its caller does not also ask elsewhere.
+const FirstHeartbeat = 50 * time.Millisecond

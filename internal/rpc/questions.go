@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
@@ -114,9 +115,20 @@ func (c *Converter) Piece(kind chess.Kind, name piecename.Name) (*chess.Piece, *
 // DecodedSquareBytes is the memory of one listed square, as a message and on its way into a board.
 const DecodedSquareBytes = 112
 
-// DecodedBytes returns about how much memory a board takes, as a message and as BoardOf returns it.
-func DecodedBytes(message *pb.Board) int64 {
-	return int64(DecodedSquareBytes*len(message.GetBlocked()) + 2*len(message.GetBlockedBitmap()))
+// DecodedBytes returns about how much memory a request takes, as a message and as the values that it is converted to.
+// Only its lists of squares and its bitmaps can be large.
+func DecodedBytes(message protoreflect.Message) (bytes int64) {
+	for field, value := range message.Range {
+		switch {
+		case field.IsList():
+			bytes += DecodedSquareBytes * int64(value.List().Len())
+		case field.Message() != nil:
+			bytes += DecodedBytes(value.Message())
+		case field.Kind() == protoreflect.BytesKind:
+			bytes += 2 * int64(len(value.Bytes()))
+		}
+	}
+	return bytes
 }
 
 // BoardOf returns the board that a message describes.

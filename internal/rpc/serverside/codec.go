@@ -6,21 +6,30 @@ import (
 	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/mem"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
-	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/rpc"
 )
 
 // spareMessages is how many incomplete squares an item may have, and still be told which is the first.
 const spareMessages = 1024
 
-// Codec returns rpc.Codec with rpc.Decode's guard on the service's own requests.
-// A chunk may have maxItems rows, and each may be incomplete.
-func Codec(maxItems int) encoding.CodecV2 { return codec{rpc.Codec, maxItems, new(sync.Mutex)} }
+// Codec returns rpc.Codec with rpc.Decode's guard on the request of each of the API's RPCs.
+// A chunk of a stream may have maxItems rows, and each may be incomplete.
+func Codec(maxItems int) encoding.CodecV2 {
+	c := codec{CodecV2: rpc.Codec, spareByRequest: map[protoreflect.MessageDescriptor]int{}, decodingLarge: new(sync.Mutex)}
+	for _, method := range rpc.Methods() {
+		c.spareByRequest[method.Input()] = spareMessages
+		if method.IsStreamingClient() {
+			c.spareByRequest[method.Input()] += 2 * maxItems
+		}
+	}
+	return c
+}
 
 type codec struct {
 	encoding.CodecV2
-	maxItems int
+	spareByRequest map[protoreflect.MessageDescriptor]int
 
 	// Even a valid request can decode to fifteen times its size, before the service
 	// can charge for it. So large ones are decoded one at a time.
@@ -28,12 +37,12 @@ type codec struct {
 }
 
 func (c codec) Unmarshal(data mem.BufferSlice, message any) error {
-	spare := spareMessages
-	switch message.(type) {
-	case *pb.SolveGameRequest, *pb.SolveQueryRequest, *pb.MapDistancesRequest, *pb.GetLimitsRequest:
-	case *pb.SolveBatchRequest:
-		spare += 2 * c.maxItems
-	default:
+	request, isTyped := message.(proto.Message)
+	if !isTyped {
+		return c.CodecV2.Unmarshal(data, message)
+	}
+	spare, isOurs := c.spareByRequest[request.ProtoReflect().Descriptor()]
+	if !isOurs {
 		return c.CodecV2.Unmarshal(data, message)
 	}
 
@@ -47,6 +56,6 @@ func (c codec) Unmarshal(data mem.BufferSlice, message any) error {
 		c.decodingLarge.Lock()
 		defer c.decodingLarge.Unlock()
 	}
-	rpc.Decode(frame.Bytes(), message.(proto.Message), spare)
+	rpc.Decode(frame.Bytes(), request, spare)
 	return nil
 }

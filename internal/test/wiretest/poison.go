@@ -11,7 +11,7 @@ import (
 // take back. A use after that then fails a test every time, and not only when
 // another call happens to get the buffer. Call it first in TestMain.
 func PoisonFreedBuffers() {
-	rpc.OnFree = poison
+	rpc.Buffers = poisoningPool{rpc.Buffers}
 	experimental.SetDefaultBufferPool(poisoningPool{mem.DefaultBufferPool()})
 }
 
