@@ -109,7 +109,7 @@ func (s *sectionSolver) solve() error {
 func (s *sectionSolver) solveSets() (items int, err error) {
 	var reachable, unreachable int
 	unsent := s.out.add(func(reply *serverside.Reply) {
-		reachable, unreachable = reply.AddSets(s.items, s.answered, solver.SetDistance)
+		reachable, unreachable = reply.AddSets(s.items, s.answered, solver.SetFormulaOn)
 	})
 	if reachable+unreachable == 0 {
 		return 0, nil
@@ -150,7 +150,7 @@ func (s *sectionSolver) write(items []serverside.Item) error {
 	return s.sendIfFull(unsent)
 }
 
-// sendIfFull charges for a response of so many bytes, and sends it if that is enough.
+// sendIfFull charges for a response of the given size, and sends it if that is enough.
 func (s *sectionSolver) sendIfFull(unsent int) error {
 	// Results are in a buffer with room to grow, and while they are sent in a frame too.
 	const copies = 3

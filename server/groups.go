@@ -2,7 +2,6 @@ package server
 
 import (
 	"errors"
-	"hash/maphash"
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
@@ -10,19 +9,17 @@ import (
 	"github.com/knightly/knightly/internal/solver"
 )
 
-// A group is the items of a section that share a search or a table. Solved in the
-// caller's order, groups could push each other's work out of the cache. So with
-// each item the rest of its group is solved early, and those results wait their turn.
+// With each costly item, the rest of its solver.Grouping's group is solved early, and those results wait their turn.
 
 // A groupedItem is what solveInGroups knows of an item ahead of its turn.
 type groupedItem struct {
-	next  int          // the group's next item, or 0
-	early chess.Result // if it has been solved; the outcome is otherwise chess.Failed
+	solver.Place
+	early chess.Result // is its result if it has been solved, and has the outcome chess.Failed otherwise
 }
 
 const (
-	// groupedItemBytes covers a groupedItem, its hashes, and their entries in the maps of groups.
-	groupedItemBytes = 112
+	// groupedItemBytes covers a groupedItem, and its part of the grouping.
+	groupedItemBytes = 56 + solver.GroupingBytes
 
 	// earlyRouteBytes bounds the routes that wait their turn.
 	earlyRouteBytes = 4 << 20
@@ -42,36 +39,20 @@ func (s *sectionSolver) solveInGroups() error {
 	return err
 }
 
-// findGroups links each unanswered item to the next that shares its work. An item
-// that could share either end's search joins the end that has more items.
+// findGroups gives each unanswered item its place.
 func (s *sectionSolver) findGroups() ([]groupedItem, error) {
-	// Keys are hashed to save memory. A collision only joins two groups.
-	seed, hashes, counts := maphash.MakeSeed(), make([][2]uint32, s.items.Len()), map[uint32]int32{}
+	grouping := solver.NewGrouping(s.items.Len())
 	for i := s.answered; i < s.items.Len(); i++ {
 		if err := s.ctx.Err(); err != nil {
 			return nil, err
 		}
-		item := s.read(i)
-		if item.Err != nil {
-			continue
-		}
-		keys, shares := solver.KeysOf(item.Question, s.chunk.Options)
-		for end := 0; shares && end < len(keys); end++ {
-			hashes[i][end] = uint32(maphash.Comparable(seed, keys[end])) | 1 // 0 is for an item that shares nothing
-			counts[hashes[i][end]]++
+		if item := s.read(i); item.Err == nil {
+			grouping.Add(i, item.Question, s.chunk.Options)
 		}
 	}
-
-	grouped, lastOfGroup := make([]groupedItem, len(hashes)), map[uint32]int{}
-	for i, ends := range hashes {
-		hash := ends[0]
-		if counts[ends[1]] > counts[hash] {
-			hash = ends[1]
-		}
-		if last, found := lastOfGroup[hash]; found && hash != 0 {
-			grouped[last].next = i
-		}
-		lastOfGroup[hash] = i
+	grouped := make([]groupedItem, s.items.Len())
+	for i, place := range grouping.Places() {
+		grouped[i].Place = place
 	}
 	return grouped, nil
 }
@@ -85,7 +66,7 @@ func (s *sectionSolver) answerNext(grouped []groupedItem) error {
 		s.groupBytes -= early.Route.Bytes()
 		return s.write(s.block[:1])
 	}
-	if err := s.solveItem(item); err != nil {
+	if err := s.solveItem(item, grouped[i].Place); err != nil {
 		return err
 	}
 	// Every group looks equally far ahead, so that the first leaves room for the others' routes.
@@ -99,11 +80,11 @@ func (s *sectionSolver) answerNext(grouped []groupedItem) error {
 // solveEarly solves the items of i's group that follow it, up to horizon or until their routes take too much room.
 func (s *sectionSolver) solveEarly(grouped []groupedItem, i, horizon int) error {
 	mostBytes := groupedItemBytes*int64(len(grouped)) + earlyRouteBytes
-	for grouped[i].next != 0 && grouped[i].next <= horizon && s.groupBytes < mostBytes {
-		next := grouped[i].next
-		grouped[i].next = 0
+	for grouped[i].Next != 0 && grouped[i].Next <= horizon && s.groupBytes < mostBytes {
+		next := grouped[i].Next
+		grouped[i].Next = 0
 		item := s.read(next)
-		if err := s.solveItem(item); err != nil {
+		if err := s.solveItem(item, grouped[next].Place); err != nil {
 			return err
 		}
 		grouped[next].early = item.Result
@@ -123,7 +104,7 @@ func (s *sectionSolver) read(i int) *serverside.Item {
 }
 
 // solveItem gives an item its result or its error. It fails only if the call must end.
-func (s *sectionSolver) solveItem(item *serverside.Item) error {
+func (s *sectionSolver) solveItem(item *serverside.Item, place solver.Place) error {
 	if item.Question == nil {
 		item.Result = chess.Result{}
 		return nil
@@ -135,7 +116,7 @@ func (s *sectionSolver) solveItem(item *serverside.Item) error {
 		}
 		return errDraining
 	}
-	err := s.session.SolveNext(s.ctx, item.Question, s.chunk.Options, &item.Result)
+	err := s.session.SolveNext(s.ctx, item.Question, s.chunk.Options, place, &item.Result)
 	if invalid, ok := errors.AsType[*fault.Error](err); ok {
 		item.Err = invalid
 		return nil

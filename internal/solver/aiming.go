@@ -6,7 +6,6 @@ import (
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/solver/budget"
-	"github.com/knightly/knightly/internal/solver/empty"
 	"github.com/knightly/knightly/internal/solver/search"
 	"github.com/knightly/knightly/internal/solver/sparse"
 )
@@ -15,51 +14,35 @@ import (
 const aimedShare = 16
 
 // bySearch answers on a board that can be searched whole, but tries first what costs less.
-func (s *Session) bySearch(ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result) error {
-	found, err := s.findOnBoard(ctx, q, options.Route)
+func (s *Session) bySearch(
+	ctx context.Context, q *chess.Question, options chess.Options, place Place, result *chess.Result,
+) error {
+	found, err := s.findOnBoard(ctx, q, place, options.Route)
 	if err != nil {
 		return err
 	}
-	return give(q, options, found, result)
+	return fillResult(q, options, found, result)
 }
 
-func (s *Session) findOnBoard(ctx context.Context, q *chess.Question, withRoute bool) (search.Found, error) {
+func (s *Session) findOnBoard(ctx context.Context, q *chess.Question, place Place, withRoute bool) (search.Found, error) {
 	probes, keys := search.Probes(q.Piece, q.Board), searchKeys(q)
-	isLarge := probes > smallProbes
-	// This comes before any kept search, because its routes are not the same.
-	if isLarge && q.Board.Empty() {
-		found, err := s.findByField(ctx, q, withRoute)
-		if !budget.GaveUp(err) {
-			return found, err
-		}
-	}
-	for end, key := range keys {
-		if _, isKept := s.cache.get(key); isKept {
+	for _, end := range []end{place.end, 1 - place.end} {
+		isGroupsOwn := end == place.end || place.sharers <= 1
+		if _, isKept := s.cache.get(keys[end]); isKept && isGroupsOwn {
 			return s.findByWholeSearch(ctx, q, end, withRoute)
 		}
 	}
-	if isLarge {
+	if probes > smallProbes {
 		found, err := s.findByAiming(ctx, q, withRoute)
 		if !budget.GaveUp(err) {
 			return found, err
 		}
 	}
-	end := fromStart
-	if sums := s.tally.add(keys, probes); sums[fromTarget] > sums[fromStart] {
-		end = fromTarget
+	end := place.end
+	if place.sharers <= 1 {
+		end = endFor(s.tally.add(keys, probes))
 	}
 	return s.findByWholeSearch(ctx, q, end, withRoute)
-}
-
-func (s *Session) findByField(ctx context.Context, q *chess.Question, withRoute bool) (found search.Found, err error) {
-	err = s.withTable(ctx, q, quickBudgets, func(known sparse.Solver) error {
-		field, err := empty.New(q.Piece, q.Board, q.From, known.Free, known.Meter)
-		if err == nil {
-			found, err = field.Find(q.To, withRoute)
-		}
-		return err
-	})
-	return found, err
 }
 
 // findByAiming gives up once it has spent about half the time of a whole search. If

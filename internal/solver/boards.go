@@ -12,20 +12,35 @@ import (
 
 func byBoardFormula(q *chess.Question, options chess.Options, result *chess.Result) error {
 	if !options.Route {
-		result.Answer, _ = empty.Formula(q.Piece, q.Board, q.From, q.To).Answer() // it is at most 10^18
+		result.Answer, _ = empty.Formula(q.Piece, q.Board, q.From, q.To).Answer() // It is at most 10^18, and so fits.
 		return nil
 	}
 	found, err := formulaRoute(q, q.To)
 	if err != nil {
 		return err
 	}
-	return give(q, options, found, result)
+	return fillResult(q, options, found, result)
 }
 
 // formulaRoute returns the route from q's start to target, for a piece and a board that have a formula.
 func formulaRoute(q *chess.Question, target chess.Square) (search.Found, error) {
-	field, _ := empty.New(q.Piece, q.Board, q.From, nil, budget.Unlimited(nil)) // a formula needs no work
+	field, _ := empty.New(q.Piece, q.Board, q.From, nil, budget.Unlimited(nil)) // A formula needs no work.
 	return field.Find(target, true)
+}
+
+func (s *Session) byEmptyBoard(ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result) error {
+	var found search.Found
+	err := s.withTable(ctx, q, quickBudgets, func(known sparse.Solver) error {
+		field, err := empty.New(q.Piece, q.Board, q.From, known.Free, known.Meter)
+		if err == nil {
+			found, err = field.Find(q.To, options.Route)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return fillResult(q, options, found, result)
 }
 
 func (s *Session) bySparseBoard(ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result) error {
@@ -35,31 +50,7 @@ func (s *Session) bySparseBoard(ctx context.Context, q *chess.Question, options 
 		return err
 	})
 	if err != nil {
-		return refuseOnBoard(q, err)
-	}
-	return give(q, options, found, result)
-}
-
-// give writes what was found into a result that is zero. If it cannot, it leaves the result so.
-func give(q *chess.Question, options chess.Options, found search.Found, result *chess.Result) error {
-	answer, err := found.Distance.Answer()
-	if err != nil {
 		return err
 	}
-	result.Answer = answer
-	if !options.WantsRouteOf(answer) {
-		return nil
-	}
-	return addRoute(q, found.Runs, result)
-}
-
-// addRoute gives a result the route that runs make from q's start. If it cannot, it leaves the result zero.
-func addRoute(q *chess.Question, runs []chess.Run, result *chess.Result) error {
-	route, err := chess.NewRoute(q.Piece, q.From, runs)
-	if err != nil {
-		*result = chess.Result{}
-		return err
-	}
-	result.Route = route
-	return nil
+	return fillResult(q, options, found, result)
 }

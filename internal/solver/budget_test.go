@@ -31,7 +31,7 @@ func TestPieceIsBuiltOnce(t *testing.T) {
 		callers.Go(func() {
 			session := s.Session(Caller{})
 			piece := parse(t, "(8,7)")
-			c, _ := session.compiled(t.Context(), piece, tableKey(piece))
+			c, _ := session.keptTable(t.Context(), piece, tableKey(piece))
 			tables[i] = c.table
 		})
 	}

@@ -29,8 +29,8 @@ var (
 // reservation allows for what work holds between one count of its memory and the next.
 func reservation(limit budget.Budget) int64 { return limit.Bytes * 5 / 4 }
 
-// within calls work with each budget in turn, until one is not exceeded. The work holds otherBytes besides.
-func (s *Session) within(ctx context.Context, budgets []budget.Budget, otherBytes int64, work func(*budget.Meter) error) (err error) {
+// runAdmitted calls work with each budget in turn, until one is not exceeded. The work holds otherBytes besides.
+func (s *Session) runAdmitted(ctx context.Context, budgets []budget.Budget, otherBytes int64, work func(*budget.Meter) error) (err error) {
 	for _, limit := range budgets {
 		// Where work needs more than there is, it has the room to itself: to refuse
 		// it would make an answer depend on the server.

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/solver/empty"
 	"github.com/knightly/knightly/internal/solver/pursuit"
 	"github.com/knightly/knightly/internal/solver/sparse"
@@ -24,20 +23,12 @@ func byPursuitFormula(game *chess.Question, options chess.Options, result *chess
 	return addRoute(game, append([]chess.Run{spareMoves}, found.Runs...), result)
 }
 
-func isPlayable(game *chess.Question) bool {
-	return max(game.Board.Rows(), game.Board.Columns()) <= chess.MaxPursuitSide
-}
-
-// byChase solves a game from the pursuer's distances. One that is tiny, or that those do not settle, is played out.
+// byChase solves a game from the pursuer's distances. If the game can be played out instead, it gives up early.
 func (s *Session) byChase(ctx context.Context, game *chess.Question, options chess.Options, result *chess.Result) error {
 	budgets := searchBudgets
-	if isPlayable(game) {
-		if pursuit.AnyProbes(game) <= tinyBudget.Probes/4 {
-			return s.byPlay(ctx, game, options, result)
-		}
+	if hasSureMethod(game) {
 		budgets = quickBudgets
 	}
-
 	var answer chess.Answer
 	var runs []chess.Run
 	err := s.withTable(ctx, game, budgets, func(known sparse.Solver) error {
@@ -47,16 +38,10 @@ func (s *Session) byChase(ctx context.Context, game *chess.Question, options che
 		}
 		return err
 	})
-	switch {
-	case err == nil:
-		return giveGame(game, options, answer, runs, result)
-	case !budget.GaveUp(err):
+	if err != nil {
 		return err
-	case isPlayable(game):
-		return s.byPlay(ctx, game, options, result)
-	default:
-		return refuseGame(game, err)
 	}
+	return fillGameResult(game, options, answer, runs, result)
 }
 
 func (s *Session) byPlay(ctx context.Context, game *chess.Question, options chess.Options, result *chess.Result) error {
@@ -68,13 +53,5 @@ func (s *Session) byPlay(ctx context.Context, game *chess.Question, options ches
 	if err != nil {
 		return err
 	}
-	return giveGame(game, options, answer, runs, result)
-}
-
-func giveGame(game *chess.Question, options chess.Options, answer chess.Answer, runs []chess.Run, result *chess.Result) error {
-	result.Answer = answer
-	if !options.WantsRouteOf(answer) {
-		return nil
-	}
-	return addRoute(game, runs, result)
+	return fillGameResult(game, options, answer, runs, result)
 }

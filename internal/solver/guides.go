@@ -11,21 +11,18 @@ import (
 	"github.com/knightly/knightly/internal/solver/sparse"
 )
 
-// tableFor returns the key of the table that guides a question on a board. Where a whole
+// guideKey returns the key of the table that guides a question on a board. Where a whole
 // search or a played game can answer, only a table that is quick to build is worth having.
-func tableFor(q *chess.Question) WorkKey {
+func guideKey(q *chess.Question) workKey {
 	key := tableKey(q.Piece)
-	key.isQuickTable = q.Board.Searchable()
-	if q.Kind == chess.Game {
-		key.isQuickTable = isPlayable(q)
-	}
+	key.isQuickTable = hasSureMethod(q)
 	return key
 }
 
-// withTable is within, for work that the distances of q's piece on the infinite board can guide.
+// withTable is runAdmitted, for work that the distances of q's piece on the infinite board can guide.
 func (s *Session) withTable(ctx context.Context, q *chess.Question, budgets []budget.Budget, work func(sparse.Solver) error) error {
-	key := tableFor(q)
-	kept, err := s.compiled(ctx, q.Piece, key)
+	key := guideKey(q)
+	kept, err := s.keptTable(ctx, q.Piece, key)
 	if err != nil {
 		return err
 	}
@@ -35,9 +32,9 @@ func (s *Session) withTable(ctx context.Context, q *chess.Question, budgets []bu
 	}
 	hasTable := kept.table != nil
 	if bytes > smallBytes {
-		kept.table = nil // or a wait could keep it alive after it is evicted
+		kept.table = nil // Otherwise a wait could keep it alive after it is evicted.
 	}
-	err = s.within(ctx, budgets, bytes, func(meter *budget.Meter) (err error) {
+	err = s.runAdmitted(ctx, budgets, bytes, func(meter *budget.Meter) (err error) {
 		table := kept.table
 		if hasTable && table == nil {
 			table, err = s.tableAgain(ctx, q.Piece, key)
@@ -55,7 +52,7 @@ func (s *Session) withTable(ctx context.Context, q *chess.Question, budgets []bu
 
 // tableAgain returns a table that has been built before, for work that has room for it. If the table
 // has been evicted since, this copy is not shared; a caller who tries again gets a build that is.
-func (s *Session) tableAgain(ctx context.Context, piece *chess.Piece, key WorkKey) (*lattice.Table, error) {
+func (s *Session) tableAgain(ctx context.Context, piece *chess.Piece, key workKey) (*lattice.Table, error) {
 	if kept, isKept := s.cache.get(key); isKept {
 		return kept.table, nil
 	}

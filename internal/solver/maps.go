@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/solver/empty"
+	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/solver/search"
 	"github.com/knightly/knightly/internal/solver/sparse"
 )
@@ -16,10 +16,14 @@ const squaresBetweenCheckpoints = 2048
 // lie on q's board, row by row from the bottom left. add must not wait, or keep its slice.
 func (s *Session) Map(ctx context.Context, q *chess.Question, window chess.Window, add func(moves []int64)) error {
 	defer s.Pause()
-	switch {
-	case q.Board == chess.Board{}, q.Board.Empty() && empty.HasFormula(q.Piece, q.Board):
-		return s.mapByFormula(ctx, q, window, add)
-	case q.Board.Searchable():
+	switch method, _ := methodFor(q, needMap); method {
+	case sparseBoard:
+		err := s.mapSparseBoard(ctx, q, window, add)
+		if budget.GaveUp(err) {
+			return refusalOf(q, err)
+		}
+		return err
+	case boardSearch:
 		return s.withSearch(ctx, q, (*search.Search).Complete, func(whole *search.Search) error {
 			return s.fillMap(ctx, window, add, func(first chess.Square, moves []int64) error {
 				searchedRow(whole, q.Board, first, moves)
@@ -27,12 +31,12 @@ func (s *Session) Map(ctx context.Context, q *chess.Question, window chess.Windo
 			})
 		})
 	default:
-		return refuseOnBoard(q, s.mapSparseBoard(ctx, q, window, add))
+		return s.mapByFormula(ctx, q, window, add)
 	}
 }
 
 func (s *Session) mapSparseBoard(ctx context.Context, q *chess.Question, window chess.Window, add func([]int64)) error {
-	var added int64 // stretches of rows, under budgets that then proved too small
+	var added int64 // This counts the stretches of rows that were added under a budget that then proved too small.
 	return s.withTable(ctx, q, searchBudgets, func(solver sparse.Solver) error {
 		if err := solver.Meter.Spend(window.Rows * window.Columns); err != nil {
 			return err
@@ -60,7 +64,7 @@ func (s *Session) mapByFormula(ctx context.Context, q *chess.Question, window ch
 	// The first answer builds any table that the others need.
 	each := *q
 	var result chess.Result
-	if err := s.SolveNext(ctx, &each, chess.Options{}, &result); err != nil {
+	if err := s.SolveNext(ctx, &each, chess.Options{}, Place{}, &result); err != nil {
 		return err
 	}
 	var tableBytes int64

@@ -3,72 +3,117 @@ package solver
 import (
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/solver/empty"
+	"github.com/knightly/knightly/internal/solver/orthodox"
+	"github.com/knightly/knightly/internal/solver/pursuit"
+	"github.com/knightly/knightly/internal/solver/search"
 )
+
+// This file makes every choice of how a question is answered. The other files only carry the choices out.
 
 // A method is a way of answering questions.
 type method uint8
 
 const (
-	orthodoxFormula method = iota // a set of orthodox pieces on the infinite empty board
-	pieceTable                    // any piece on the infinite empty board
-	boardFormula                  // some pieces on an empty bounded board
-	boardSearch                   // any piece on a board that can be searched whole
-	sparseBoard                   // any piece on any other board, where an answer can be proved
-	pursuitFormula                // the knight's game
-	pursuitChase                  // any other piece's game
+	noMethod        method = iota
+	orthodoxFormula        // answers for a set of orthodox pieces on the infinite empty board
+	pieceTable             // answers for any piece on the infinite empty board
+	boardFormula           // answers for some pieces on an empty bounded board
+	emptyBoard             // answers for most other pieces on an empty bounded board
+	boardSearch            // answers for any piece on a board that can be searched whole
+	sparseBoard            // answers for any piece on any other board, where an answer can be proved
+	pursuitFormula         // answers the knight's game
+	pursuitChase           // answers most other pieces' games, from their distances
+	playedGame             // answers any game that is small enough to play out
 )
 
-// methodFor returns the cheapest method that answers q exactly. It is the one
-// place that knows which method suits which piece and board.
-func methodFor(q *chess.Question, options chess.Options) method {
-	set := q.Piece.Set()
+// A need is what a caller wants to know.
+type need uint8
+
+const (
+	needAnswer need = iota
+	needRoute
+	needMap // The distance from the start to each square.
+)
+
+func needOf(options chess.Options) need {
+	if options.Route {
+		return needRoute
+	}
+	return needAnswer
+}
+
+// methodFor returns the cheapest method that can answer q exactly. If that
+// one may give up where another is sure to answer, it returns the other too.
+func methodFor(q *chess.Question, need need) (first, fallback method) {
 	switch {
-	case q.Kind == chess.Game && set == chess.Knight:
-		return pursuitFormula
 	case q.Kind == chess.Game:
-		return pursuitChase
+		return methodForGame(q)
 	case q.Board != chess.Board{}:
-		return methodOnBoard(q, options)
-	case set != 0 && !options.Route: // the formula gives no route
-		return orthodoxFormula
+		return methodOnBoard(q, need)
+	case q.Piece.Set() != 0 && need != needRoute:
+		return orthodoxFormula, noMethod
 	default:
-		return pieceTable
+		return pieceTable, noMethod
 	}
 }
 
-func methodOnBoard(q *chess.Question, options chess.Options) method {
+func methodOnBoard(q *chess.Question, need need) (first, fallback method) {
+	isEmpty := q.Board.Empty()
 	switch {
-	case q.Board.Empty() && empty.HasFormula(q.Piece, q.Board):
-		return boardFormula
-	case q.Board.Empty() && q.Piece.Set() != 0 && !options.Route && empty.IsClear(q.Piece, q.Board, q.From, q.To):
-		return boardFormula
-	case q.Board.Searchable():
-		return boardSearch
+	case isEmpty && empty.HasFormula(q.Piece, q.Board):
+		return boardFormula, noMethod
+	case isEmpty && need == needAnswer && q.Piece.Set() != 0 && empty.IsClear(q.Piece, q.Board, q.From, q.To):
+		return boardFormula, noMethod
+	case !q.Board.Searchable():
+		return sparseBoard, noMethod
+	case isEmpty && need != needMap && search.Probes(q.Piece, q.Board) > smallProbes:
+		return emptyBoard, boardSearch
 	default:
-		return sparseBoard
+		return boardSearch, noMethod
 	}
 }
 
-// A WorkKey is the same for questions that share their costly work. Solving
-// those one after another does it once, however small the cache is.
-type WorkKey struct {
-	piece string
-	board chess.BoardKey
-	start chess.Square
-
-	isQuickTable  bool
-	isPausedBuild bool
+func methodForGame(game *chess.Question) (first, fallback method) {
+	switch {
+	case game.Piece.Set() == chess.Knight:
+		return pursuitFormula, noMethod
+	case max(game.Board.Rows(), game.Board.Columns()) > chess.MaxPursuitSide:
+		return pursuitChase, noMethod
+	case pursuit.AnyProbes(game) <= tinyBudget.Probes/4:
+		return playedGame, noMethod
+	default:
+		return pursuitChase, playedGame
+	}
 }
 
-// KeysOf returns the keys of the work that q can share, if it has any: a search
-// from its start and one from its target, or else its piece's table twice.
-func KeysOf(q *chess.Question, options chess.Options) (keys [2]WorkKey, shares bool) {
-	switch methodFor(q, options) {
-	case pieceTable, sparseBoard:
-		return [2]WorkKey{tableKey(q.Piece), tableKey(q.Piece)}, true
-	case boardSearch:
-		return searchKeys(q), true
-	default:
-		return keys, false
+// hasSureMethod reports whether a whole search or a played game can answer q, if cheaper work gives up.
+func hasSureMethod(q *chess.Question) bool {
+	first, fallback := methodFor(q, needRoute)
+	return first == boardSearch || first == playedGame || fallback != noMethod
+}
+
+// SetFormulaOn returns the formula with which SolveQuickly answers every set of orthodox pieces
+// on a board, or nil if there is none. A caller who has many such queries can so skip their checks.
+func SetFormulaOn(board chess.Board) func(chess.Set, chess.Offset) (moves int64, reachable bool) {
+	q := chess.Question{Kind: chess.Query, Piece: chess.King.Piece(), Board: board}
+	if method, _ := methodFor(&q, needAnswer); method != orthodoxFormula {
+		return nil
 	}
+	return orthodox.Distance
+}
+
+// An end is one of a query's two squares, from which a search can start.
+type end uint8
+
+const (
+	fromStart  end = iota
+	fromTarget     // The search plays the moves backwards.
+)
+
+// endFor returns the end from which to search, given how much work the search from each would serve.
+func endFor(served [2]int64) end {
+	if served[fromTarget] > served[fromStart] {
+		return fromTarget
+	}
+	return fromStart
 }

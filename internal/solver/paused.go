@@ -30,13 +30,13 @@ type pausedBuild struct {
 }
 
 // pausedKey returns the key of a paused build of the table that has the given key.
-func pausedKey(table WorkKey) WorkKey {
+func pausedKey(table workKey) workKey {
 	table.isPausedBuild = true
 	return table
 }
 
 // buildTable builds a piece's table, or finishes a build that was paused. The session must hold the lock of key.
-func (s *Session) buildTable(ctx context.Context, piece *chess.Piece, key WorkKey) (table *lattice.Table, err error) {
+func (s *Session) buildTable(ctx context.Context, piece *chess.Piece, key workKey) (table *lattice.Table, err error) {
 	budgets := pieceBudgets
 	if key.isQuickTable {
 		budgets = quickBudgets
@@ -47,7 +47,7 @@ func (s *Session) buildTable(ctx context.Context, piece *chess.Piece, key WorkKe
 	}
 	defer s.startGrace(key)
 
-	err = s.within(ctx, budgets, 0, func(meter *budget.Meter) (err error) {
+	err = s.runAdmitted(ctx, budgets, 0, func(meter *budget.Meter) (err error) {
 		if s.isLarge {
 			table, err = s.runBuild(piece, key, meter)
 		} else {
@@ -60,7 +60,7 @@ func (s *Session) buildTable(ctx context.Context, piece *chess.Piece, key WorkKe
 
 // runBuild runs the paused build of a table, or else a new one, with the limit and the checkpoint of meter.
 // If the checkpoint fails, it leaves the build in the cache.
-func (s *Solver) runBuild(piece *chess.Piece, key WorkKey, meter *budget.Meter) (*lattice.Table, error) {
+func (s *Solver) runBuild(piece *chess.Piece, key workKey, meter *budget.Meter) (*lattice.Table, error) {
 	kept, isKept := s.cache.take(pausedKey(key))
 	if !isKept {
 		kept.paused = s.newPausedBuild(piece, key, meter.Limit())
@@ -74,7 +74,7 @@ func (s *Solver) runBuild(piece *chess.Piece, key WorkKey, meter *budget.Meter) 
 }
 
 // newPausedBuild returns a build whose grace has not started.
-func (s *Solver) newPausedBuild(piece *chess.Piece, key WorkKey, limit budget.Budget) *pausedBuild {
+func (s *Solver) newPausedBuild(piece *chess.Piece, key workKey, limit budget.Budget) *pausedBuild {
 	expiry := time.AfterFunc(buildGrace, func() {
 		if kept, isKept := s.cache.take(pausedKey(key)); isKept {
 			kept.drop()
@@ -85,7 +85,7 @@ func (s *Solver) newPausedBuild(piece *chess.Piece, key WorkKey, limit budget.Bu
 }
 
 // startGrace starts the grace of a table's paused build, if it has one.
-func (s *Solver) startGrace(key WorkKey) {
+func (s *Solver) startGrace(key workKey) {
 	if kept, isKept := s.cache.get(pausedKey(key)); isKept {
 		kept.paused.expiry.Reset(buildGrace)
 	}

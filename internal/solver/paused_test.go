@@ -130,7 +130,7 @@ func TestEvictedBuildEndsAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := New(testShare)
 		askFor(t, s, "", slowQuery(), mostOfCost())
-		s.cache.put(WorkKey{}, keptWork{}, testShare-entryBytes)
+		s.cache.put(workKey{}, keptWork{}, testShare-entryBytes)
 	})
 }
 

@@ -12,11 +12,10 @@ import (
 // errNoTable is budget.ErrUnproved for a piece whose table was refused, which most of the methods need.
 var errNoTable = fmt.Errorf("%w without the piece's table", budget.ErrUnproved)
 
-// refuseOnBoard turns the error of a method that gave up on a query or a map into
-// the question's own. It returns any other error as it is.
-func refuseOnBoard(q *chess.Question, err error) error {
-	if !budget.GaveUp(err) {
-		return err
+// refusalOf returns the error for a question whose last method gave up with err.
+func refusalOf(q *chess.Question, err error) error {
+	if q.Kind == chess.Game {
+		return refuseGame(q, err)
 	}
 	field := "board"
 	if !q.Board.Bounded() {

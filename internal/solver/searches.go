@@ -8,31 +8,25 @@ import (
 	"github.com/knightly/knightly/internal/solver/search"
 )
 
-// The ends of a query from which a search can start. One from the target plays the moves backwards.
-const (
-	fromStart = iota
-	fromTarget
-)
-
 // asSearched returns the query that a search from one of q's ends answers.
-func asSearched(q *chess.Question, end int) chess.Question {
+func asSearched(q *chess.Question, end end) chess.Question {
 	if end == fromStart {
 		return *q
 	}
 	return chess.Question{Kind: q.Kind, Piece: q.Piece.Reversed(), Board: q.Board, From: q.To, To: q.From}
 }
 
-func searchKey(q *chess.Question) WorkKey {
-	return WorkKey{piece: q.Piece.Key(), board: q.Board.Key(), start: q.From}
+func searchKey(q *chess.Question) workKey {
+	return workKey{piece: q.Piece.Key(), board: q.Board.Key(), start: q.From}
 }
 
-func searchKeys(q *chess.Question) [2]WorkKey {
+func searchKeys(q *chess.Question) [2]workKey {
 	backwards := asSearched(q, fromTarget)
-	return [2]WorkKey{searchKey(q), searchKey(&backwards)}
+	return [2]workKey{searchKey(q), searchKey(&backwards)}
 }
 
 // findByWholeSearch answers q by the breadth-first search from one of its ends, which it keeps for later queries.
-func (s *Session) findByWholeSearch(ctx context.Context, q *chess.Question, end int, withRoute bool) (found search.Found, err error) {
+func (s *Session) findByWholeSearch(ctx context.Context, q *chess.Question, end end, withRoute bool) (found search.Found, err error) {
 	searched := asSearched(q, end)
 	if !withRoute {
 		distance, isKnown, err := s.keptDistance(ctx, &searched)

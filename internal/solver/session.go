@@ -9,14 +9,15 @@ import (
 	"github.com/knightly/knightly/internal/solver/lattice"
 )
 
-// A Session solves the questions of one request, one at a time.
+// A Session solves the questions of one request, one at a time. Before costly work it waits its caller's
+// turn for memory and a processor, and during it lets others take theirs. Cheap work never waits.
 type Session struct {
 	*Solver
 	job      *admission.Job
 	queueing func() error
 
-	freeProbes int64 // that it may still spend without waiting for a processor
-	isLarge    bool  // the work in hand has memory reserved
+	freeProbes int64 // is how many probes it may still spend without waiting for a processor
+	isLarge    bool  // says that the work in hand has memory reserved
 
 	// The last piece's table is kept here too, because a run of queries would
 	// otherwise spend longer in the cache than in the table.
@@ -123,7 +124,7 @@ func (s *Session) checkpoint(ctx context.Context) func() error {
 }
 
 // lock waits until no other session is working on key.
-func (s *Session) lock(ctx context.Context, key WorkKey) (unlock func(), err error) {
+func (s *Session) lock(ctx context.Context, key workKey) (unlock func(), err error) {
 	return s.cache.lock(ctx, key, func() error {
 		s.job.Pause()
 		return s.queueing()

@@ -155,3 +155,28 @@ func TestSessionsShareATable(t *testing.T) {
 		t.Errorf("the first query allocated %d bytes, and one with the same moves %d", first, again)
 	}
 }
+
+func TestABatchOfEveryStartWithEveryTargetSearchesOnceForEachStart(t *testing.T) {
+	const side = 12
+	board := chesstest.Maze(300)
+	s := New(search.New(chess.King.Piece(), board, at(1, 1)).Bytes() * 7 / 2)
+	var questions []*chess.Question
+	grouping := NewGrouping(side * side)
+	for i := range int64(side * side) {
+		questions = append(questions, query(chess.King.Piece(), board, at(1, 1+i%side), at(299, 1+i/side)))
+		grouping.Add(int(i), questions[i], chess.Options{})
+	}
+	session, places := s.Session(Caller{}), grouping.Places()
+	defer session.Pause()
+	for first := range side {
+		for i, isLast := first, false; !isLast; i, isLast = places[i].Next, places[i].Next == 0 {
+			if err := session.SolveNext(t.Context(), questions[i], chess.Options{}, places[i], new(chess.Result)); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	const tables = 1
+	if _, cache := s.Usage(); cache.Misses != side+tables {
+		t.Errorf("%d searches were started, want %d", cache.Misses-tables, side)
+	}
+}

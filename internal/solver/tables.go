@@ -9,7 +9,7 @@ import (
 	"github.com/knightly/knightly/internal/solver/orthodox"
 )
 
-func tableKey(piece *chess.Piece) WorkKey { return WorkKey{piece: piece.Key()} }
+func tableKey(piece *chess.Piece) workKey { return workKey{piece: piece.Key()} }
 
 func (s *Session) byKeptTable(q *chess.Question, options chess.Options, result *chess.Result) error {
 	if options.Route && q.Piece.Set() != 0 && s.bySlides(q, result) {
@@ -51,7 +51,7 @@ func nameOf(piece *chess.Piece, d chess.Offset) string {
 }
 
 func (s *Session) byNewTable(ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result) error {
-	c, err := s.compiled(ctx, q.Piece, tableKey(q.Piece))
+	c, err := s.keptTable(ctx, q.Piece, tableKey(q.Piece))
 	if err != nil {
 		return err
 	}
@@ -88,8 +88,8 @@ func addTableRoute(table *lattice.Table, q *chess.Question, answer chess.Answer,
 	return chess.ErrRouteOverflow
 }
 
-// compiled returns a piece's table, building it once however many callers want it.
-func (s *Session) compiled(ctx context.Context, piece *chess.Piece, key WorkKey) (keptWork, error) {
+// keptTable returns a piece's table, building it once however many callers want it.
+func (s *Session) keptTable(ctx context.Context, piece *chess.Piece, key workKey) (keptWork, error) {
 	if c, ok := s.cache.get(key); ok {
 		s.cache.hits.Add(1)
 		return c, nil

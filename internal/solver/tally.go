@@ -17,7 +17,7 @@ type tally struct {
 }
 
 // add adds probes to each key's sum, and returns the sums.
-func (t *tally) add(keys [2]WorkKey, probes int64) (sums [2]int64) {
+func (t *tally) add(keys [2]workKey, probes int64) (sums [2]int64) {
 	hashes := [2]uint64{maphash.Comparable(t.seed, keys[0]), maphash.Comparable(t.seed, keys[1])}
 	t.mu.Lock()
 	defer t.mu.Unlock()

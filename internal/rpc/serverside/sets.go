@@ -8,17 +8,21 @@ import (
 	"github.com/knightly/knightly/internal/rpc"
 )
 
-// A SetFormula gives the distance for a set of orthodox pieces on the infinite empty board.
-type SetFormula func(set chess.Set, d chess.Offset) (moves int64, reachable bool)
+// A SetFormula gives the distance for a set of orthodox pieces.
+type SetFormula = func(set chess.Set, d chess.Offset) (moves int64, reachable bool)
 
 // mostSetQueries is some tens of microseconds of AddSets.
 const mostSetQueries = 2048
 
 // AddSets answers a section's items from first on, for as long as they are valid queries in
-// columns that formula suits. Most of a large batch is, and an Item for each would cost more than its answer.
-func (r *Reply) AddSets(section Section, first int, formula SetFormula) (reachable, unreachable int) {
+// columns that formulaOn has a formula for. Most of a large batch is, and an Item for each would cost more than its answer.
+func (r *Reply) AddSets(section Section, first int, formulaOn func(chess.Board) SetFormula) (reachable, unreachable int) {
 	c, isColumns := section.(*columns)
-	if !isColumns || c.kind != chess.Query || c.hasSizes() || c.converter.SharedBoard != (chess.Board{}) || c.converter.SharedBoardErr != nil {
+	if !isColumns || c.kind != chess.Query || c.hasSizes() || c.converter.SharedBoardErr != nil {
+		return 0, 0
+	}
+	formula := formulaOn(c.converter.SharedBoard)
+	if formula == nil {
 		return 0, 0
 	}
 	results, end := &r.columns[chess.Query], min(first+mostSetQueries, c.Len())
