@@ -88,7 +88,8 @@ func (c *call) Evict() { c.cancel(rpc.ErrEvicted) }
 // startRequest readies the call for a request of the given size, or refuses it. finishRequest must follow either way.
 func (c *call) startRequest(messageBytes int) error {
 	if limit := c.server.config.Limits.MessageBytes; messageBytes > limit {
-		return rpc.Refusal("", fault.New(fault.LimitExceeded, "", "the request has %d bytes, more than max_message_bytes, %d", messageBytes, limit))
+		return rpc.Refusal("", fault.New(fault.LimitExceeded, "",
+			"the request has %d bytes, more than max_message_bytes, %d", messageBytes, limit))
 	}
 	c.session = c.server.solver.Session(solver.Caller{Name: c.caller, Queueing: c.countAsStream})
 	return c.charge(int64(messageBytes))
@@ -109,7 +110,7 @@ func (c *call) finishRequest() {
 // freeBytes is what a request may hold without a charge, so that a small one is never refused for memory.
 const freeBytes = 16 << 10
 
-// charge makes sure that at least so many bytes are charged for the present
+// charge makes sure that at least the given bytes are charged for the present
 // request, until it finishes. It fails if they are more than the caller's share.
 func (c *call) charge(bytes int64) error {
 	if bytes <= max(freeBytes, c.charged) {
@@ -141,16 +142,19 @@ func (c *call) lowerCharge(bytes int64) {
 }
 
 func (c *call) noRoom() error {
-	return rpc.Busy(fmt.Sprintf("this caller's share of memory_budget_bytes, %d, is in use; try again", c.server.config.Limits.MemoryBytes))
+	return rpc.Busy(fmt.Sprintf("this caller's share of memory_budget_bytes, %d, is in use; try again",
+		c.server.config.Limits.MemoryBytes))
 }
 
-// countAsStream counts the call against Limits.Streams until it ends. A unary call is counted once it needs costly work.
+// countAsStream counts the call against Limits.Streams until it ends. A
+// unary call is counted once it needs costly work.
 func (c *call) countAsStream() error {
 	if c.isStream {
 		return nil
 	}
 	if !c.streamHold.Resize(1) {
-		return rpc.Busy(fmt.Sprintf("the server has max_streams, %d, open already; try again", c.server.config.Limits.Streams))
+		return rpc.Busy(fmt.Sprintf("the server has max_streams, %d, open already; try again",
+			c.server.config.Limits.Streams))
 	}
 	c.isStream = true
 	return nil

@@ -22,7 +22,8 @@ type chunkBuffers struct {
 
 var chunkBufferPool = sync.Pool{New: func() any { return new(chunkBuffers) }}
 
-// releaseBuffers drops buffers that have grown large, because a small chunk that got them would hold more than it is charged for.
+// releaseBuffers drops buffers that have grown large, because a small
+// chunk that got them would hold more than it is charged for.
 func (st stream) releaseBuffers(b *chunkBuffers) {
 	const largestPooled = 2 << 20
 	if st.charged > largestPooled {

@@ -12,7 +12,9 @@ type heartbeat struct {
 
 // startHeartbeat calls beat on a goroutine of its own at each interval, until that fails or stop is called.
 func (st stream) startHeartbeat(interval time.Duration, beat func(*heartbeat) error) *heartbeat {
-	h := &heartbeat{stream: st, ticker: time.NewTicker(interval), stopping: make(chan struct{}), stopped: make(chan struct{})}
+	h := &heartbeat{
+		stream: st, ticker: time.NewTicker(interval), stopping: make(chan struct{}), stopped: make(chan struct{}),
+	}
 	go func() {
 		defer close(h.stopped)
 		var err error

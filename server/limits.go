@@ -30,7 +30,9 @@ type Limits struct {
 
 // DefaultLimits returns the limits that a Server has unless it is given others.
 func DefaultLimits() Limits {
-	return Limits{MessageBytes: 4 << 20, ChunkItems: 1 << 16, Streams: 256, Idle: 5 * time.Minute, MemoryBytes: 256 << 20}
+	return Limits{
+		MessageBytes: 4 << 20, ChunkItems: 1 << 16, Streams: 256, Idle: 5 * time.Minute, MemoryBytes: 256 << 20,
+	}
 }
 
 func (l Limits) orDefaults() Limits {
@@ -48,9 +50,11 @@ func (l Limits) check() error {
 	const fewestMessageBytes, mostMessageBytes = 1 << 10, 256 << 20
 	switch {
 	case l.MessageBytes < fewestMessageBytes || l.MessageBytes > mostMessageBytes:
-		return fmt.Errorf("the message limit, %d bytes, is outside %d to %d", l.MessageBytes, fewestMessageBytes, mostMessageBytes)
+		return fmt.Errorf("the message limit, %d bytes, is outside %d to %d", l.MessageBytes, fewestMessageBytes,
+			mostMessageBytes)
 	case l.ChunkItems < 0 || l.Streams < 0 || l.Idle < 0:
-		return fmt.Errorf("the limits on chunk items (%d), streams (%d) and idle time (%v) cannot be negative", l.ChunkItems, l.Streams, l.Idle)
+		return fmt.Errorf("the limits on chunk items (%d), streams (%d) and idle time (%v) cannot be negative",
+			l.ChunkItems, l.Streams, l.Idle)
 	case l.share() < requestCopies*int64(l.MessageBytes):
 		return fmt.Errorf("the memory budget, %d bytes, is too small for messages of %d bytes: raise it to %d, or lower the message limit",
 			l.MemoryBytes, l.MessageBytes, shares*requestCopies*int64(l.MessageBytes))

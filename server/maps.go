@@ -12,7 +12,9 @@ import (
 const bandSquares = 1 << 16
 
 // MapDistances gives the distance from one square to every square of a window.
-func (s *Server) MapDistances(request *pb.MapDistancesRequest, call grpc.ServerStreamingServer[pb.MapDistancesResponse]) error {
+func (s *Server) MapDistances(
+	request *pb.MapDistancesRequest, call grpc.ServerStreamingServer[pb.MapDistancesResponse],
+) error {
 	return answerStream(s, request, call, func(st stream, send func(*pb.MapDistancesResponse) error) error {
 		return st.sendMap(request, send)
 	})
@@ -34,7 +36,9 @@ func (st stream) sendMap(request *pb.MapDistancesRequest, send func(*pb.MapDista
 
 	for band := range window.Bands(bandSquares) {
 		// Each band has a slice of its own, because an interceptor may keep the response.
-		response := &pb.MapDistancesResponse{Band: rpc.WindowMessage(band), Moves: distances.take(band.Rows * band.Columns)}
+		response := &pb.MapDistancesResponse{
+			Band: rpc.WindowMessage(band), Moves: distances.take(band.Rows * band.Columns),
+		}
 		if err := send(response); err != nil {
 			return err
 		}

@@ -43,7 +43,7 @@ func (m *packedMap) add(values []int64) {
 	m.varints, m.size, m.lastAdded = varints, size, last
 }
 
-// take removes and returns so many of the values that were added first.
+// take removes and returns the given number of values, oldest first.
 func (m *packedMap) take(count int64) []int64 {
 	moves, varints := make([]int64, count), m.varints
 	for i := range moves {

@@ -31,9 +31,13 @@ type responder struct {
 }
 
 func startResponder(st stream, frames frameStream) *responder {
-	r := &responder{stream: st, frames: frames, wantsProgress: st.hasHeader(rpc.ProgressHeader), sending: make(chan struct{}, 1)}
+	r := &responder{
+		stream: st, frames: frames, wantsProgress: st.hasHeader(rpc.ProgressHeader), sending: make(chan struct{}, 1),
+	}
 	if r.wantsProgress || st.hasHeader(rpc.HeartbeatHeader) {
-		r.heartbeat = st.startHeartbeat(rpc.HeartbeatInterval, func(*heartbeat) error { return r.send(r.takeHeartbeat) })
+		r.heartbeat = st.startHeartbeat(rpc.HeartbeatInterval, func(*heartbeat) error {
+			return r.send(r.takeHeartbeat)
+		})
 	}
 	return r
 }

@@ -51,7 +51,8 @@ func (s *Server) runStream(ctx context.Context, work func(stream) error) error {
 		case <-idle.C:
 			left := st.endIfIdle()
 			if left <= 0 {
-				message := fmt.Sprintf("the stream sent or read nothing for max_idle_milliseconds, %d", s.config.Limits.Idle.Milliseconds())
+				message := fmt.Sprintf("the stream sent or read nothing for max_idle_milliseconds, %d",
+					s.config.Limits.Idle.Milliseconds())
 				return st.interrupt(rpc.Idle(message), done)
 			}
 			idle.Reset(left)

@@ -35,7 +35,7 @@ type Gate struct {
 	forMemory    fairQueue
 }
 
-// NewGate returns a gate for so many processors and bytes.
+// NewGate returns a gate that shares the given processors and bytes.
 func NewGate(processors int, memory int64) *Gate {
 	return &Gate{processors: processors, memory: memory, freeMemory: memory}
 }

@@ -1,10 +1,9 @@
 // Package admission shares what a server has among its callers. A caller is any
 // name: all that is held under one name counts together.
 //
-// A Pool is for what a call holds for as long as it likes, such as a stream or the
-// memory of a request. When it runs out, the heaviest caller
-// loses, unless the hold has asked first and been admitted. A Gate is for the processors and the memory of costly work, for which
-// callers take turns.
+// A Pool is for what a call holds for as long as it likes, such as a stream or the memory of a request.
+// When it runs out, the heaviest caller loses, unless the hold has asked first and been admitted. A
+// Gate is for the processors and the memory of costly work, for which callers take turns.
 package admission
 
 import (
@@ -165,7 +164,8 @@ func (p *Pool) resize(h *Hold, amount int64) (evicted []*Hold, resized bool) {
 	return evicted, true
 }
 
-// makeRoom evicts what must go for h to hold amount, and appends it to evicted. It needs p.mu, as do the functions below.
+// makeRoom evicts what must go for h to hold amount, and appends it to
+// evicted. It needs p.mu, as do the functions below.
 func (p *Pool) makeRoom(evicted []*Hold, h *Hold, amount int64) (_ []*Hold, hasRoom bool) {
 	for p.used-h.amount+amount > p.capacity {
 		victim := p.victimFor(h, amount)

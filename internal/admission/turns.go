@@ -24,8 +24,8 @@ const (
 	grantKinds
 )
 
-// Advance makes h, which is empty or has had only advances, hold the given amount if there is plenty of room.
-// The more it asks for, the more must be left for others. Like an admitted hold, it is evicted only if its caller stalls.
+// Advance makes h, which is empty or has had only advances, hold the given amount if there is plenty of room. The more
+// it asks for, the more must be left for others. Like an admitted hold, it is evicted only if its caller stalls.
 func (h *Hold) Advance(amount int64) bool {
 	const roomLeftPerAmount = 3
 	p := h.pool

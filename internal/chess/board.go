@@ -59,7 +59,7 @@ func (b Board) Width() int64 { return min(b.rows, b.columns) }
 // Bounded reports whether b has edges.
 func (b Board) Bounded() bool { return b.rows != 0 }
 
-// HasAtMost reports whether b has no more than so many squares.
+// HasAtMost reports whether b has no more than the given number of squares.
 func (b Board) HasAtMost(squares int64) bool { return b.Bounded() && b.rows <= squares/b.columns }
 
 // Searchable reports whether b is small enough to search whole.

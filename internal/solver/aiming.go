@@ -24,7 +24,9 @@ func (s *Session) bySearch(
 	return fillResult(q, options, found, result)
 }
 
-func (s *Session) findOnBoard(ctx context.Context, q *chess.Question, place Place, withRoute bool) (search.Found, error) {
+func (s *Session) findOnBoard(
+	ctx context.Context, q *chess.Question, place Place, withRoute bool,
+) (search.Found, error) {
 	probes, keys := search.Probes(q.Piece, q.Board), searchKeys(q)
 	for _, end := range []end{place.end, 1 - place.end} {
 		isGroupsOwn := end == place.end || place.sharers <= 1
@@ -73,7 +75,8 @@ func aim(q *chess.Question, estimate search.Estimate, withRoute bool, meter *bud
 	if err != nil || !withRoute || found.Distance == chess.NoRoute {
 		return found, err
 	}
-	found.Runs, err = search.Trace(q, int64(found.Distance), func(x chess.Square) chess.Distance { return estimate(q.From.To(x)) }, meter)
+	found.Runs, err = search.Trace(q, int64(found.Distance),
+		func(x chess.Square) chess.Distance { return estimate(q.From.To(x)) }, meter)
 	if errors.Is(err, chess.ErrRouteTooLong) {
 		return search.Found{}, budget.ErrUnproved // it may have been a dead end
 	}

@@ -28,7 +28,9 @@ func formulaRoute(q *chess.Question, target chess.Square) (search.Found, error) 
 	return field.Find(target, true)
 }
 
-func (s *Session) byEmptyBoard(ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result) error {
+func (s *Session) byEmptyBoard(
+	ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result,
+) error {
 	var found search.Found
 	err := s.withTable(ctx, q, quickBudgets, func(known sparse.Solver) error {
 		field, err := empty.New(q.Piece, q.Board, q.From, known.Free, known.Meter)
@@ -43,7 +45,9 @@ func (s *Session) byEmptyBoard(ctx context.Context, q *chess.Question, options c
 	return fillResult(q, options, found, result)
 }
 
-func (s *Session) bySparseBoard(ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result) error {
+func (s *Session) bySparseBoard(
+	ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result,
+) error {
 	var found search.Found
 	err := s.withTable(ctx, q, searchBudgets, func(solver sparse.Solver) (err error) {
 		found, err = solver.Solve(q, options.Route)

@@ -30,7 +30,9 @@ var (
 func reservation(limit budget.Budget) int64 { return limit.Bytes * 5 / 4 }
 
 // runAdmitted calls work with each budget in turn, until one is not exceeded. The work holds otherBytes besides.
-func (s *Session) runAdmitted(ctx context.Context, budgets []budget.Budget, otherBytes int64, work func(*budget.Meter) error) (err error) {
+func (s *Session) runAdmitted(
+	ctx context.Context, budgets []budget.Budget, otherBytes int64, work func(*budget.Meter) error,
+) (err error) {
 	for _, limit := range budgets {
 		// Where work needs more than there is, it has the room to itself: to refuse
 		// it would make an answer depend on the server.

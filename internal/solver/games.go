@@ -24,7 +24,9 @@ func byPursuitFormula(game *chess.Question, options chess.Options, result *chess
 }
 
 // byChase solves a game from the pursuer's distances. If the game can be played out instead, it gives up early.
-func (s *Session) byChase(ctx context.Context, game *chess.Question, options chess.Options, result *chess.Result) error {
+func (s *Session) byChase(
+	ctx context.Context, game *chess.Question, options chess.Options, result *chess.Result,
+) error {
 	budgets := searchBudgets
 	if hasSureMethod(game) {
 		budgets = quickBudgets

@@ -20,7 +20,9 @@ func guideKey(q *chess.Question) workKey {
 }
 
 // withTable is runAdmitted, for work that the distances of q's piece on the infinite board can guide.
-func (s *Session) withTable(ctx context.Context, q *chess.Question, budgets []budget.Budget, work func(sparse.Solver) error) error {
+func (s *Session) withTable(
+	ctx context.Context, q *chess.Question, budgets []budget.Budget, work func(sparse.Solver) error,
+) error {
 	key := guideKey(q)
 	kept, err := s.keptTable(ctx, q.Piece, key)
 	if err != nil {

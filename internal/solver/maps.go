@@ -82,7 +82,9 @@ func (s *Session) mapByFormula(ctx context.Context, q *chess.Question, window ch
 }
 
 // fillMap has fill work out each stretch of a row of window, which starts at first, and gives that to add.
-func (s *Session) fillMap(ctx context.Context, window chess.Window, add func([]int64), fill func(first chess.Square, moves []int64) error) error {
+func (s *Session) fillMap(
+	ctx context.Context, window chess.Window, add func([]int64), fill func(first chess.Square, moves []int64) error,
+) error {
 	checkpoint, buffer := s.checkpoint(ctx), make([]int64, min(window.Columns, squaresBetweenCheckpoints))
 	for row := range window.Rows {
 		for column := int64(0); column < window.Columns; column += squaresBetweenCheckpoints {

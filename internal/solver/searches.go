@@ -26,7 +26,9 @@ func searchKeys(q *chess.Question) [2]workKey {
 }
 
 // findByWholeSearch answers q by the breadth-first search from one of its ends, which it keeps for later queries.
-func (s *Session) findByWholeSearch(ctx context.Context, q *chess.Question, end end, withRoute bool) (found search.Found, err error) {
+func (s *Session) findByWholeSearch(
+	ctx context.Context, q *chess.Question, end end, withRoute bool,
+) (found search.Found, err error) {
 	searched := asSearched(q, end)
 	if !withRoute {
 		distance, isKnown, err := s.keptDistance(ctx, &searched)
@@ -53,7 +55,9 @@ func (s *Session) findByWholeSearch(ctx context.Context, q *chess.Question, end 
 }
 
 // keptDistance answers q only if a cached search has already reached its target.
-func (s *Session) keptDistance(ctx context.Context, q *chess.Question) (distance chess.Distance, isKnown bool, err error) {
+func (s *Session) keptDistance(
+	ctx context.Context, q *chess.Question,
+) (distance chess.Distance, isKnown bool, err error) {
 	key := searchKey(q)
 	unlock, err := s.lock(ctx, key)
 	if err != nil {
@@ -70,7 +74,9 @@ func (s *Session) keptDistance(ctx context.Context, q *chess.Question) (distance
 
 // withSearch calls use with sole access to the search from q's start, once that
 // has gone far enough. The board must be searchable.
-func (s *Session) withSearch(ctx context.Context, q *chess.Question, enough func(*search.Search) bool, use func(*search.Search) error) error {
+func (s *Session) withSearch(
+	ctx context.Context, q *chess.Question, enough func(*search.Search) bool, use func(*search.Search) error,
+) error {
 	// Wait for admission before taking the search, or a waiter keeps an evicted one alive.
 	if err := s.startWork(ctx, search.Probes(q.Piece, q.Board), search.Bytes(q.Piece, q.Board)); err != nil {
 		return err

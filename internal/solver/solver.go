@@ -63,7 +63,9 @@ func (s *Solver) Gate() *admission.Gate { return s.gate }
 func (s *Solver) Usage() (admission.Usage, CacheUsage) { return s.gate.Usage(), s.cache.usage() }
 
 // Solve answers q. The error is the item's own *fault.Error, or else that of ctx or of the caller's Queueing.
-func (s *Session) Solve(ctx context.Context, q *chess.Question, options chess.Options) (result chess.Result, err error) {
+func (s *Session) Solve(
+	ctx context.Context, q *chess.Question, options chess.Options,
+) (result chess.Result, err error) {
 	defer s.Pause()
 	err = s.SolveNext(ctx, q, options, Place{}, &result)
 	return result, err

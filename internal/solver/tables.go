@@ -50,7 +50,9 @@ func nameOf(piece *chess.Piece, d chess.Offset) string {
 	return piece.NameTowards(d)
 }
 
-func (s *Session) byNewTable(ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result) error {
+func (s *Session) byNewTable(
+	ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result,
+) error {
 	c, err := s.keptTable(ctx, q.Piece, tableKey(q.Piece))
 	if err != nil {
 		return err

@@ -113,7 +113,8 @@ func (b *backlog) close(reason error) {
 	signal(b.grown)
 }
 
-// first waits for a response, which stays in the backlog until removeFirst. After the last it returns the reason for the end.
+// first waits for a response, which stays in the backlog until
+// removeFirst. After the last it returns the reason for the end.
 func (b *backlog) first() ([]byte, error) {
 	for {
 		var later <-chan time.Time
@@ -151,7 +152,8 @@ func (b *backlog) wouldBlockCaller(response []byte) bool {
 	return b.holdsBack && !fitsAnyWindow && !b.link.isBodyEnded.Load()
 }
 
-// mustStopHoldingBack reports whether the call has ended, there is no room to hold more, or the caller seems to be waiting for its answers.
+// mustStopHoldingBack reports whether the call has ended, there is no
+// room to hold more, or the caller seems to be waiting for its answers.
 func (b *backlog) mustStopHoldingBack() bool {
 	_, _, end := b.peek()
 	return end != nil || !b.hasRoom() || b.account.IsRoomScarce() || b.link.silence() >= longestSilence

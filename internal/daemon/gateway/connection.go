@@ -99,7 +99,8 @@ func noteState(conn net.Conn, state http.ConnState) {
 func (c *connection) peerOf(r *http.Request) *peer.Peer {
 	p := &peer.Peer{Addr: c.RemoteAddr()}
 	if r.TLS != nil {
-		p.AuthInfo = credentials.TLSInfo{State: *r.TLS, CommonAuthInfo: credentials.CommonAuthInfo{SecurityLevel: credentials.PrivacyAndIntegrity}}
+		p.AuthInfo = credentials.TLSInfo{State: *r.TLS,
+			CommonAuthInfo: credentials.CommonAuthInfo{SecurityLevel: credentials.PrivacyAndIntegrity}}
 	}
 	return p
 }
@@ -117,7 +118,9 @@ func (c *connection) toService(caller *peer.Peer) (_ *grpc.ClientConn, err error
 		c.inner, err = grpc.NewClient("passthrough:///gateway",
 			grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy(), grpc.WithDisableRetry(),
 			grpc.WithStaticStreamWindowSize(windowBytes), grpc.WithStaticConnWindowSize(windowBytes),
-			grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return c.gateway.pipes.dial(ctx, caller) }))
+			grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) {
+				return c.gateway.pipes.dial(ctx, caller)
+			}))
 	}
 	return c.inner, err
 }

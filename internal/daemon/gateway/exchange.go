@@ -33,7 +33,9 @@ func (x *exchange) open(ctx context.Context) (grpc.ClientStream, error) {
 	if x.request.ProtoMajor == 1 {
 		x.account.ReleaseSlot()
 	}
-	description := &grpc.StreamDesc{ClientStreams: x.method.IsStreamingClient(), ServerStreams: x.method.IsStreamingServer()}
+	description := &grpc.StreamDesc{
+		ClientStreams: x.method.IsStreamingClient(), ServerStreams: x.method.IsStreamingServer(),
+	}
 	return x.service.NewStream(x.account.Relay(ctx), description, rpc.PathOf(x.method), grpc.ForceCodecV2(rpc.Codec))
 }
 
@@ -151,7 +153,9 @@ func (x *exchange) sendChunks(ctx context.Context, call grpc.ClientStream, answe
 }
 
 // receiveAnswers returns why the call has ended, which is io.EOF if all is well.
-func (x *exchange) receiveAnswers(ctx context.Context, call grpc.ClientStream, backlog *backlog, answered chan<- struct{}) error {
+func (x *exchange) receiveAnswers(
+	ctx context.Context, call grpc.ClientStream, backlog *backlog, answered chan<- struct{},
+) error {
 	response := new(rpc.Frame)
 	defer response.Reset()
 	for {

@@ -1,5 +1,6 @@
-// Package gateway serves the API as JSON over HTTP. It is only a translator: each HTTP connection gets a gRPC
-// connection of its own to the same server, in memory and in its caller's name, so every guard of that server applies to it.
+// Package gateway serves the API as JSON over HTTP. It is only a translator:
+// each HTTP connection gets a gRPC connection of its own to the same server, in
+// memory and in its caller's name, so every guard of that server applies to it.
 //
 // JSON costs far more than the answers do, so the translation is shared among callers as the
 // service's own work is: see requestReader for the way in, and responseWriter and backlog for the way out.
@@ -60,7 +61,8 @@ func New(config Config) *Gateway {
 		g.methods[rpc.PathOf(method)] = method
 	}
 	const headerTime = 10 * time.Second
-	// A stream that waits its turn leaves its window full. The connection's has room for them all, or it would stop the others.
+	// A stream that waits its turn leaves its window full. The connection's
+	// has room for them all, or it would stop the others.
 	const streams, windowBytes = 256, 64 << 10
 	g.http = &http.Server{
 		Handler: g, TLSConfig: config.TLS, ErrorLog: config.ErrorLog, MaxHeaderBytes: transit.ReadableHeaderBytes,

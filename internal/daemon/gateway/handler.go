@@ -39,7 +39,9 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer l.account.Close()
 
 	method := g.methods[r.URL.Path]
-	responses := &responseWriter{link: l, isStream: method != nil && method.IsStreamingServer(), job: l.account.NewJob()}
+	responses := &responseWriter{
+		link: l, isStream: method != nil && method.IsStreamingServer(), job: l.account.NewJob(),
+	}
 	isPreflight, err := g.checkCaller(w.Header(), r)
 	switch {
 	case err != nil:
@@ -74,14 +76,16 @@ func (g *Gateway) checkOrigin(header http.Header, r *http.Request) (isPreflight 
 		return false, nil
 	}
 	if !slices.Contains(g.config.Origins, origin) {
-		return false, status.Errorf(codes.PermissionDenied, "the origin %s is not one that --http-origins lists", fault.Quote(origin))
+		return false, status.Errorf(codes.PermissionDenied, "the origin %s is not one that --http-origins lists",
+			fault.Quote(origin))
 	}
 	header.Set("Access-Control-Allow-Origin", origin)
 	header.Set("Access-Control-Expose-Headers", "Retry-After")
 	if r.Method != http.MethodOptions {
 		return false, nil
 	}
-	allowed := append([]string{"authorization", "content-type", "content-encoding", "grpc-timeout"}, forwardedHeaders...)
+	allowed := append([]string{"authorization", "content-type", "content-encoding", "grpc-timeout"},
+		forwardedHeaders...)
 	header.Set("Access-Control-Allow-Methods", "GET, POST")
 	header.Set("Access-Control-Allow-Headers", strings.Join(allowed, ", "))
 	header.Set("Access-Control-Max-Age", "600")
@@ -89,7 +93,9 @@ func (g *Gateway) checkOrigin(header http.Header, r *http.Request) (isPreflight 
 }
 
 // serve answers a caller who may call. The method is nil unless the path is that of an RPC.
-func (g *Gateway) serve(ctx context.Context, r *http.Request, method protoreflect.MethodDescriptor, responses *responseWriter) {
+func (g *Gateway) serve(
+	ctx context.Context, r *http.Request, method protoreflect.MethodDescriptor, responses *responseWriter,
+) {
 	l := responses.link
 	l.readTime, l.isReadTimed = g.config.Idle, method == nil || !method.IsStreamingClient()
 	_ = l.control.SetReadDeadline(time.Time{}) // The link times each read from now on.
@@ -98,7 +104,8 @@ func (g *Gateway) serve(ctx context.Context, r *http.Request, method protoreflec
 	var err error
 	switch description, isDescription := descriptions[r.URL.Path]; {
 	case method != nil && r.Method == http.MethodPost:
-		err = g.relay(ctx, &exchange{request: r, method: method, account: l.account, responses: responses, sending: &sending})
+		err = g.relay(ctx,
+			&exchange{request: r, method: method, account: l.account, responses: responses, sending: &sending})
 	case isDescription && (r.Method == http.MethodGet || r.Method == http.MethodHead):
 		responses.begin(http.StatusOK, "application/json")
 		_ = l.write(description) // Nothing can be done for a caller who has gone.
@@ -128,7 +135,8 @@ func noSuchRoute(header http.Header, r *http.Request, isRPC, isDescription bool)
 	case isDescription:
 		allowed = http.MethodGet
 	case !isRPC:
-		return rpc.NoSuchRoute(codes.NotFound, fmt.Sprintf("Not Found: there is no %s; %s", fault.Quote(r.URL.Path), advice))
+		return rpc.NoSuchRoute(codes.NotFound,
+			fmt.Sprintf("Not Found: there is no %s; %s", fault.Quote(r.URL.Path), advice))
 	}
 	header.Set("Allow", allowed)
 	message := fmt.Sprintf("%s takes %s, not %s; %s", r.URL.Path, allowed, fault.Quote(r.Method), advice)
@@ -139,7 +147,8 @@ func noSuchRoute(header http.Header, r *http.Request, isRPC, isDescription bool)
 func (g *Gateway) relay(ctx context.Context, x *exchange) (err error) {
 	r, l := x.request, x.responses.link
 	x.requests = &requestReader{
-		config: &g.config, method: x.method, link: l, account: x.account, job: x.account.NewJob(), left: r.ContentLength,
+		config: &g.config, method: x.method, link: l, account: x.account, job: x.account.NewJob(),
+		left: r.ContentLength,
 	}
 	if err := g.checkRequest(x); err != nil {
 		return x.refuse(err)
@@ -170,7 +179,8 @@ func (g *Gateway) checkRequest(x *exchange) error {
 	r := x.request
 	for name := range r.URL.Query() {
 		if key, _, _ := strings.Cut(name, "."); hasField(x.method.Input(), key) {
-			return fault.New(fault.UnsupportedField, key, "is a parameter of the URL, but is read only from the JSON body")
+			return fault.New(fault.UnsupportedField, key,
+				"is a parameter of the URL, but is read only from the JSON body")
 		}
 	}
 	// Other values are ignored, since some clients give a character set here.

@@ -224,7 +224,8 @@ func (r *requestReader) explain(ctx context.Context, err error) error {
 	case isExplained, errors.Is(err, io.EOF):
 		return err
 	case errors.Is(err, os.ErrDeadlineExceeded) && r.link.isReadTimed:
-		return rpc.Idle(fmt.Sprintf("no whole request came within max_idle_milliseconds, %d", r.config.Idle.Milliseconds()))
+		return rpc.Idle(fmt.Sprintf("no whole request came within max_idle_milliseconds, %d",
+			r.config.Idle.Milliseconds()))
 	case ctx.Err() != nil:
 		return ctx.Err()
 	default:
@@ -233,5 +234,6 @@ func (r *requestReader) explain(ctx context.Context, err error) error {
 }
 
 func tooLarge(config *Config) error {
-	return fault.New(fault.LimitExceeded, "", "the request's JSON is larger than max_message_bytes, %d", config.MessageBytes)
+	return fault.New(fault.LimitExceeded, "", "the request's JSON is larger than max_message_bytes, %d",
+		config.MessageBytes)
 }

@@ -166,7 +166,8 @@ func (a *Account) EndReading() {
 	a.lag = 0
 }
 
-// slowestSender is the pace, in bytes a second, that a caller must keep up for its room to be safe from others who wait.
+// slowestSender is the pace, in bytes a second, that a caller must keep
+// up for its room to be safe from others who wait.
 const slowestSender = 64 << 10
 
 // WaitForRequest says that the caller has yet to send, until stop is told how many bytes it sent.

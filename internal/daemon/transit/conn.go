@@ -45,7 +45,7 @@ func newConn(m *Meter, raw net.Conn) *conn {
 	return c
 }
 
-// admit counts c as so many connections.
+// admit counts c as the given number of connections.
 func (c *conn) admit(connections int64) error {
 	if c.hold.Resize(connections) {
 		return nil

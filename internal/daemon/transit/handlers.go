@@ -38,7 +38,8 @@ func (r registrar) RegisterService(description *grpc.ServiceDesc, service any) {
 }
 
 func meterUnary(handle grpc.MethodHandler) grpc.MethodHandler {
-	return func(service any, ctx context.Context, receive func(any) error, intercept grpc.UnaryServerInterceptor) (any, error) {
+	return func(service any, ctx context.Context, receive func(any) error, intercept grpc.UnaryServerInterceptor) (any,
+		error) {
 		c := callOf(ctx)
 		if err := c.startHandler(ctx); err != nil {
 			return nil, err

@@ -50,7 +50,7 @@ func (m *Meter) Limit() Budget { return m.limit }
 // Used returns the probes spent so far, and the bytes held now.
 func (m *Meter) Used() Budget { return m.used }
 
-// Spend counts so many probes.
+// Spend counts the given probes.
 func (m *Meter) Spend(probes int64) error {
 	const checkShift = 16
 	if probes > m.limit.Probes-m.used.Probes {
@@ -67,7 +67,7 @@ func (m *Meter) Spend(probes int64) error {
 // Checkpoint is for work that has been paid for ahead, to call every so often.
 func (m *Meter) Checkpoint() error { return m.checkpoint() }
 
-// Hold counts so many more bytes, until Release.
+// Hold counts the given bytes as held, until Release.
 func (m *Meter) Hold(bytes int64) error {
 	if bytes > m.limit.Bytes-m.used.Bytes {
 		return ErrOutOfMemory
@@ -82,7 +82,7 @@ func (m *Meter) Release(bytes int64) { m.used.Bytes -= bytes }
 // Left returns how many more probes may be spent.
 func (m *Meter) Left() int64 { return m.limit.Probes - m.used.Probes }
 
-// Try lets work spend at most so many probes, and then releases all that it held.
+// Try lets work spend at most the given probes, and then releases all that it held.
 func (m *Meter) Try(probes int64, work func() error) error {
 	limit, held := m.limit.Probes, m.used.Bytes
 	m.limit.Probes = m.used.Probes + min(probes, m.Left())

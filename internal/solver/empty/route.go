@@ -11,7 +11,7 @@ import (
 // firstLookahead is how many steps a pattern may have, until none of that length will do.
 const firstLookahead = 8
 
-// runs returns a shortest route to a target that is so many moves away. Going back from
+// runs returns a shortest route to a target that is the given number of moves away. Going back from
 // the target, it takes a few steps near the straight line, and then repeats as
 // many of them as get furthest while each still brings the start a move nearer.
 func (f *Field) runs(target chess.Square, moves int64) ([]chess.Run, error) {
@@ -55,7 +55,7 @@ func (f *Field) runs(target chess.Square, moves int64) ([]chess.Run, error) {
 	return runs, nil
 }
 
-// stepsBack returns the last steps of a route to a square that is so many moves away, latest first.
+// stepsBack returns the last steps of a route to a square that is the given number of moves away, latest first.
 func (f *Field) stepsBack(end chess.Square, moves, count int64) ([]chess.Offset, error) {
 	steps := make([]chess.Offset, count)
 	at := end
@@ -128,7 +128,8 @@ func (f *Field) mostTimes(end chess.Square, moves int64, run chess.Run, least in
 	return best, nil
 }
 
-// openTimes returns how often, up to its own number, a run can be played back from end before a blocked square is in the way.
+// openTimes returns how often, up to its own number, a run can be
+// played back from end before a blocked square is in the way.
 func (f *Field) openTimes(end chess.Square, run chess.Run) (int64, error) {
 	if f.obstacles.Empty() {
 		return run.Times, nil

@@ -43,11 +43,11 @@ type chase struct {
 	withRoute bool
 	steps     steps
 
-	climb int64 // the pursuer can go so many squares up the pawn's column in as many moves or fewer
+	climb int64 // is how many squares the pursuer can go up the pawn's column in as many moves or fewer
 	first int64 // the least t at which the pawn's square after t turns is within t moves, or past the last turn
 }
 
-// pawn returns the pawn's square after so many turns.
+// pawn returns the pawn's square after the given number of turns.
 func (c *chase) pawn(turns int64) chess.Square { return c.game.To.Plus(chess.Offset{Rows: turns}) }
 
 func (c *chase) isStuck(x chess.Square) bool {
@@ -118,7 +118,8 @@ func (c *chase) shortestClimb() int64 {
 	return climb
 }
 
-// earliest returns the first turn at which the pursuer can land so many squares above the pawn, or 0 if there is none.
+// earliest returns the first turn at which the pursuer can land the
+// given number of squares above the pawn, or 0 if there is none.
 func (c *chase) earliest(above int64) (turn int64, runs []chess.Run, err error) {
 	if c.steps.neverMeet(c.game.From.To(c.pawn(above))) && !c.canStickAtTop() {
 		return 0, nil, nil

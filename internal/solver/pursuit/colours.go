@@ -8,7 +8,8 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 )
 
-// steps is every move that a piece has room for on a board. It rules out walks of an exact length by the squares' colours.
+// steps is every move that a piece has room for on a board. It rules
+// out walks of an exact length by the squares' colours.
 type steps struct {
 	offsets         []chess.Offset // nil if there are too many to list
 	lowest, highest int64          // of their rows
@@ -44,7 +45,7 @@ func (s steps) changes(colouring, d chess.Offset) bool {
 	return (colouring.Rows*d.Rows+colouring.Columns*d.Columns)>>s.scale&1 != 0
 }
 
-// allow reports whether a walk of exactly so many moves, none a pass, might cover d. If they would
+// allow reports whether a walk of exactly the given number of moves, none a pass, might cover d. If they would
 // end on the wrong colour by all changing it, one must keep it, and the others must make up the rows.
 func (s steps) allow(d chess.Offset, moves int64) bool {
 	for _, colouring := range colourings {
@@ -71,7 +72,8 @@ func product(moves, rows int64) int64 {
 	return int64(low)
 }
 
-// neverMeet reports whether a square at d, which goes up one on each turn, is always of the wrong colour for a walk with no pass.
+// neverMeet reports whether a square at d, which goes up one on each
+// turn, is always of the wrong colour for a walk with no pass.
 func (s steps) neverMeet(d chess.Offset) bool {
 	return s.offsets != nil && s.scale == 0 && slices.ContainsFunc(colourings[:], func(colouring chess.Offset) bool {
 		keeps := func(step chess.Offset) bool { return !s.changes(colouring, step) }

@@ -17,7 +17,7 @@ type place struct {
 // mostTurnsBack bounds how far before the first turn a line is followed.
 const mostTurnsBack = 8
 
-// lineTo reports whether the pursuer can stand on goal after so many turns with the game
+// lineTo reports whether the pursuer can stand on goal after the given number of turns with the game
 // not yet over. It goes back a turn at a time, until some place is known to be within
 // reach in exactly the moves that are left, or until no place is left that might be.
 func (c *chase) lineTo(goal chess.Square, turn int64) (runs []chess.Run, found bool, err error) {
@@ -57,8 +57,8 @@ func (c *chase) lineTo(goal chess.Square, turn int64) (runs []chess.Run, found b
 	return nil, false, nil
 }
 
-// isSure reports whether a shortest route to x, after spare moves back and forth, is a line of so many turns.
-// Up to two turns before the first, no walk is on the pawn or directly above it.
+// isSure reports whether a shortest route to x, after spare moves back and forth, is a line of the
+// given number of turns. Up to two turns before the first, no walk is on the pawn or directly above it.
 func (c *chase) isSure(x chess.Square, turn, distance int64) bool {
 	isEarly := turn < c.first || turn == c.first && x == c.pawn(turn)
 	return isEarly && (distance == turn || (turn-distance)%2 == 0 && BackAndForth(c.game, turn-distance).Times > 0)

@@ -23,7 +23,7 @@ func (a *aimed) rideBy(m chess.Move) {
 	}
 }
 
-// rideAlong moves to up to so many squares of a ride, and reports whether the way goes on. It
+// rideAlong moves to at most the given number of squares of a ride, and reports whether the way goes on. It
 // stops at a square that is marked with no more moves than its origin, whose own ride covers the rest.
 func (a *aimed) rideAlong(y chess.Square, leap chess.Offset, squares int64) (goesOn bool) {
 	for range squares {

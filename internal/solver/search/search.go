@@ -155,7 +155,7 @@ func (s *Search) ExtendUntil(enough func(*Search) bool, checkpoint func() error)
 	return nil
 }
 
-// advance moves on by so many squares of the frontier.
+// advance moves on by the given number of squares of the frontier.
 func (s *Search) advance(squares int) {
 	s.done += squares
 	if s.done == len(s.frontier) {

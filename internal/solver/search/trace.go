@@ -55,7 +55,7 @@ type tracer struct {
 	runs    []chess.Run            // from the target back
 }
 
-// bestStep returns the last step of a route of so many moves to a square, or zero if the bounds allow none.
+// bestStep returns the last step of a route of the given number of moves to a square, or zero if the bounds allow none.
 func (t *tracer) bestStep(at chess.Square, moves int64) (step, leap chess.Offset, probes int64) {
 	var least float64
 	for _, m := range t.q.Piece.Moves() {

@@ -29,7 +29,7 @@ func (x axes) floor(d chess.Offset) (coefficients [2]int64, fits bool) {
 }
 
 // gapFor returns how wide an empty band must be, in coefficients, for an axis to be put
-// into or taken out of any route that covers the small offset d in at most so many moves.
+// into or taken out of any route that covers the small offset d in at most the given number of moves.
 func (x axes) gapFor(leaps []chess.Offset, d chess.Offset, moves int64) int64 {
 	area := x.area()
 	a, b := x.scaled(d)

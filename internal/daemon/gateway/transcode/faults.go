@@ -39,7 +39,8 @@ func unknownKey(key string, described protoreflect.MessageDescriptor, path strin
 
 func notAMessage(value gjson.Result, described protoreflect.MessageDescriptor, path string) error {
 	if described.Name() == "Square" {
-		return fault.New(fault.Malformed, path, `%s is not a square, which looks like {"row": 1, "column": 1}`, quote(value))
+		return fault.New(fault.Malformed, path, `%s is not a square, which looks like {"row": 1, "column": 1}`,
+			quote(value))
 	}
 	return fault.New(fault.Malformed, path, "%s is not an object; the keys of %s are: %s",
 		quote(value), described.Name(), keysOf(described))

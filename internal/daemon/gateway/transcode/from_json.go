@@ -16,11 +16,15 @@ import (
 	"github.com/knightly/knightly/internal/rpc"
 )
 
-// FromJSON encodes the message whose JSON is text, which must not be nested deeply. Before each piece it calls checkpoint
-// with the size of the encoding so far, and stops with its error. Any other error is a *fault.Error that names a path.
-func FromJSON(text string, described protoreflect.MessageDescriptor, checkpoint func(wireBytes int) error) ([]byte, error) {
+// FromJSON encodes the message whose JSON is text, which must not be nested deeply.
+// Before each piece it calls checkpoint with the size of the encoding so far, and
+// stops with its error. Any other error is a *fault.Error that names a path.
+func FromJSON(
+	text string, described protoreflect.MessageDescriptor, checkpoint func(wireBytes int) error,
+) ([]byte, error) {
 	if !gjson.Valid(text) {
-		return nil, fault.New(fault.Malformed, "", "the body is not JSON: %v", json.Unmarshal([]byte(text), new(struct{})))
+		return nil, fault.New(fault.Malformed, "", "the body is not JSON: %v",
+			json.Unmarshal([]byte(text), new(struct{})))
 	}
 	e := encoder{checkpoint: checkpoint}
 	err := e.message(gjson.Parse(text), described, "")
