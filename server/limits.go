@@ -56,7 +56,8 @@ func (l Limits) check() error {
 		return fmt.Errorf("the limits on chunk items (%d), streams (%d) and idle time (%v) cannot be negative",
 			l.ChunkItems, l.Streams, l.Idle)
 	case l.share() < requestCopies*int64(l.MessageBytes):
-		return fmt.Errorf("the memory budget, %d bytes, is too small for messages of %d bytes: raise it to %d, or lower the message limit",
+		return fmt.Errorf("the memory budget, %d bytes, is too small for messages of %d bytes: "+
+			"raise it to %d, or lower the message limit",
 			l.MemoryBytes, l.MessageBytes, shares*requestCopies*int64(l.MessageBytes))
 	}
 	return nil

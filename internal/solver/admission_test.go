@@ -32,7 +32,7 @@ func (c *pausingContext) Err() error {
 	return c.Context.Err()
 }
 
-// jobsAtOnce has so many callers ask all the questions together, and returns how
+// jobsAtOnce has several callers ask all the questions together, and returns how
 // many are worked on before any ends. All must be answered in the end.
 func jobsAtOnce(t *testing.T, share int64, callers int, questions []*chess.Question) (running int64) {
 	t.Helper()

@@ -72,7 +72,7 @@ func TestOrthodoxGamesOnHugeBoards(t *testing.T) {
 	})
 }
 
-// wall returns the squares of a row that are within so many columns of column 0.
+// wall returns the squares of a row that are within the given distance of column 0.
 func wall(row, columns int64) []chess.Square {
 	return slices.Collect(chess.Window{Corner: at(row, -columns), Rows: 1, Columns: 2*columns + 1}.Squares())
 }

@@ -32,7 +32,7 @@ func checkReason(t *testing.T, err error, want string) {
 	}
 }
 
-// oneWayRider returns a piece that rides in so many directions, none of them opposite to another.
+// oneWayRider returns a piece that rides in the given number of directions, none of them opposite to another.
 func oneWayRider(directions int64) *chess.Piece {
 	var moves []chess.Move
 	for i := range directions {

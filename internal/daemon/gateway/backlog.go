@@ -77,7 +77,8 @@ func (b *backlog) waitForRoom(ctx context.Context) error {
 		case <-time.After(unreadPatience):
 			if b.link.writtenBytes.Load() == written && b.link.mayBeSendingFirst() {
 				return fault.New(fault.LimitExceeded, "",
-					"more than %d bytes of answers wait unread; read while you send, or send fewer chunks in one call", b.limit)
+					"more than %d bytes of answers wait unread; read while you send, or send fewer chunks in one call",
+					b.limit)
 			}
 		}
 	}

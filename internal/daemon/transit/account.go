@@ -29,8 +29,10 @@ type Account struct {
 	slot, advance, reading, responses admission.Hold
 
 	forRequest, forReader wait
-	lag                   time.Duration // by which the caller is behind slowestSender; only the goroutine that reads uses it
 	isReadingAhead        atomic.Bool
+
+	// lag is how far the caller is behind slowestSender. Only the goroutine that reads uses it.
+	lag time.Duration
 
 	mu         sync.Mutex
 	isRelaying bool

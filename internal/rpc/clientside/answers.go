@@ -28,8 +28,8 @@ type Answers struct {
 	messages        []*pb.Result // has the results that are more than a known outcome, moves and a route; it may be shorter
 }
 
-// ReadAnswers reads a response to a request for so many items of one kind, of
-// which earlier responses have answered some. It takes the frame over.
+// ReadAnswers reads a response, and takes its frame over. The request had the given
+// number of items, all of one kind, and earlier responses have answered some of them.
 func ReadAnswers(frame *rpc.Frame, kind chess.Kind, answered, items int) (*Answers, error) {
 	a := &Answers{frame: frame}
 	if err := a.read(kind, answered); err != nil {
@@ -46,7 +46,7 @@ func ReadAnswers(frame *rpc.Frame, kind chess.Kind, answered, items int) (*Answe
 	return a, nil
 }
 
-// Failures returns answers that give each of so many items the same error.
+// Failures returns answers for the given number of items, which all have the same error.
 func Failures(items int, err *pb.Error) *Answers {
 	a := &Answers{frame: new(rpc.Frame), outcomes: make([]byte, items), moves: make([]byte, 8*items)}
 	for range items {

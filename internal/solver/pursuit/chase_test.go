@@ -18,7 +18,8 @@ type fataler interface {
 	Fatalf(format string, args ...any)
 }
 
-// chaseAll holds Chase against Any, which the oracle checks, for a pursuer on one square and the pawn on one in every so many.
+// chaseAll holds Chase against Any, which the oracle checks,
+// for a pursuer on one square and the pawn on an evenly spaced sample of the others.
 func chaseAll(t fataler, piece *chess.Piece, board chess.Board, pursuer chess.Square, every int) (refused []*chess.Question) {
 	meter := budget.Unlimited(nil)
 	var free search.Estimate

@@ -58,7 +58,8 @@ func node(tb testing.TB) language {
 	}}
 }
 
-// drive starts a client. Each call of start has it solve and check so many queries, and wait says how long that took.
+// drive starts a client. Each call of start has it solve and check the
+// given number of queries, and wait says how long that took.
 func (l language) drive(tb testing.TB, address string, items int) (start func(), wait func() time.Duration) {
 	cmd := l.command(filepath.Join("testdata/clients", l.driver), address, fmt.Sprint(items))
 	var complaints buffer

@@ -100,7 +100,7 @@ func (s *server) client(options ...client.DialOption) *client.Client {
 // A load keeps a server busy until the test or benchmark ends.
 type load func(testing.TB, *server)
 
-// repeat calls job again and again on each of so many goroutines, until tb ends.
+// repeat calls job again and again on the given number of goroutines, until tb ends.
 func repeat(tb testing.TB, goroutines int, job func(ctx context.Context, goroutine int)) {
 	var running sync.WaitGroup
 	tb.Cleanup(running.Wait)
@@ -183,7 +183,8 @@ func largeChunk(tb testing.TB, board *pb.Board) []byte {
 	return slices.Clip(encoded)
 }
 
-// sendWithoutReading has 256 streams on so many connections each send a request, and returns when all have been sent or refused.
+// sendWithoutReading has 256 streams, on the given number of connections,
+// each send a request. It returns when all have been sent or refused.
 func sendWithoutReading(tb testing.TB, s *server, connections int, request []byte) {
 	var stubs []pb.SolverServiceClient
 	for range connections {

@@ -28,7 +28,7 @@ func mixedColumns(n int) (columns client.QueryColumns) {
 	return columns
 }
 
-// solvingColumns returns a job that has the same chunk of mixed queries answered so many times, in one batch.
+// solvingColumns returns a job that sends one batch, which repeats a chunk of mixed queries.
 func solvingColumns(b *testing.B, service *client.Client, times int) func() {
 	chunks := slices.Repeat([]client.QueryColumns{mixedColumns(columnChunk)}, times)
 	return func() {

@@ -1,4 +1,4 @@
-// drive.js PROTO_DIR ADDRESS ITEMS: for each line of input, has client.js solve so many queries, checks them, and prints the seconds taken.
+// drive.js PROTO_DIR ADDRESS ITEMS: for each line of input, has client.js solve ITEMS queries, checks them, and prints the seconds taken.
 const assert = require("node:assert");
 const readline = require("node:readline");
 const { connect } = require("client.js");

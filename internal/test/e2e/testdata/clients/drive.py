@@ -1,4 +1,4 @@
-"""drive.py ADDRESS ITEMS: for each line of input, has client.py solve so many queries, checks them, and prints the seconds taken."""
+"""drive.py ADDRESS ITEMS: for each line of input, has client.py solve ITEMS queries, checks them, and prints the seconds taken."""
 import sys
 import time
 
