@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/knightly/knightly/internal/calling/retry"
 	"github.com/knightly/knightly/internal/rpc/clientside"
 )
 
@@ -101,7 +102,7 @@ func (ch *chunk) wait(ctx context.Context) error {
 		select {
 		case <-ch.changed:
 		case <-ctx.Done():
-			return contextError(ctx)
+			return retry.ContextError(ctx)
 		}
 	}
 }

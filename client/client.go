@@ -12,13 +12,13 @@ package client
 
 import (
 	"context"
-	"sync/atomic"
 	"time"
 
 	"google.golang.org/grpc"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/calling/replicas"
+	"github.com/knightly/knightly/internal/calling/retry"
 	"github.com/knightly/knightly/internal/chess"
 )
 
@@ -28,12 +28,12 @@ type Client struct {
 	stub  pb.SolverServiceClient
 	owned *replicas.Set
 
-	hasAnswered *atomic.Bool
+	service *retry.Service
 }
 
 // New returns a client that uses a connection of the caller's.
 func New(conn grpc.ClientConnInterface) *Client {
-	return &Client{conn: conn, stub: pb.NewSolverServiceClient(conn), hasAnswered: new(atomic.Bool)}
+	return &Client{conn: conn, stub: pb.NewSolverServiceClient(conn), service: retry.NewService(conn)}
 }
 
 // ErrClosed is the error of a call that Close has ended, or that was made after it.
@@ -61,19 +61,26 @@ type CallOption func(*callConfig)
 
 type callConfig struct {
 	options chess.Options
-	retry   retryPolicy
+	policy  retry.Policy
 	flush   func()
 }
 
 // DefaultPatience is how long a call keeps trying while no server shows a sign of life.
 const DefaultPatience = 30 * time.Second
 
+var defaultPolicy = retry.Policy{Patience: DefaultPatience, FirstPatience: 2 * time.Second}
+
 func newCallConfig(options []CallOption) callConfig {
-	config := callConfig{retry: defaultRetryPolicy, flush: func() {}}
+	config := callConfig{policy: defaultPolicy, flush: func() {}}
 	for _, option := range options {
 		option(&config)
 	}
 	return config
+}
+
+// newRetrier returns the retrier for one call.
+func (c *Client) newRetrier(config callConfig) *retry.Retrier {
+	return retry.New(c.lifetime(), c.service, config.policy)
 }
 
 // WithRoute asks for the moves behind each win, stalemate and reachable target.
@@ -83,7 +90,7 @@ func WithRoute() CallOption { return func(c *callConfig) { c.options.Route = tru
 // Each answer or heartbeat starts the time afresh. Without this option it is
 // DefaultPatience, but only a few seconds for a server that has yet to answer.
 func WithPatience(patience time.Duration) CallOption {
-	return func(c *callConfig) { c.retry.patience, c.retry.firstPatience = patience, patience }
+	return func(c *callConfig) { c.policy.Patience, c.policy.FirstPatience = patience, patience }
 }
 
 // WithFlush has a batch call flush, on the goroutine that reads its results,
@@ -95,9 +102,9 @@ func WithFlush(flush func()) CallOption { return func(c *callConfig) { c.flush =
 func (c *Client) SolveGame(ctx context.Context, game Game, options ...CallOption) (Result, error) {
 	config := newCallConfig(options)
 	request := &pb.SolveGameRequest{Game: game.message(), WithRoute: config.options.Route}
-	response, err := callUnary(ctx, c.newRetrier(config), c.stub.SolveGame, request)
+	response, err := retry.Unary(ctx, c.newRetrier(config), c.stub.SolveGame, request)
 	if err != nil {
-		return Result{}, err
+		return Result{}, publicError(err)
 	}
 	return unaryResultOf(response.GetResult())
 }
@@ -106,21 +113,9 @@ func (c *Client) SolveGame(ctx context.Context, game Game, options ...CallOption
 func (c *Client) SolveQuery(ctx context.Context, query Query, options ...CallOption) (Result, error) {
 	config := newCallConfig(options)
 	request := &pb.SolveQueryRequest{Query: query.message(), WithRoute: config.options.Route}
-	response, err := callUnary(ctx, c.newRetrier(config), c.stub.SolveQuery, request)
+	response, err := retry.Unary(ctx, c.newRetrier(config), c.stub.SolveQuery, request)
 	if err != nil {
-		return Result{}, err
+		return Result{}, publicError(err)
 	}
 	return unaryResultOf(response.GetResult())
-}
-
-// A unaryMethod is a method of the generated stub.
-type unaryMethod[Request, Response any] = func(context.Context, *Request, ...grpc.CallOption) (*Response, error)
-
-func callUnary[Request, Response any](ctx context.Context, r *retrier, method unaryMethod[Request, Response], request *Request) (response *Response, err error) {
-	err = r.do(ctx, func() (err error) {
-		attempt := func(ctx context.Context) (*Response, error) { return method(ctx, request) }
-		response, err = attemptWithoutHeartbeats(ctx, r, attempt, func(*Response) {})
-		return err
-	})
-	return response, err
 }

@@ -56,7 +56,7 @@ func runBatch[T any](ctx context.Context, c *Client, options []CallOption,
 
 	sender := newSender(ctx, c, config)
 	packer := newPacker(config.options, func() (Limits, error) { return c.askLimits(ctx, sender.retrier) })
-	if !c.hasAnswered.Load() {
+	if !sender.retrier.ServiceHasAnswered() {
 		packer.learnLimits() // so that a wrong address shows before any question is read
 	}
 	if packer.err != nil {
@@ -79,7 +79,7 @@ func runBatch[T any](ctx context.Context, c *Client, options []CallOption,
 
 	reader := resultReader[T]{ctx: ctx, buffer: buffer, consume: consume, flush: config.flush}
 	if err := reader.readAll(b.unread, b.window); err != nil && !errors.Is(err, errConsumerLeft) {
-		return &BatchError{reader.delivered, err}
+		return &BatchError{reader.delivered, publicError(err)}
 	}
 	return nil
 }

@@ -1,11 +1,8 @@
 package client
 
 import (
-	"context"
-	"errors"
 	"fmt"
 
-	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/knightly/knightly/internal/chess/fault"
@@ -63,40 +60,10 @@ func (e *BatchError) Error() string {
 
 func (e *BatchError) Unwrap() error { return e.Err }
 
-// callError returns the error that a caller gets for that of a call under ctx.
-func callError(ctx context.Context, err error) error {
+// publicError turns the service's refusal of a request into an *Error, and returns any other error as it is.
+func publicError(err error) error {
 	if refusal := rpc.RefusalOf(err); refusal != nil {
 		return errorOf(refusal)
 	}
-	if ctx.Err() != nil {
-		return contextError(ctx)
-	}
-	// The server may notice the deadline a moment before the context does.
-	if _, hasDeadline := ctx.Deadline(); hasDeadline && status.Code(err) == codes.DeadlineExceeded {
-		return &endedError{context.DeadlineExceeded, context.DeadlineExceeded}
-	}
 	return err
-}
-
-// contextError returns why ctx has ended, or nil if it has not.
-func contextError(ctx context.Context) error {
-	if err := ctx.Err(); err != nil {
-		return &endedError{err, context.Cause(ctx)}
-	}
-	return nil
-}
-
-// An endedError is the error of a call whose context ended. It is the context's
-// error and its cause to errors.Is, and has the matching code for status.Code.
-type endedError struct{ err, cause error }
-
-func (e *endedError) Error() string { return e.cause.Error() }
-
-func (e *endedError) Unwrap() []error { return []error{e.err, e.cause} }
-
-func (e *endedError) GRPCStatus() *status.Status {
-	if errors.Is(e.err, context.DeadlineExceeded) {
-		return status.New(codes.DeadlineExceeded, e.Error())
-	}
-	return status.New(codes.Canceled, e.Error())
 }

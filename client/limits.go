@@ -5,6 +5,7 @@ import (
 	"time"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/calling/retry"
 )
 
 // Limits are what a server allows. A batch keeps its own requests within them.
@@ -28,10 +29,10 @@ func (c *Client) Limits(ctx context.Context) (Limits, error) {
 	return c.askLimits(ctx, c.newRetrier(newCallConfig(nil)))
 }
 
-func (c *Client) askLimits(ctx context.Context, r *retrier) (Limits, error) {
-	response, err := callUnary(ctx, r, c.stub.GetLimits, &pb.GetLimitsRequest{})
+func (c *Client) askLimits(ctx context.Context, r *retry.Retrier) (Limits, error) {
+	response, err := retry.Unary(ctx, r, c.stub.GetLimits, &pb.GetLimitsRequest{})
 	if err != nil {
-		return Limits{}, err
+		return Limits{}, publicError(err)
 	}
 	return limitsOf(response), nil
 }

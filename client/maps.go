@@ -12,6 +12,7 @@ import (
 	"google.golang.org/grpc/metadata"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/calling/retry"
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/rpc/clientside"
 )
@@ -86,10 +87,10 @@ func (c *Client) MapDistances(ctx context.Context, query MapQuery) iter.Seq2[Ban
 func (c *Client) MapDistancesWith(ctx context.Context, query MapQuery, options ...CallOption) iter.Seq2[Band, error] {
 	return func(yield func(Band, error) bool) {
 		retrier := c.newRetrier(newCallConfig(options))
-		m := mapReader{retrier: retrier, query: query, silence: retrier.policy.silence, yield: yield}
+		m := mapReader{retrier: retrier, stub: c.stub, query: query, silence: retry.FirstSilence, yield: yield}
 		for !m.isDone() {
-			if err := retrier.do(ctx, func() error { return m.attempt(ctx) }); err != nil {
-				yield(Band{}, err)
+			if err := retrier.Do(ctx, func() error { return m.attempt(ctx) }); err != nil {
+				yield(Band{}, publicError(err))
 				return
 			}
 		}
@@ -98,7 +99,8 @@ func (c *Client) MapDistancesWith(ctx context.Context, query MapQuery, options .
 
 // A mapReader is the attempts at one map.
 type mapReader struct {
-	retrier *retrier
+	retrier *retry.Retrier
+	stub    pb.SolverServiceClient
 	query   MapQuery
 	silence time.Duration // that the next attempt allows between responses
 	yield   func(Band, error) bool
@@ -132,7 +134,7 @@ func (m *mapReader) attempt(ctx context.Context) error {
 		query.Window = m.query.window().after(m.delivered)
 	}
 	request := query.message()
-	stream, err := attemptWithoutHeartbeats(ctx, m.retrier, func(opening context.Context) (*mapStream, error) {
+	stream, err := retry.AttemptWithoutHeartbeats(ctx, m.retrier, func(opening context.Context) (*mapStream, error) {
 		return m.open(ctx, opening, request)
 	}, (*mapStream).abandon)
 	if err != nil {
@@ -142,7 +144,7 @@ func (m *mapReader) attempt(ctx context.Context) error {
 
 	deliveredBefore := m.delivered
 	for response := stream.first; err == nil; response, err = m.receive(stream) {
-		m.retrier.noteProgress()
+		m.retrier.NoteProgress()
 		if response.GetBand() == nil && len(response.GetMoves()) == 0 {
 			continue // a heartbeat
 		}
@@ -154,7 +156,7 @@ func (m *mapReader) attempt(ctx context.Context) error {
 	case !errors.Is(err, io.EOF):
 		return err
 	case m.delivered == deliveredBefore:
-		return errEnded
+		return retry.ErrUnanswered
 	default:
 		return nil
 	}
@@ -169,12 +171,12 @@ func (m *mapReader) open(ctx, opening context.Context, request *pb.MapDistancesR
 	stopWatchingCall := context.AfterFunc(ctx, s.abandon)
 	context.AfterFunc(s.ctx, func() { stopWatchingCall() })
 
-	s.call, err = m.retrier.client.stub.MapDistances(metadata.AppendToOutgoingContext(s.ctx, rpc.HeartbeatHeader, "true"), request)
+	s.call, err = m.stub.MapDistances(metadata.AppendToOutgoingContext(s.ctx, rpc.HeartbeatHeader, "true"), request)
 	if err == nil {
 		s.first, err = s.call.Recv()
 	}
 	if errors.Is(err, io.EOF) {
-		err = errEnded
+		err = retry.ErrUnanswered
 	}
 	if err != nil {
 		s.abandon()
@@ -185,12 +187,12 @@ func (m *mapReader) open(ctx, opening context.Context, request *pb.MapDistancesR
 
 // receive returns a later response. A server sends heartbeats until it has the whole map, so silence means that it has frozen.
 func (m *mapReader) receive(s *mapStream) (*pb.MapDistancesResponse, error) {
-	watchdog := time.AfterFunc(m.silence, func() { s.cancel(errSilent) })
+	watchdog := time.AfterFunc(m.silence, func() { s.cancel(retry.ErrSilent) })
 	defer watchdog.Stop()
 	response, err := s.call.Recv()
-	if err != nil && errors.Is(context.Cause(s.ctx), errSilent) {
-		m.silence = m.retrier.policy.longerSilence(m.silence)
-		return nil, errSilent
+	if err != nil && errors.Is(context.Cause(s.ctx), retry.ErrSilent) {
+		m.silence = retry.LongerSilence(m.silence)
+		return nil, retry.ErrSilent
 	}
 	return response, err
 }
@@ -203,6 +205,6 @@ func (m *mapReader) deliver(band Band) error {
 	}
 	m.delivered += squares
 	m.consumerLeft = !m.yield(band, nil)
-	m.retrier.noteProgress()
+	m.retrier.NoteProgress()
 	return nil
 }

@@ -3,6 +3,8 @@ package client
 import (
 	"context"
 	"errors"
+
+	"github.com/knightly/knightly/internal/calling/retry"
 )
 
 // A resultReader is the consumer's side of a batch. It puts the chunks' results
@@ -31,7 +33,7 @@ func (r *resultReader[T]) readAll(blocks <-chan block[T], window <-chan struct{}
 		select {
 		case b, more := <-blocks:
 			if !more {
-				return contextError(r.ctx)
+				return retry.ContextError(r.ctx)
 			}
 			if b.err != nil {
 				return b.err
@@ -41,7 +43,7 @@ func (r *resultReader[T]) readAll(blocks <-chan block[T], window <-chan struct{}
 			}
 			<-window
 		case <-r.ctx.Done():
-			return contextError(r.ctx)
+			return retry.ContextError(r.ctx)
 		}
 	}
 }
@@ -85,7 +87,7 @@ func (r *resultReader[T]) waitFor(ch *chunk) error {
 }
 
 func (r *resultReader[T]) deliver() error {
-	if err := contextError(r.ctx); err != nil || r.buffer.len() == 0 {
+	if err := retry.ContextError(r.ctx); err != nil || r.buffer.len() == 0 {
 		return err
 	}
 	if !r.consume(r.tag, r.first) {

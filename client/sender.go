@@ -7,10 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
-
 	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/calling/retry"
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/rpc/clientside"
 )
@@ -18,13 +16,14 @@ import (
 // A sender gets a batch's chunks answered, whatever becomes of the servers.
 // Solving has no side effects, so it is always safe to ask again.
 type sender struct {
-	ctx     context.Context
-	retrier *retrier
-	streams *streamPool
+	ctx      context.Context
+	retrier  *retry.Retrier
+	streams  *streamPool
+	patience time.Duration
 }
 
 func newSender(ctx context.Context, c *Client, config callConfig) *sender {
-	return &sender{ctx, c.newRetrier(config), newStreamPool(ctx, c.conn, config.retry)}
+	return &sender{ctx, c.newRetrier(config), newStreamPool(ctx, c.conn), config.policy.Patience}
 }
 
 // close waits for the streams to end. The batch's context must have ended, and every send returned.
@@ -32,8 +31,8 @@ func (s *sender) close() { s.streams.close() }
 
 // send queues all of a chunk's answers, or as many as it can get and then its error, which it also returns.
 func (s *sender) send(ch *chunk) error {
-	d := delivery{sender: s, chunk: ch, silence: s.retrier.policy.silence}
-	err := s.retrier.do(s.ctx, d.attempt)
+	d := delivery{sender: s, chunk: ch, silence: retry.FirstSilence}
+	err := s.retrier.Do(s.ctx, d.attempt)
 	if err != nil {
 		ch.fail(err)
 	}
@@ -71,23 +70,18 @@ func (d *delivery) takeTurn() error {
 		err = d.exchange(st)
 		d.streams.release(d.chunk.order, st, err)
 	}
-	if errors.Is(err, errSilent) {
+	if errors.Is(err, retry.ErrSilent) {
 		d.noteSilence()
 	}
-	if status.Code(err) == codes.ResourceExhausted {
-		// The request fits the limits that were published, so this replica has lower ones, or is busy.
-		return curableError{err}
-	}
-	return err
+	return retry.CurableIfOverLimit(err)
 }
 
 // noteSilence allows the next attempt longer, but does not let it run far past the patience.
 func (d *delivery) noteSilence() {
-	policy := d.retrier.policy
 	d.silentFor += d.silence
-	d.silence = policy.longerSilence(d.silence)
-	if left := policy.patience - d.silentFor; left > 0 {
-		d.silence = min(d.silence, max(left, policy.silence))
+	d.silence = retry.LongerSilence(d.silence)
+	if left := d.patience - d.silentFor; left > 0 {
+		d.silence = min(d.silence, max(left, retry.FirstSilence))
 	}
 }
 
@@ -132,7 +126,7 @@ func (d *delivery) exchange(st *stream) error {
 		if err != nil {
 			return false, err
 		}
-		d.retrier.noteProgress()
+		d.retrier.NoteProgress()
 		d.silentFor = 0
 		d.streams.noteResponse(answers)
 		more, hasAnswers := answers.More, answers.Len() > 0

@@ -7,19 +7,13 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
-	"google.golang.org/grpc/status"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/calling/retry"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/rpc/clientside"
-)
-
-var (
-	errSilent = status.Error(codes.Unavailable, "the server has gone silent")
-	errEnded  = status.Error(codes.Unavailable, "the server ended the stream without an answer")
 )
 
 // A stream is one SolveBatch call. It carries one request at a time, because a
@@ -65,7 +59,7 @@ func openStream(ctx context.Context, conn grpc.ClientConnInterface, silence time
 // no more. It gives up if it hears nothing, not even a heartbeat, for the length
 // of silence. After an error the stream must be abandoned.
 func (st *stream) exchange(ctx context.Context, requests []*rpc.Frame, silence time.Duration, handle func(*rpc.Frame) (more bool, err error)) error {
-	watchdog := time.AfterFunc(silence, func() { st.cancel(errSilent) })
+	watchdog := time.AfterFunc(silence, func() { st.cancel(retry.ErrSilent) })
 	defer watchdog.Stop()
 	stopWatchingContext := context.AfterFunc(ctx, st.abandon)
 	defer stopWatchingContext()
@@ -84,10 +78,10 @@ func (st *stream) exchange(ctx context.Context, requests []*rpc.Frame, silence t
 		}
 	}
 	switch {
-	case err != nil && errors.Is(context.Cause(st.ctx), errSilent):
-		return errSilent
+	case err != nil && errors.Is(context.Cause(st.ctx), retry.ErrSilent):
+		return retry.ErrSilent
 	case errors.Is(err, io.EOF):
-		return errEnded
+		return retry.ErrUnanswered
 	default:
 		return err
 	}

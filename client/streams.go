@@ -10,6 +10,7 @@ import (
 
 	"google.golang.org/grpc"
 
+	"github.com/knightly/knightly/internal/calling/retry"
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/rpc/clientside"
 )
@@ -20,14 +21,23 @@ const (
 
 	// maxFarStreams is the most for cheap work on a long link. Their chunks fill 16 MiB, as far as gRPC's own window grows.
 	maxFarStreams = 64
+
+	// openingDelay is how long a new stream has to answer before another replica is tried as well.
+	openingDelay = 100 * time.Millisecond
+
+	// streamLife is how long a stream is used. A stream stays on one replica, so it is by
+	// replacing its streams that a batch spreads, and finds a replica that has returned.
+	streamLife = 500 * time.Millisecond
+
+	// closingWait is how long a server has to end a stream cleanly.
+	closingWait = 250 * time.Millisecond
 )
 
 // A streamPool lends streams to a batch's chunks, oldest chunk first. How many
 // it lends at once follows what the server has shown that it can use.
 type streamPool struct {
-	ctx    context.Context
-	conn   grpc.ClientConnInterface
-	policy retryPolicy
+	ctx  context.Context
+	conn grpc.ClientConnInterface
 
 	mu        sync.Mutex
 	limit     int
@@ -44,8 +54,8 @@ type waiter struct {
 	turn  chan struct{} // closed when it may have a stream
 }
 
-func newStreamPool(ctx context.Context, conn grpc.ClientConnInterface, policy retryPolicy) *streamPool {
-	p := &streamPool{ctx: ctx, conn: conn, policy: policy}
+func newStreamPool(ctx context.Context, conn grpc.ClientConnInterface) *streamPool {
+	p := &streamPool{ctx: ctx, conn: conn}
 	p.limit = p.enoughForCheapWork()
 	return p
 }
@@ -116,9 +126,9 @@ func (p *streamPool) takeIdle() *stream {
 // open opens a stream, on another replica if the first is slow to answer.
 func (p *streamPool) open(silence time.Duration, first *rpc.Frame) (*stream, error) {
 	p.mu.Lock()
-	delay := p.policy.openingDelay + 2*p.roundTrip
+	delay := openingDelay + 2*p.roundTrip
 	p.mu.Unlock()
-	st, err := hedge(p.ctx, delay, func(ctx context.Context) (*stream, error) { return openStream(ctx, p.conn, silence, first) }, (*stream).abandon)
+	st, err := retry.Hedge(p.ctx, delay, func(ctx context.Context) (*stream, error) { return openStream(ctx, p.conn, silence, first) }, (*stream).abandon)
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +139,7 @@ func (p *streamPool) open(silence time.Duration, first *rpc.Frame) (*stream, err
 		p.roundTrip = st.roundTrip
 	}
 	// Opening a stream takes a round trip, which must be a small part of its life.
-	life := max(p.policy.streamLife, 32*p.roundTrip)
+	life := max(streamLife, 32*p.roundTrip)
 	p.unclosed.Go(func() { p.closeWhenOld(st, life) })
 	return st, nil
 }
@@ -149,7 +159,7 @@ func (p *streamPool) closeWhenOld(st *stream, life time.Duration) {
 	}
 	p.mu.Unlock()
 	if place >= 0 {
-		st.close(p.policy.closingWait)
+		st.close(closingWait)
 	}
 }
 
@@ -162,7 +172,7 @@ func (p *streamPool) release(order int64, st *stream, err error) {
 	case err != nil:
 		st.abandon()
 	case st.isOld:
-		p.unclosed.Go(func() { st.close(p.policy.closingWait) })
+		p.unclosed.Go(func() { st.close(closingWait) })
 	default:
 		p.idle = append(p.idle, st)
 	}
