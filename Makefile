@@ -45,6 +45,7 @@ lint: .bin/golangci-lint .bin/buf .bin/node_modules ## Run go vet, golangci-lint
 	go vet ./...
 	.bin/golangci-lint run
 	cd internal/tools/openapi && go vet . && '$(CURDIR)/.bin/golangci-lint' run
+	cd internal/tools/xds && go vet . && '$(CURDIR)/.bin/golangci-lint' run
 	.bin/buf lint
 	.bin/buf format --diff --exit-code
 	NODE_PATH=.bin/node_modules $(NODE_BIN)/eslint --config internal/tools/node/eslint.config.js docs internal

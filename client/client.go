@@ -26,7 +26,7 @@ import (
 type Client struct {
 	conn  grpc.ClientConnInterface
 	stub  pb.SolverServiceClient
-	owned *replicas.Set
+	owned *replicas.Conn
 
 	service *retry.Service
 }

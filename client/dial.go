@@ -46,8 +46,9 @@ func WithToken(token string) DialOption { return func(c *dialConfig) { c.token =
 // WithInsecureToken lets the token go in clear text beyond loopback.
 func WithInsecureToken() DialOption { return func(c *dialConfig) { c.insecureToken = true } }
 
-// WithGRPC passes options on to grpc.NewClient, after those of Dial itself. Each
-// replica has a connection of its own, so a service config does not affect how calls spread.
+// WithGRPC passes options on to grpc.NewClient, after those of Dial itself. A default service
+// config sets each method's timeout, size limits and retries. It chooses how calls spread
+// only for a lone target that has a resolver of the caller's.
 func WithGRPC(options ...grpc.DialOption) DialOption {
 	return func(c *dialConfig) { c.grpcOptions = append(c.grpcOptions, options...) }
 }
@@ -58,6 +59,9 @@ var ErrInsecureToken = errors.New("the token would go in clear text beyond loopb
 // Dial returns a client for the service at address: a host and port, any other
 // gRPC target, or several with commas between. Calls spread over all the healthy
 // replicas that those names resolve to. It connects on first use.
+//
+// A lone target keeps its resolver's service config, which may choose another way to
+// spread calls. For xds:///NAME, the program must import google.golang.org/grpc/xds.
 func Dial(address string, options ...DialOption) (*Client, error) {
 	var config dialConfig
 	for _, option := range options {
@@ -72,22 +76,26 @@ func Dial(address string, options ...DialOption) (*Client, error) {
 		if targets[i] == "" {
 			return nil, fmt.Errorf("%q has an empty address", address)
 		}
-		if config.token != "" && config.tls == nil && !config.insecureToken && !loopback.Target(targets[i]) {
+		if config.needsLoopback() && !loopback.Target(targets[i]) {
 			return nil, fmt.Errorf("%s: %w", targets[i], ErrInsecureToken)
 		}
-		if _, _, err := net.SplitHostPort(targets[i]); err != nil && len(targets) > 1 && !strings.Contains(targets[i], "://") {
+		hasScheme := strings.Contains(targets[i], "://") || strings.HasPrefix(targets[i], "dns:")
+		if _, _, err := net.SplitHostPort(targets[i]); err != nil && len(targets) > 1 && !hasScheme {
 			return nil, fmt.Errorf("each of several addresses must be a host and a port: %w", err)
 		}
 	}
 
-	set, err := replicas.New(targets, config.optionsFor(targets))
+	conn, err := replicas.New(targets, config.optionsFor(targets))
 	if err != nil {
 		return nil, err
 	}
-	c := New(set)
-	c.owned = set
+	c := New(conn)
+	c.owned = conn
 	return c, nil
 }
+
+// needsLoopback reports whether a token would go in clear text without the caller's consent.
+func (c *dialConfig) needsLoopback() bool { return c.token != "" && c.tls == nil && !c.insecureToken }
 
 func (c *dialConfig) optionsFor(targets []string) []grpc.DialOption {
 	transport := insecure.NewCredentials()
@@ -96,14 +104,13 @@ func (c *dialConfig) optionsFor(targets []string) []grpc.DialOption {
 	}
 	options := []grpc.DialOption{
 		grpc.WithTransportCredentials(transport),
-		// This matters only for a target whose own resolver gives several addresses.
-		grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}]}`),
-		grpc.WithDisableServiceConfig(),
 		grpc.WithWriteBufferSize(rpc.SocketBufferBytes),
 		grpc.WithReadBufferSize(rpc.SocketBufferBytes),
 		// gRPC would wait up to two minutes before trying a replica again.
 		grpc.WithConnectParams(grpc.ConnectParams{
-			Backoff:           backoff.Config{BaseDelay: 50 * time.Millisecond, Multiplier: 1.6, Jitter: 0.2, MaxDelay: time.Second},
+			Backoff: backoff.Config{
+				BaseDelay: 50 * time.Millisecond, Multiplier: 1.6, Jitter: 0.2, MaxDelay: time.Second,
+			},
 			MinConnectTimeout: 10 * time.Second,
 		}),
 		// A stock server drops a client that pings within five minutes. The timeout

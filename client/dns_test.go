@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"net/netip"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -64,7 +65,8 @@ func (d *mockDNS) answers(question dnsmessage.Question) (answers []dnsmessage.Re
 	for _, address := range d.records[question.Name.String()] {
 		if question.Type == dnsmessage.TypeA {
 			header := dnsmessage.ResourceHeader{Name: question.Name, Class: dnsmessage.ClassINET}
-			answers = append(answers, dnsmessage.Resource{Header: header, Body: &dnsmessage.AResource{A: address.As4()}})
+			body := &dnsmessage.AResource{A: address.As4()}
+			answers = append(answers, dnsmessage.Resource{Header: header, Body: body})
 		}
 	}
 	return answers
@@ -142,4 +144,44 @@ func TestBatchFollowsDNS(t *testing.T) {
 			return
 		}
 	}
+}
+
+// useAsSystemResolver has the process ask d for every name until the test ends.
+func (d *mockDNS) useAsSystemResolver() {
+	system := net.DefaultResolver
+	d.t.Cleanup(func() { net.DefaultResolver = system })
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, "udp", d.socket.LocalAddr().String())
+	}
+	net.DefaultResolver = &net.Resolver{PreferGo: true, Dial: dial}
+}
+
+func TestEverySpellingOfANameIsLookedUpAgain(t *testing.T) {
+	const name = "replicas.knightly.test."
+	for _, spelling := range []string{"NAME", "NAME:50051", "dns:NAME:50051", "dns:///NAME", "dns:NAME:1,dns:NAME:2"} {
+		t.Run(spelling, func(t *testing.T) {
+			dns := newMockDNS(t)
+			dns.useAsSystemResolver()
+			dns.add(name)
+			address := strings.ReplaceAll(spelling, "NAME", name)
+			c, err := client.Dial(address, client.WithGRPC(grpc.WithContextDialer(dns.dial)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer c.Close()
+			// gRPC's own resolver would wait 30 s before it asked again.
+			for range 2 {
+				if _, err := c.SolveQuery(t.Context(), oneKingMove, client.WithPatience(10*time.Second)); err != nil {
+					t.Fatal(err)
+				}
+				dns.stopOldest(name)
+				dns.add(name)
+			}
+		})
+	}
+}
+
+func TestNameThatDNSLacksIsLeftToTheCallersDialer(t *testing.T) {
+	newMockDNS(t).useAsSystemResolver()
+	askSlowly(t, dialTarget(t, "unknown.knightly.test.:0", []*replica{newReplica(t)}), 1)
 }
