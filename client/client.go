@@ -93,6 +93,11 @@ func WithPatience(patience time.Duration) CallOption {
 	return func(c *callConfig) { c.policy.Patience, c.policy.FirstPatience = patience, patience }
 }
 
+// WithoutHedging keeps a slow call from sending a copy of itself to another replica. That spares
+// the servers, but a unary call on a frozen replica may then wait until its context ends.
+// Calls on a connection from the server's Connect are never hedged.
+func WithoutHedging() CallOption { return func(c *callConfig) { c.policy.NoHedging = true } }
+
 // WithFlush has a batch call flush, on the goroutine that reads its results,
 // whenever it is about to wait for more. A caller that buffers its output can
 // so write large blocks and yet never sit on an answer.

@@ -23,7 +23,8 @@ type sender struct {
 }
 
 func newSender(ctx context.Context, c *Client, config callConfig) *sender {
-	return &sender{ctx, c.newRetrier(config), newStreamPool(ctx, c.conn), config.policy.Patience}
+	retrier := c.newRetrier(config)
+	return &sender{ctx, retrier, newStreamPool(ctx, c.conn, retrier), config.policy.Patience}
 }
 
 // close waits for the streams to end. The batch's context must have ended, and every send returned.

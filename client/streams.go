@@ -36,8 +36,9 @@ const (
 // A streamPool lends streams to a batch's chunks, oldest chunk first. How many
 // it lends at once follows what the server has shown that it can use.
 type streamPool struct {
-	ctx  context.Context
-	conn grpc.ClientConnInterface
+	ctx     context.Context
+	conn    grpc.ClientConnInterface
+	retrier *retry.Retrier
 
 	mu        sync.Mutex
 	limit     int
@@ -54,8 +55,8 @@ type waiter struct {
 	turn  chan struct{} // closed when it may have a stream
 }
 
-func newStreamPool(ctx context.Context, conn grpc.ClientConnInterface) *streamPool {
-	p := &streamPool{ctx: ctx, conn: conn}
+func newStreamPool(ctx context.Context, conn grpc.ClientConnInterface, retrier *retry.Retrier) *streamPool {
+	p := &streamPool{ctx: ctx, conn: conn, retrier: retrier}
 	p.limit = p.enoughForCheapWork()
 	return p
 }
@@ -128,7 +129,8 @@ func (p *streamPool) open(silence time.Duration, first *rpc.Frame) (*stream, err
 	p.mu.Lock()
 	delay := openingDelay + 2*p.roundTrip
 	p.mu.Unlock()
-	st, err := retry.Hedge(p.ctx, delay, func(ctx context.Context) (*stream, error) { return openStream(ctx, p.conn, silence, first) }, (*stream).abandon)
+	attempt := func(ctx context.Context) (*stream, error) { return openStream(ctx, p.conn, silence, first) }
+	st, err := retry.Hedge(p.ctx, p.retrier, delay, attempt, (*stream).abandon)
 	if err != nil {
 		return nil, err
 	}

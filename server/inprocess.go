@@ -8,10 +8,17 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/test/bufconn"
+
+	"github.com/knightly/knightly/internal/rpc"
 )
 
+// inProcess is an alias so that the field that embeds it is not exported.
+type inProcess = rpc.InProcess
+
 // A Conn is a gRPC connection to a Server in the same process.
+// A client does not hedge its calls on one, since there is no other replica to ask.
 type Conn struct {
+	inProcess
 	conn *grpc.ClientConn
 	host *grpc.Server
 }
@@ -30,7 +37,7 @@ func (s *Server) Connect() (*Conn, error) {
 	host := grpc.NewServer(s.Options()...)
 	s.Register(host)
 	go host.Serve(listener) //nolint:errcheck // It fails only once Close has stopped it.
-	return &Conn{conn, host}, nil
+	return &Conn{conn: conn, host: host}, nil
 }
 
 // Invoke implements grpc.ClientConnInterface.
@@ -39,7 +46,9 @@ func (c *Conn) Invoke(ctx context.Context, method string, request, response any,
 }
 
 // NewStream implements grpc.ClientConnInterface.
-func (c *Conn) NewStream(ctx context.Context, description *grpc.StreamDesc, method string, options ...grpc.CallOption) (grpc.ClientStream, error) {
+func (c *Conn) NewStream(
+	ctx context.Context, description *grpc.StreamDesc, method string, options ...grpc.CallOption,
+) (grpc.ClientStream, error) {
 	return c.conn.NewStream(ctx, description, method, options...)
 }
 

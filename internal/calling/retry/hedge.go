@@ -13,11 +13,16 @@ import (
 //
 // Hedge returns the outcome of the first attempt, unless a rival succeeds or fails for good before
 // it. If two attempts succeed at once, discard is given the value that is not returned.
+//
+// There are no rivals if r's policy forbids them, or if the server is in this process, where they would only slow it.
 func Hedge[T any](
-	ctx context.Context, delay time.Duration, attempt func(context.Context) (T, error), discard func(T),
+	ctx context.Context, r *Retrier, delay time.Duration, attempt func(context.Context) (T, error), discard func(T),
 ) (T, error) {
 	ctx, cancel := context.WithCancel(replicas.Apart(ctx))
 	defer cancel()
+	if r.policy.NoHedging || r.service.isInProcess {
+		return attempt(ctx)
+	}
 	rivals := make(chan *outcome[T], 1)
 	timer := time.AfterFunc(delay, func() {
 		rivals <- runRivals(ctx, delay, attempt)

@@ -22,6 +22,9 @@ type Policy struct {
 	// FirstPatience replaces Patience until the service has answered for the first time.
 	// Until then, a failure is more likely to be a wrong address than an outage.
 	FirstPatience time.Duration
+
+	// NoHedging keeps a slow attempt from getting rivals.
+	NoHedging bool
 }
 
 const (

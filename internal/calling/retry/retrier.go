@@ -19,12 +19,13 @@ import (
 // for a sign of life, and the knowledge of whether it has ever given one.
 type Service struct {
 	stub        pb.SolverServiceClient
+	isInProcess bool
 	hasAnswered atomic.Bool
 }
 
 // NewService returns the service at the other end of conn.
 func NewService(conn grpc.ClientConnInterface) *Service {
-	return &Service{stub: pb.NewSolverServiceClient(conn)}
+	return &Service{stub: pb.NewSolverServiceClient(conn), isInProcess: rpc.IsInProcess(conn)}
 }
 
 // A Retrier repeats the failed attempts of one call, for as long as its policy allows.

@@ -32,7 +32,7 @@ func Unary[Request, Response any](
 // slow, and for as long as the service shows that it is alive. discard is as for hedge.
 func AttemptWithoutHeartbeats[T any](ctx context.Context, r *Retrier, attempt func(context.Context) (T, error), discard func(T)) (value T, err error) {
 	err = r.watch(ctx, func(ctx context.Context) (err error) {
-		value, err = Hedge(ctx, answerDelay, attempt, discard)
+		value, err = Hedge(ctx, r, answerDelay, attempt, discard)
 		return err
 	})
 	return value, err
@@ -84,7 +84,7 @@ func (r *Retrier) probe(ctx context.Context) (isAlive bool) {
 	askLimits := func(ctx context.Context) (*pb.GetLimitsResponse, error) {
 		return r.service.stub.GetLimits(ctx, &pb.GetLimitsRequest{})
 	}
-	_, err := Hedge(ctx, answerDelay, askLimits, func(*pb.GetLimitsResponse) {})
+	_, err := Hedge(ctx, r, answerDelay, askLimits, func(*pb.GetLimitsResponse) {})
 	switch status.Code(err) {
 	case codes.Unavailable, codes.DeadlineExceeded, codes.Canceled:
 	default: // Even a refusal is a sign of life.
