@@ -241,3 +241,17 @@ func TestRejectionByEveryReplicaFailsAtOnce(t *testing.T) {
 		})
 	}
 }
+
+func TestCallersOwnSendLimitFailsAtOnce(t *testing.T) {
+	// The first batch is sent as its stream opens, and the second on a stream that is open.
+	for _, items := range []int64{16, 10_000} {
+		synctest.Test(t, func(t *testing.T) {
+			limit := grpc.WithDefaultCallOptions(grpc.MaxCallSendMsgSize(20))
+			c, start := dialReplicas(t, []*replica{newReplica(t)}, limit), time.Now()
+			_, err := count(t, c.SolveQueries(t.Context(), counting(items)))
+			if status.Code(err) != codes.ResourceExhausted || time.Since(start) > time.Second {
+				t.Errorf("%d items: got %v after %v", items, err, time.Since(start))
+			}
+		})
+	}
+}

@@ -100,7 +100,7 @@ func (st *stream) send(request *rpc.Frame) (err error) {
 	if errors.Is(err, io.EOF) {
 		return nil // the stream has ended, and receiving will say why
 	}
-	return err
+	return retry.Unsent(err)
 }
 
 func (st *stream) abandon() { st.cancel(nil) }

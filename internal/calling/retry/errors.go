@@ -21,12 +21,29 @@ var (
 
 // CurableIfOverLimit is for the error of a request that fits the service's published limits. If such a
 // request meets a limit, then its replica has lower limits or is busy, so the error is marked as worth a retry.
+// The exception is an error from [Unsent], since a limit of the caller's own is the same on every attempt.
 func CurableIfOverLimit(err error) error {
-	if status.Code(err) == codes.ResourceExhausted {
+	_, isUnsent := errors.AsType[unsentError](err)
+	if status.Code(err) == codes.ResourceExhausted && !isUnsent {
 		return curableError{err}
 	}
 	return err
 }
+
+// Unsent marks an error of a stream's SendMsg other than io.EOF. Such an error arose in the client,
+// because gRPC reports a server's errors through RecvMsg. Unsent returns nil if err is nil.
+func Unsent(err error) error {
+	if err == nil {
+		return nil
+	}
+	return unsentError{err}
+}
+
+type unsentError struct{ error }
+
+func (e unsentError) Unwrap() error { return e.error }
+
+func (e unsentError) GRPCStatus() *status.Status { return status.Convert(e.error) }
 
 // A curableError is an error that another attempt might cure, though its status does not say so.
 type curableError struct{ error }
