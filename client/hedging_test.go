@@ -38,7 +38,9 @@ func (c *slowConn) hold(ctx context.Context, method string) {
 	}
 }
 
-func (c *slowConn) Invoke(ctx context.Context, method string, request, response any, options ...grpc.CallOption) error {
+func (c *slowConn) Invoke(
+	ctx context.Context, method string, request, response any, options ...grpc.CallOption,
+) error {
 	c.hold(ctx, method)
 	return c.Conn.Invoke(ctx, method, request, response, options...)
 }

@@ -37,11 +37,13 @@ func (s *Server) Connect() (*Conn, error) {
 	host := grpc.NewServer(s.Options()...)
 	s.Register(host)
 	go host.Serve(listener) //nolint:errcheck // It fails only once Close has stopped it.
-	return &Conn{conn: conn, host: host}, nil
+	return &Conn{inProcess{}, conn, host}, nil
 }
 
 // Invoke implements grpc.ClientConnInterface.
-func (c *Conn) Invoke(ctx context.Context, method string, request, response any, options ...grpc.CallOption) error {
+func (c *Conn) Invoke(
+	ctx context.Context, method string, request, response any, options ...grpc.CallOption,
+) error {
 	return c.conn.Invoke(ctx, method, request, response, options...)
 }
 
