@@ -22,6 +22,10 @@ type BoardKey struct {
 
 // NewBoard returns an empty bounded board.
 func NewBoard(rows, columns int64) (Board, *fault.Error) {
+	if rows == 0 && columns == 0 {
+		return Board{}, fault.New(fault.InvalidBoard, "board.rows",
+			"0 is outside 1 to 10^18; a board needs rows and columns, unless it is infinite")
+	}
 	if rows < 1 || rows > MaxCoordinate {
 		return Board{}, badSide("board.rows", rows)
 	}

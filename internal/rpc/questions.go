@@ -146,9 +146,6 @@ func BoardOf(message *pb.Board) (chess.Board, *fault.Error) {
 	}
 	board, err := chess.EmptyBoard(message.GetRows(), message.GetColumns(), message.GetInfinite())
 	if err != nil {
-		if message.GetRows() == 0 && message.GetColumns() == 0 {
-			err.Message += "; give rows and columns, or for a query set infinite to true"
-		}
 		return chess.Board{}, err
 	}
 	return board.Block(blocked, message.GetBlockedBitmap())

@@ -144,7 +144,7 @@ func TestWhatOnlyHTTPCanGetWrong(t *testing.T) {
 	}{
 		{"SolveQuery", `{"query": {"origin": {}}}`, "", `"field":"origin"`, 400},
 		{"SolveQuery", `{"query": {"origin": {}}}`, "", `query.origin: is not a key of Query, which has: id, pieces`, 400},
-		{"SolveQuery", strings.Replace(knightQuery, `"pieces"`, `"board": {"blocked": []}, "pieces"`, 1), "", "set infinite to true", 400},
+		{"SolveQuery", strings.Replace(knightQuery, `"pieces"`, `"board": {"blocked": []}, "pieces"`, 1), "", "unless it is infinite", 400},
 		{"SolveBatch", `{"origin": {}}`, "", `"field":"origin"`, 400},
 		{"SolveQuery", `{"query"`, "", "MALFORMED", 400},
 		{"SolveQuery", knightQuery + knightQuery, "", "only SolveBatch", 400},
