@@ -2,18 +2,11 @@ package client
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"iter"
-	"time"
-
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/metadata"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/calling/retry"
-	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/rpc/clientside"
 )
 
@@ -23,8 +16,10 @@ type Window struct {
 	Rows, Columns int64
 }
 
-// after returns the first rectangle of the squares that follow the first so many
-// of w: the rest of a row that has been begun, or else all the rows that are left.
+func (w Window) area() int64 { return w.Rows * w.Columns }
+
+// after skips the given number of w's squares, and returns the first rectangle of those
+// that are left: the rest of a row that has been begun, or else all the remaining rows.
 func (w Window) after(squares int64) Window {
 	row, column := squares/w.Columns, squares%w.Columns
 	corner := Square{w.Corner.Row + row, w.Corner.Column + column}
@@ -86,125 +81,42 @@ func (c *Client) MapDistances(ctx context.Context, query MapQuery) iter.Seq2[Ban
 // MapDistancesWith is MapDistances with options, of which only WithPatience applies to a map.
 func (c *Client) MapDistancesWith(ctx context.Context, query MapQuery, options ...CallOption) iter.Seq2[Band, error] {
 	return func(yield func(Band, error) bool) {
-		retrier := c.newRetrier(newCallConfig(options))
-		m := mapReader{retrier: retrier, stub: c.stub, query: query, silence: retry.FirstSilence, yield: yield}
-		for !m.isDone() {
-			if err := retrier.Do(ctx, func() error { return m.attempt(ctx) }); err != nil {
-				yield(Band{}, publicError(err))
-				return
-			}
+		receiver := &mapReceiver{query: query, yield: yield}
+		if err := retry.Stream(ctx, c.newRetrier(newCallConfig(options)), c.stub.MapDistances, receiver); err != nil {
+			yield(Band{}, publicError(err))
 		}
 	}
 }
 
-// A mapReader is the attempts at one map.
-type mapReader struct {
-	retrier *retry.Retrier
-	stub    pb.SolverServiceClient
-	query   MapQuery
-	silence time.Duration // that the next attempt allows between responses
-	yield   func(Band, error) bool
-
-	delivered    int64 // squares
-	consumerLeft bool
+// A mapReceiver yields the bands of one map. It counts the squares that it has
+// yielded, so that a new stream can be asked for just the rest of the window.
+type mapReceiver struct {
+	query          MapQuery
+	yield          func(Band, error) bool
+	yieldedSquares int64
 }
 
-func (m *mapReader) isDone() bool {
-	w := m.query.window()
-	return m.consumerLeft || m.delivered > 0 && m.delivered == w.Rows*w.Columns
-}
-
-// A mapStream is a MapDistances call that has given its first response.
-type mapStream struct {
-	call   grpc.ServerStreamingClient[pb.MapDistancesResponse]
-	cancel context.CancelCauseFunc
-	ctx    context.Context
-	first  *pb.MapDistancesResponse
-}
-
-func (s *mapStream) abandon() { s.cancel(nil) }
-
-// attempt asks for the next rectangle of squares that are missing, and delivers its bands.
-func (m *mapReader) attempt(ctx context.Context) error {
-	if m.isDone() {
-		return nil // the last stream failed with only its status to come
-	}
-	query := m.query
-	if m.delivered > 0 {
-		query.Window = m.query.window().after(m.delivered)
-	}
-	request := query.message()
-	stream, err := retry.AttemptWithoutHeartbeats(ctx, m.retrier, func(opening context.Context) (*mapStream, error) {
-		return m.open(ctx, opening, request)
-	}, (*mapStream).abandon)
-	if err != nil {
-		return err
-	}
-	defer stream.abandon()
-
-	deliveredBefore := m.delivered
-	for response := stream.first; err == nil; response, err = m.receive(stream) {
-		m.retrier.NoteProgress()
-		if response.GetBand() == nil && len(response.GetMoves()) == 0 {
-			continue // a heartbeat
+// NextRequest asks for the next rectangle of squares that are missing.
+func (m *mapReceiver) NextRequest(bool) *pb.MapDistancesRequest {
+	query, whole := m.query, m.query.window()
+	if m.yieldedSquares > 0 {
+		if m.yieldedSquares == whole.area() {
+			return nil
 		}
-		if err := m.deliver(bandOf(response)); err != nil || m.consumerLeft {
-			return err
-		}
+		query.Window = whole.after(m.yieldedSquares)
 	}
-	switch {
-	case !errors.Is(err, io.EOF):
-		return err
-	case m.delivered == deliveredBefore:
-		return retry.ErrUnanswered
-	default:
-		return nil
-	}
+	return query.message()
 }
 
-// open starts a stream that lasts as long as ctx, unless opening ends before its first response.
-func (m *mapReader) open(ctx, opening context.Context, request *pb.MapDistancesRequest) (s *mapStream, err error) {
-	s = new(mapStream)
-	s.ctx, s.cancel = context.WithCancelCause(context.WithoutCancel(opening))
-	stopWatchingOpening := context.AfterFunc(opening, s.abandon)
-	defer stopWatchingOpening()
-	stopWatchingCall := context.AfterFunc(ctx, s.abandon)
-	context.AfterFunc(s.ctx, func() { stopWatchingCall() })
-
-	s.call, err = m.stub.MapDistances(metadata.AppendToOutgoingContext(s.ctx, rpc.HeartbeatHeader, "true"), request)
-	if err == nil {
-		s.first, err = s.call.Recv()
+// Receive yields a band, if it is the one that comes next.
+func (m *mapReceiver) Receive(response *pb.MapDistancesResponse) (goOn bool, err error) {
+	band, whole := bandOf(response), m.query.window()
+	squares := int64(len(band.Moves))
+	fits := squares > 0 && squares == band.Window.area() && m.yieldedSquares+squares <= whole.area()
+	if !fits || band.Window.Corner != whole.after(m.yieldedSquares).Corner {
+		return false, fmt.Errorf("%w: after %d squares it has the band %v, with %d",
+			clientside.ErrInvalidResponse, m.yieldedSquares, band.Window, squares)
 	}
-	if errors.Is(err, io.EOF) {
-		err = retry.ErrUnanswered
-	}
-	if err != nil {
-		s.abandon()
-		return nil, err
-	}
-	return s, nil
-}
-
-// receive returns a later response. A server sends heartbeats until it has the whole map, so silence means that it has frozen.
-func (m *mapReader) receive(s *mapStream) (*pb.MapDistancesResponse, error) {
-	watchdog := time.AfterFunc(m.silence, func() { s.cancel(retry.ErrSilent) })
-	defer watchdog.Stop()
-	response, err := s.call.Recv()
-	if err != nil && errors.Is(context.Cause(s.ctx), retry.ErrSilent) {
-		m.silence = retry.LongerSilence(m.silence)
-		return nil, retry.ErrSilent
-	}
-	return response, err
-}
-
-func (m *mapReader) deliver(band Band) error {
-	w, squares := m.query.window(), int64(len(band.Moves))
-	fits := squares > 0 && squares == band.Window.Rows*band.Window.Columns && m.delivered+squares <= w.Rows*w.Columns
-	if !fits || band.Window.Corner != w.after(m.delivered).Corner {
-		return fmt.Errorf("%w: after %d squares it has the band %v, with %d", clientside.ErrInvalidResponse, m.delivered, band.Window, squares)
-	}
-	m.delivered += squares
-	m.consumerLeft = !m.yield(band, nil)
-	m.retrier.NoteProgress()
-	return nil
+	m.yieldedSquares += squares
+	return m.yield(band, nil), nil
 }

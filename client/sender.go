@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/calling/retry"
@@ -16,15 +15,14 @@ import (
 // A sender gets a batch's chunks answered, whatever becomes of the servers.
 // Solving has no side effects, so it is always safe to ask again.
 type sender struct {
-	ctx      context.Context
-	retrier  *retry.Retrier
-	streams  *streamPool
-	patience time.Duration
+	ctx     context.Context
+	retrier *retry.Retrier
+	streams *streamPool
 }
 
 func newSender(ctx context.Context, c *Client, config callConfig) *sender {
 	retrier := c.newRetrier(config)
-	return &sender{ctx, retrier, newStreamPool(ctx, c.conn, retrier), config.policy.Patience}
+	return &sender{ctx, retrier, newStreamPool(ctx, c.conn, retrier)}
 }
 
 // close waits for the streams to end. The batch's context must have ended, and every send returned.
@@ -32,7 +30,7 @@ func (s *sender) close() { s.streams.close() }
 
 // send queues all of a chunk's answers, or as many as it can get and then its error, which it also returns.
 func (s *sender) send(ch *chunk) error {
-	d := delivery{sender: s, chunk: ch, silence: retry.FirstSilence}
+	d := delivery{sender: s, chunk: ch, silence: s.retrier.NewSilenceLimit()}
 	err := s.retrier.Do(s.ctx, d.attempt)
 	if err != nil {
 		ch.fail(err)
@@ -45,10 +43,9 @@ func (s *sender) send(ch *chunk) error {
 // A delivery is the attempts at one chunk.
 type delivery struct {
 	*sender
-	chunk     *chunk
-	answered  int           // by all the attempts so far
-	silence   time.Duration // that the next attempt allows
-	silentFor time.Duration // since the last response
+	chunk    *chunk
+	answered int // by all the attempts so far
+	silence  retry.SilenceLimit
 }
 
 // attempt takes turns on streams until the chunk is answered, or one fails.
@@ -66,24 +63,15 @@ func (d *delivery) takeTurn() error {
 		return nil // the last stream failed with only its final, empty response to come
 	}
 	d.chunk.backlog.waitForRoom(d.ctx, d.chunk)
-	st, err := d.streams.acquire(d.chunk.order, d.silence, d.smallRequest())
+	st, err := d.streams.acquire(d.chunk.order, d.silence.Allowed(), d.smallRequest())
 	if err == nil {
 		err = d.exchange(st)
 		d.streams.release(d.chunk.order, st, err)
 	}
 	if errors.Is(err, retry.ErrSilent) {
-		d.noteSilence()
+		d.silence.NoteSilence()
 	}
 	return retry.CurableIfOverLimit(err)
-}
-
-// noteSilence allows the next attempt longer, but does not let it run far past the patience.
-func (d *delivery) noteSilence() {
-	d.silentFor += d.silence
-	d.silence = retry.LongerSilence(d.silence)
-	if left := d.patience - d.silentFor; left > 0 {
-		d.silence = min(d.silence, max(left, retry.FirstSilence))
-	}
 }
 
 // smallRequest returns the request for what is missing if that is so small that it may as well go
@@ -122,13 +110,13 @@ func (d *delivery) exchange(st *stream) error {
 	if st.hasRequest {
 		requests, st.hasRequest = nil, false
 	}
-	return st.exchange(d.ctx, requests, d.silence, func(response *rpc.Frame) (more bool, err error) {
+	return st.exchange(d.ctx, requests, d.silence.Allowed(), func(response *rpc.Frame) (more bool, err error) {
 		answers, err := clientside.ReadAnswers(response, kind, d.answered-first, items)
 		if err != nil {
 			return false, err
 		}
 		d.retrier.NoteProgress()
-		d.silentFor = 0
+		d.silence.NoteResponse()
 		d.streams.noteResponse(answers)
 		more, hasAnswers := answers.More, answers.Len() > 0
 		if hasAnswers {

@@ -19,10 +19,9 @@ import (
 // A stream is one SolveBatch call. It carries one request at a time, because a
 // server solves a stream serially.
 type stream struct {
-	conn   grpc.ClientConnInterface
-	ctx    context.Context
-	cancel context.CancelCauseFunc
-	call   grpc.ClientStream // nil until the first exchange
+	conn     grpc.ClientConnInterface
+	watchdog *retry.Watchdog
+	call     grpc.ClientStream // nil until the first exchange
 
 	hasRequest bool // the request of its next exchange has been sent
 
@@ -38,7 +37,7 @@ type stream struct {
 func openStream(ctx context.Context, conn grpc.ClientConnInterface, silence time.Duration, first *rpc.Frame) (*stream, error) {
 	st := &stream{conn: conn, opened: time.Now()}
 	// Between exchanges the stream does not end with ctx, so that it can be closed cleanly.
-	st.ctx, st.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
+	st.watchdog = retry.NewWatchdog(context.WithoutCancel(ctx))
 	requests := []*rpc.Frame{new(rpc.Frame)}
 	if first != nil {
 		requests = append(requests, first)
@@ -59,37 +58,32 @@ func openStream(ctx context.Context, conn grpc.ClientConnInterface, silence time
 // no more. It gives up if it hears nothing, not even a heartbeat, for the length
 // of silence. After an error the stream must be abandoned.
 func (st *stream) exchange(ctx context.Context, requests []*rpc.Frame, silence time.Duration, handle func(*rpc.Frame) (more bool, err error)) error {
-	watchdog := time.AfterFunc(silence, func() { st.cancel(retry.ErrSilent) })
-	defer watchdog.Stop()
 	stopWatchingContext := context.AfterFunc(ctx, st.abandon)
 	defer stopWatchingContext()
 
-	var err error
-	for i := 0; i < len(requests) && err == nil; i++ {
-		err = st.send(requests[i])
-	}
-	for more := true; more && err == nil; {
-		response := new(rpc.Frame)
-		err = st.call.RecvMsg(response)
-		if err == nil {
-			watchdog.Stop() // handle may wait for the consumer
-			more, err = handle(response)
-			watchdog.Reset(silence)
+	for _, request := range requests {
+		if err := st.watchdog.Await(silence, func() error { return st.send(request) }); err != nil {
+			return err
 		}
 	}
-	switch {
-	case err != nil && errors.Is(context.Cause(st.ctx), retry.ErrSilent):
-		return retry.ErrSilent
-	case errors.Is(err, io.EOF):
-		return retry.ErrUnanswered
-	default:
-		return err
+	for {
+		response := new(rpc.Frame)
+		err := st.watchdog.Await(silence, func() error { return st.call.RecvMsg(response) })
+		if errors.Is(err, io.EOF) {
+			return retry.ErrUnanswered
+		}
+		if err != nil {
+			return err
+		}
+		if more, err := handle(response); err != nil || !more {
+			return err
+		}
 	}
 }
 
 func (st *stream) send(request *rpc.Frame) (err error) {
 	if st.call == nil {
-		ctx := metadata.AppendToOutgoingContext(st.ctx, rpc.HeartbeatHeader, "true", rpc.ProgressHeader, "true")
+		ctx := metadata.AppendToOutgoingContext(st.watchdog.Context(), rpc.HeartbeatHeader, "true", rpc.ProgressHeader, "true")
 		description := &grpc.StreamDesc{ServerStreams: true, ClientStreams: true}
 		st.call, err = st.conn.NewStream(ctx, description, pb.SolverService_SolveBatch_FullMethodName, grpc.ForceCodecV2(rpc.Codec))
 		if err != nil {
@@ -103,7 +97,7 @@ func (st *stream) send(request *rpc.Frame) (err error) {
 	return retry.Unsent(err)
 }
 
-func (st *stream) abandon() { st.cancel(nil) }
+func (st *stream) abandon() { st.watchdog.Cancel() }
 
 // close ends the stream cleanly, so that the server does not count it as
 // canceled, unless that takes longer than wait.

@@ -3,9 +3,12 @@
 //
 // A server that fails says so, and a [Retrier] repeats the attempt after a pause.
 // A server that freezes says nothing, and looks like one that is slow. [Hedge]
-// gets past it by asking another replica as well, and an attempt that shows no
-// sign of life for too long ends with [ErrSilent]. gRPC's own retry is of no use
-// here: it stops at a stream's first response, and it does not hedge.
+// gets past it by asking another replica as well, and a [Watchdog] ends an attempt
+// that shows no sign of life for too long. gRPC's own retry is of no use here: it
+// stops at a stream's first response, and it does not hedge.
+//
+// [Unary] and [Stream] put these together for any unary or server-streaming RPC.
+// Only a batch, which keeps its streams for many requests, uses the parts directly.
 package retry
 
 import (
@@ -45,9 +48,3 @@ const (
 	// maxDoubtfulErrors is how many doubtful errors in a row end a call, since its request may be what causes them.
 	maxDoubtfulErrors = 6
 )
-
-// FirstSilence is how long a stream may be silent on its first attempt.
-const FirstSilence = firstSilence
-
-// LongerSilence returns the silence to allow after an attempt that was silent for last.
-func LongerSilence(last time.Duration) time.Duration { return min(last+firstSilence, longestSilence) }

@@ -2,7 +2,6 @@ package retry
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"google.golang.org/grpc"
@@ -22,75 +21,68 @@ func Unary[Request, Response any](
 ) (response *Response, err error) {
 	call := func(ctx context.Context) (*Response, error) { return method(ctx, request) }
 	err = r.Do(ctx, func() (err error) {
-		response, err = AttemptWithoutHeartbeats(ctx, r, call, func(*Response) {})
+		response, err = awaitFirstResponse(ctx, r, call, func(*Response) {})
 		return err
 	})
 	return response, err
 }
 
-// AttemptWithoutHeartbeats makes one attempt, with rivals on other replicas if it is
-// slow, and for as long as the service shows that it is alive. discard is as for hedge.
-func AttemptWithoutHeartbeats[T any](ctx context.Context, r *Retrier, attempt func(context.Context) (T, error), discard func(T)) (value T, err error) {
-	err = r.watch(ctx, func(ctx context.Context) (err error) {
-		value, err = Hedge(ctx, r, answerDelay, attempt, discard)
+// awaitFirstResponse makes one hedged attempt to get a call's first response. If two
+// replicas respond at once, discard is given the value that is not returned.
+//
+// There may be no heartbeats to tell a slow server from a frozen one, so probes take their
+// place. When those too go unanswered for the whole patience, the attempt ends with ErrSilent.
+func awaitFirstResponse[T any](
+	ctx context.Context, r *Retrier, attempt func(context.Context) (T, error), discard func(T),
+) (value T, err error) {
+	watchdog := NewWatchdog(ctx)
+	defer watchdog.Cancel()
+
+	probesEnded := make(chan struct{})
+	firstProbe := time.AfterFunc(probeInterval, func() {
+		defer close(probesEnded)
+		r.keepProbing(watchdog)
+	})
+	err = watchdog.Await(r.silenceWhileProbing(), func() (err error) {
+		value, err = Hedge(watchdog.Context(), r, answerDelay, attempt, discard)
 		return err
 	})
+	if hasStartedProbing := !firstProbe.Stop(); hasStartedProbing {
+		watchdog.Cancel()
+		<-probesEnded
+	}
 	return value, err
 }
 
-// watch runs an operation that has no heartbeats, and so cannot tell a slow server
-// from a frozen one. If it takes long, watch keeps asking the service for its
-// limits. When that too goes unanswered for the whole patience, it ends the
-// operation with ErrSilent.
-func (r *Retrier) watch(ctx context.Context, operation func(context.Context) error) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	start, probed := time.Now(), make(chan struct{})
-	timer := time.AfterFunc(probeInterval, func() {
-		defer close(probed)
-		r.probeWhileAlive(ctx, start)
-		cancel(ErrSilent)
-	})
+// silenceWhileProbing returns how long the service may go without answering a probe. Only an unanswered
+// probe shows silence, so even the shortest patience lasts until the next probe has had its whole interval.
+func (r *Retrier) silenceWhileProbing() time.Duration { return max(r.patience(), 2*probeInterval) }
 
-	err := operation(ctx)
-	if timer.Stop() {
-		return err
-	}
-	cancel(nil)
-	<-probed
-	if err != nil && errors.Is(context.Cause(ctx), ErrSilent) {
-		return ErrSilent
-	}
-	return err
-}
-
-// probeWhileAlive returns when ctx ends, or the service has not answered for the whole patience.
-// Only a probe that goes unanswered shows silence, so even the shortest patience waits for one.
-func (r *Retrier) probeWhileAlive(ctx context.Context, lastAlive time.Time) {
-	for ctx.Err() == nil {
-		if r.probe(ctx) {
-			lastAlive = time.Now()
-		} else if r.isOutOfPatience(lastAlive) {
-			return
+// keepProbing probes the service once every probeInterval until the watchdog's
+// context ends. Each probe that is answered starts the watchdog's time afresh.
+func (r *Retrier) keepProbing(watchdog *Watchdog) {
+	for watchdog.Context().Err() == nil {
+		interval, cancel := context.WithTimeout(watchdog.Context(), probeInterval)
+		if r.probe(interval) {
+			r.service.hasAnswered.Store(true)
+			watchdog.allow(r.silenceWhileProbing())
 		}
+		<-interval.Done()
+		cancel()
 	}
 }
 
-// probe reports whether the service answers within one probeInterval, and takes all of that time.
-// It is hedged, so that a frozen replica does not hide the one that is working on the call.
+// probe asks the service for its limits, and reports whether it answers before ctx ends.
+// The question is hedged, so that a frozen replica does not hide the one that is working on the call.
 func (r *Retrier) probe(ctx context.Context) (isAlive bool) {
-	ctx, cancel := context.WithTimeout(ctx, probeInterval)
-	defer cancel()
 	askLimits := func(ctx context.Context) (*pb.GetLimitsResponse, error) {
 		return r.service.stub.GetLimits(ctx, &pb.GetLimitsRequest{})
 	}
 	_, err := Hedge(ctx, r, answerDelay, askLimits, func(*pb.GetLimitsResponse) {})
 	switch status.Code(err) {
 	case codes.Unavailable, codes.DeadlineExceeded, codes.Canceled:
-	default: // Even a refusal is a sign of life.
-		isAlive = true
-		r.service.hasAnswered.Store(true)
+		return false
+	default:
+		return true // Even a refusal is a sign of life.
 	}
-	<-ctx.Done()
-	return isAlive
 }
