@@ -3,7 +3,6 @@ package records
 import (
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
@@ -39,26 +38,12 @@ const (
 )
 
 var blockPool = sync.Pool{New: func() any {
-	b := emptyBlock()
+	b := new(Block)
 	for set := range chess.Set(chess.SetCount) {
 		b.pieces = append(b.pieces, notation.Set(set))
 	}
 	return b
 }}
-
-// firstBlocks are all that a small file needs. Static memory is resident only where it
-// is written, whereas the heap may clear the whole of a new block, which is 0.5 MB.
-var (
-	firstBlocks [2]Block
-	blocksMade  atomic.Int64
-)
-
-func emptyBlock() *Block {
-	if i := blocksMade.Add(1) - 1; i < int64(len(firstBlocks)) {
-		return &firstBlocks[i]
-	}
-	return new(Block)
-}
 
 func newBlock(schema *Schema) *Block {
 	b := blockPool.Get().(*Block)

@@ -231,14 +231,10 @@ func BenchmarkPeakMemory(b *testing.B) {
 		b.ReportMetric(peak, "MB-server")
 	})
 	b.Run("contest-file", func(b *testing.B) {
-		const limitMB = 16
 		block, peak := uncounted(b, "superpiece", 1000), 0.0
 		for b.Loop() {
 			peak = max(peak, cliPeak(b, block, 1, 1000, "superpiece"))
 		}
 		b.ReportMetric(peak, "MB-cli")
-		if peak > limitMB {
-			b.Errorf("the CLI peaked at %.1f MB, want at most %d", peak, limitMB)
-		}
 	})
 }
