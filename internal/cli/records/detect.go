@@ -3,13 +3,20 @@ package records
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/cli/notation"
 )
 
 // maxTitleLines is how many lines that are not blank may stand above a header.
 const maxTitleLines = 50
+
+// longestSeenLine is how many bytes of each such line detect keeps.
+const longestSeenLine = 4096
 
 // detect settles the format, and consumes a table's title and header. It stops
 // at the first line that settles it, because a pipe may have no more yet.
@@ -62,7 +69,7 @@ func (f *File) detect() error {
 	case len(seen) > 0 && wantTable, slices.ContainsFunc(seen, isRow):
 		return f.missingHeaderError()
 	case 2*fitting < len(seen) && (len(seen) > 1 || !counted):
-		return f.unknownFormatError(seen)
+		return f.unknownFormatError(seen[0])
 	}
 	f.Format = Contest
 	return nil
@@ -131,4 +138,23 @@ func countItemWords(line []byte) (count int) {
 		}
 	}
 	return count
+}
+
+func (f *File) missingHeaderError() error {
+	return broken(1, "no header line names the columns; %s", f.schema.columnsHelp())
+}
+
+// isRow reports whether a line has enough separators to be a row of a table.
+func isRow(line string) bool {
+	return strings.Count(line, ",")+strings.Count(line, ";")+strings.Count(line, "|") >= 2
+}
+
+// unknownFormatError refuses a file that is in none of the formats, and quotes its first line that is not blank.
+func (f *File) unknownFormatError(firstLine string) error {
+	item := "N 0 0 2 1"
+	if f.schema.Kind == chess.Game {
+		item = "8 8 2 2 7 8"
+	}
+	return fmt.Errorf("it starts with %s, and is in no known format; expected items such as %q, "+
+		"CSV with a header, or JSON", fault.Quote(strings.TrimSpace(firstLine)), item)
 }
