@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/knightly/knightly/internal/chess/fault"
-	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/cli/text"
 )
 
 // serverTargets returns the addresses of --server as gRPC spells them, or says at once how to write one that cannot work.
@@ -19,7 +19,7 @@ func serverTargets(addresses string, withTLS bool) (string, error) {
 		switch scheme = strings.ToLower(scheme); {
 		case scheme == "unix" && hasScheme && rest == "", strings.HasPrefix(target, "/"):
 			return "", fmt.Errorf("--server takes a socket as unix://PATH, not %s; try --server unix://%s",
-				fault.Quote(target), records.Printable(cmp.Or(strings.TrimPrefix(target, "unix://"), "/run/knightly.sock")))
+				fault.Quote(target), text.Printable(cmp.Or(strings.TrimPrefix(target, "unix://"), "/run/knightly.sock")))
 		case !hasScheme && strings.HasSuffix(target, "/"):
 			return "", misspeltAddress(target, target, "50051", "")
 		case hasScheme && scheme == "unix" && !strings.HasPrefix(rest, "/"):
@@ -46,5 +46,5 @@ func misspeltAddress(given, host, defaultPort, flags string) error {
 		host = net.JoinHostPort(strings.Trim(strings.TrimSuffix(host, ":"), "[]"), defaultPort)
 	}
 	return fmt.Errorf("--server takes the host and port of the gRPC service, not %s; try --server %s%s",
-		fault.Quote(given), records.Printable(host), flags)
+		fault.Quote(given), text.Printable(host), flags)
 }

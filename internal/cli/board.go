@@ -13,7 +13,9 @@ import (
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/picture"
 	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/cli/text"
 )
 
 // boardFlags are the flags that give a board and say how its squares are numbered.
@@ -23,7 +25,7 @@ type boardFlags struct {
 	origin       choice
 	zeroBased    bool
 
-	picture           *notation.Picture // once read, if --board is one or a FEN
+	picture           *picture.Picture // once read, if --board is one or a FEN
 	hasWarnedOfOrigin bool
 
 	blocksNamesOnInfiniteBoard bool
@@ -109,41 +111,41 @@ func (b *boardFlags) readSize(kind chess.Kind, marks string) (rows, columns int6
 	return rows, columns, nil
 }
 
-func (b *boardFlags) readPicture(marks string, notASize error) (*notation.Picture, error) {
-	name, text := "--board", b.board
+func (b *boardFlags) readPicture(marks string, notASize error) (*picture.Picture, error) {
+	name, content := "--board", b.board
 	var err error
 	if !isFENAndNoPath(b.board) {
-		name = displayName(b.board)
-		text, err = readText(b.board)
+		name = text.FileName(b.board)
+		content, err = readText(b.board)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("--board: %w, nor a FEN, nor a file", notASize)
 	}
-	var picture *notation.Picture
+	var drawn *picture.Picture
 	if err == nil {
-		picture, err = notation.ReadPicture(text, notation.Legend{Walls: b.walls, Marks: marks})
+		drawn, err = picture.Read(content, picture.Legend{Walls: b.walls, Marks: marks})
 	}
 	if err != nil {
 		return nil, badInput(fmt.Errorf("%s: %w", name, err))
 	}
-	if picture.Doubt != "" {
-		fmt.Fprintf(os.Stderr, "knightly: %s: %s\n", name, picture.Doubt)
+	if drawn.Doubt != "" {
+		fmt.Fprintf(os.Stderr, "knightly: %s: %s\n", name, drawn.Doubt)
 	}
-	if picture.IsFEN && b.numbering().FromTop {
-		fmt.Fprintf(os.Stderr, "knightly: with --origin top-left, a1 is the square that the FEN calls a%d\n", picture.Rows)
+	if drawn.IsFEN && b.numbering().FromTop {
+		fmt.Fprintf(os.Stderr, "knightly: with --origin top-left, a1 is the square that the FEN calls a%d\n", drawn.Rows)
 	}
-	return picture, nil
+	return drawn, nil
 }
 
 // isFENAndNoPath tells a FEN from a path such as maps/8, by whether its first part is on the disk.
 func isFENAndNoPath(text string) bool {
 	first, _, _ := strings.Cut(text, "/")
 	_, err := os.Stat(first)
-	return notation.IsFEN(text) && first != "" && err != nil
+	return picture.IsFEN(text) && first != "" && err != nil
 }
 
 func readText(path string) (string, error) {
-	file, err := openInput(path)
+	file, err := text.Open(path)
 	if err != nil {
 		return "", err
 	}

@@ -13,7 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/knightly/knightly/client"
-	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/cli/text"
 	"github.com/knightly/knightly/internal/command"
 	"github.com/knightly/knightly/internal/rpc/secrets"
 	"github.com/knightly/knightly/server"
@@ -155,5 +155,5 @@ func (c *connection) explain(err error) error {
 	if !fromServer || c.server == "" || errors.Is(err, context.Canceled) {
 		return err
 	}
-	return fmt.Errorf("server %s: %s: %s", c.server, s.Code(), records.Printable(s.Message()))
+	return fmt.Errorf("server %s: %s: %s", c.server, s.Code(), text.Printable(s.Message()))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/cli/text"
 )
 
 // expect is the part of a pipeline that serves --expect.
@@ -26,8 +27,8 @@ type expect struct {
 }
 
 func newExpect(p *pipeline) (*expect, error) {
-	e := &expect{pipeline: p, name: displayName(p.flags.expect)}
-	file, err := openInput(p.flags.expect) // it stays open until the program ends
+	e := &expect{pipeline: p, name: text.FileName(p.flags.expect)}
+	file, err := text.Open(p.flags.expect) // it stays open until the program ends
 	if err == nil {
 		e.theirs, err = records.NewExpected(file)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/cli/text"
 )
 
 // queueBytes bounds the records that are waiting for their answers.
@@ -143,7 +144,7 @@ func (p *pipeline) solve(ctx context.Context, s *source) error {
 		p.badInput, p.brokenInput = true, true
 		p.note("%s", fileError(s.path, s.err))
 	} else if s.first == nil {
-		p.note("%s: it has no items", displayName(s.path))
+		p.note("%s: it has no items", text.FileName(s.path))
 	}
 	return nil
 }

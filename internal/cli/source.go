@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"sync/atomic"
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/cli/text"
 )
 
 // An origin is one input: a file, standard input, or the flags.
@@ -48,7 +48,7 @@ func (s *source) eachBlock(yield func(*records.Block) bool) {
 	if s.isFlags {
 		s.file = records.Single(s.schema, s.options)
 	} else {
-		input, err := openInput(s.path)
+		input, err := text.Open(s.path)
 		if err != nil {
 			s.err = err
 			return
@@ -77,17 +77,6 @@ func (s *source) open(input *os.File) (*records.File, error) {
 	return records.Open(countingReader{input, &s.bytesRead}, s.schema, options)
 }
 
-func openInput(path string) (*os.File, error) {
-	if path == "-" {
-		return os.Stdin, nil
-	}
-	file, err := os.Open(path)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, pathErr.Err // the caller names the file
-	}
-	return file, err
-}
-
 type countingReader struct {
 	io.Reader
 	count *atomic.Int64
@@ -104,7 +93,7 @@ func (s *source) place(line int64) string {
 	if s.isFlags {
 		return "knightly"
 	}
-	return fmt.Sprintf("%s:%d", displayName(s.path), line)
+	return fmt.Sprintf("%s:%d", text.FileName(s.path), line)
 }
 
 // explain says what is wrong with an item, in the source's own terms.
@@ -115,17 +104,10 @@ func (s *source) explain(err *client.Error) string {
 	return s.file.Explain(err)
 }
 
-func displayName(path string) string {
-	if path == "-" {
-		return "stdin"
-	}
-	return records.Printable(path)
-}
-
 // fileError returns the message for a file that could not be read to its end.
 func fileError(path string, err error) string {
 	if broken, ok := errors.AsType[*records.BrokenError](err); ok {
-		return fmt.Sprintf("%s:%d: %s", displayName(path), broken.Line, broken.Message)
+		return fmt.Sprintf("%s:%d: %s", text.FileName(path), broken.Line, broken.Message)
 	}
-	return fmt.Sprintf("%s: %v", displayName(path), err)
+	return fmt.Sprintf("%s: %v", text.FileName(path), err)
 }

@@ -18,8 +18,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/knightly/knightly/internal/cli/child"
-	"github.com/knightly/knightly/internal/cli/records"
 	"github.com/knightly/knightly/internal/cli/stress"
+	"github.com/knightly/knightly/internal/cli/text"
 )
 
 // stressFlags are the flags of stress.
@@ -127,7 +127,7 @@ func withTerminalSignals(ctx context.Context) (context.Context, context.CancelFu
 
 // cannotStart says why a program did not start, and what to write instead.
 func cannotStart(program string, cause error) error {
-	name := records.Printable(program)
+	name := text.Printable(program)
 	if path, ok := errors.AsType[*fs.PathError](cause); ok {
 		cause = path.Err
 	} else if lookup, ok := errors.AsType[*exec.Error](cause); ok {

@@ -13,6 +13,7 @@ import (
 	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/records"
 	"github.com/knightly/knightly/internal/cli/stress"
+	"github.com/knightly/knightly/internal/cli/text"
 )
 
 // A stressReport puts the outcome of stress into words.
@@ -126,14 +127,14 @@ func (r stressReport) proof(ctx context.Context) (string, error) {
 // lastErrors returns the last lines that the solution wrote to standard error.
 func (r stressReport) lastErrors() string {
 	const mostLines, longestLine = 12, 200
-	text := strings.TrimSpace(string(r.Finding.Run.Errors))
-	if text == "" {
+	written := strings.TrimSpace(string(r.Finding.Run.Errors))
+	if written == "" {
 		return ""
 	}
-	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(text), "\n")
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(written), "\n")
 	lines = lines[max(0, len(lines)-mostLines):]
 	for i, line := range lines {
-		lines[i] = "  | " + records.Printable(fmt.Sprintf("%.*s", longestLine, line)) + "\n"
+		lines[i] = "  | " + text.Printable(fmt.Sprintf("%.*s", longestLine, line)) + "\n"
 	}
 	return "Its standard error ends:\n" + strings.Join(lines, "")
 }

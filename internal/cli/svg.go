@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/cli/text"
 )
 
 // saveSVG writes a picture to a file, or for "-" to standard output.
@@ -30,12 +30,12 @@ func svgName(path string) string {
 	if path == "-" {
 		return "the SVG on standard output"
 	}
-	return records.Printable(path)
+	return text.Printable(path)
 }
 
 // warnIfNotSVG says so if a picture's name promises another format.
 func warnIfNotSVG(path string) {
 	if extension := filepath.Ext(path); extension != "" && !strings.EqualFold(extension, ".svg") {
-		fmt.Fprintf(os.Stderr, "knightly: %s will hold SVG, whatever its name; rsvg-convert can turn that into PNG or PDF\n", records.Printable(path))
+		fmt.Fprintf(os.Stderr, "knightly: %s will hold SVG, whatever its name; rsvg-convert can turn that into PNG or PDF\n", text.Printable(path))
 	}
 }

@@ -143,3 +143,15 @@ func Plural(n int64, noun string) string {
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
+
+// NextWord returns the first word of text and what follows it. The word is nil at the end of text.
+func NextWord(text []byte) (word, rest []byte) {
+	text = bytes.TrimLeftFunc(text, IsSpace)
+	if len(text) == 0 {
+		return nil, nil
+	}
+	if end := bytes.IndexFunc(text, IsSpace); end >= 0 {
+		return text[:end], text[end:]
+	}
+	return text, nil
+}

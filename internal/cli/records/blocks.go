@@ -10,9 +10,9 @@ import "io"
 // a line and waits for its answer gets blocks of one.
 func (f *File) EachBlock(yield func(*Block) bool) error {
 	blocks := &blockWriter{yield: yield, schema: f.schema, block: newBlock(f.schema), wanted: true}
-	f.source.beforeRead = blocks.flush
+	f.raw.beforeRead = blocks.flush
 	if f.defaults.Men == nil { // A layout has one board, but among men that depends on the squares.
-		f.regular = &regularReader{in: f.in, blocks: blocks, numbering: f.numbering, readsAhead: f.source.neverWaits}
+		f.regular = &regularReader{in: f.in, blocks: blocks, numbering: f.numbering, readsAhead: f.raw.neverWaits}
 	}
 	defer func() { blocks.block.Release() }()
 	err := f.each(blocks.add)
@@ -49,14 +49,14 @@ func (w *blockWriter) flush() bool {
 // pass yields a block that is not empty.
 func (w *blockWriter) pass(block *Block) { w.wanted = w.wanted && w.yield(block) }
 
-// A source is a file's bytes, before any decoding.
-type source struct {
+// A rawReader is a file's bytes, before any decoding.
+type rawReader struct {
 	reader     io.Reader
 	neverWaits bool
 	beforeRead func() (goOn bool) // may be nil
 }
 
-func (s *source) Read(b []byte) (int, error) {
+func (s *rawReader) Read(b []byte) (int, error) {
 	if !s.neverWaits && s.beforeRead != nil && !s.beforeRead() {
 		return 0, errStopped
 	}

@@ -44,8 +44,8 @@ type keptBoard struct {
 // boardCacheBytes is enough for dozens of the largest boards.
 const boardCacheBytes = 16 << 20
 
-// block gives q, whose size is set, the blocked squares that read finds in text.
-func (f *File) block(q *item, text []byte, base baseBoard, read func() ([]client.Square, *fault.Error)) *fault.Error {
+// addBlockedSquares gives q, whose size is set, the blocked squares that read finds in text.
+func (f *File) addBlockedSquares(q *item, text []byte, base baseBoard, read func() ([]client.Square, *fault.Error)) *fault.Error {
 	if f.schema.Kind == chess.Game && len(text) == 0 {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/chess/piecename"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/picture"
 )
 
 // cells are the texts of an item's fields. One that is absent is nil.
@@ -102,7 +103,7 @@ func (f *File) board(q *item, c *cells) *fault.Error {
 		switch {
 		case err != nil && f.schema.Kind == chess.Game:
 			return fault.New(fault.InvalidBoard, "board", "%v; a game takes only a size", err)
-		case err != nil && notation.IsFEN(string(size)):
+		case err != nil && picture.IsFEN(string(size)):
 			return f.boardOfFEN(q, string(size), blocked)
 		case err != nil:
 			return fault.New(fault.InvalidBoard, "board", "%v, nor a FEN", err)
@@ -120,7 +121,7 @@ func (f *File) board(q *item, c *cells) *fault.Error {
 			return err
 		}
 	}
-	return f.block(q, blocked, base, func() ([]client.Square, *fault.Error) { return f.blockedSquares(blocked, q.Rows) })
+	return f.addBlockedSquares(q, blocked, base, func() ([]client.Square, *fault.Error) { return f.blockedSquares(blocked, q.Rows) })
 }
 
 // blockedSquares reads a list of squares of a board that has the given number of rows.

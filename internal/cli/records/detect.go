@@ -108,7 +108,7 @@ func (f *File) isCountOrSize(line []byte) bool {
 func (f *File) isContestLine(line []byte) bool {
 	line = notation.UTF8(line)
 	numbers, words := countWords(line)
-	word, rest := nextWord(line)
+	word, rest := notation.NextWord(line)
 	_, isPiece := notation.Piece(word)
 	if !isPiece {
 		rest = line
@@ -132,7 +132,7 @@ func isMostlyItem(line []byte) bool {
 func countItemWords(line []byte) (count int) {
 	for range mostCountedWords {
 		var word []byte
-		word, line = nextWord(line)
+		word, line = notation.NextWord(line)
 		if _, isPiece := notation.Piece(word); isPiece || notation.IsAlgebraic(word) || isNumber(word) {
 			count++
 		}

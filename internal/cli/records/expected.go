@@ -70,7 +70,7 @@ func (e *Expected) findToken() error {
 }
 
 func (e *Expected) takeToken() []byte {
-	token, rest := nextWord(e.rest)
+	token, rest := notation.NextWord(e.rest)
 	e.rest = notation.Trim(rest)
 	return token
 }
@@ -80,7 +80,7 @@ func (e *Expected) verdictGoesOn(place int) bool {
 	if e.findToken() != nil {
 		return false
 	}
-	token, _ := nextWord(e.rest)
+	token, _ := notation.NextWord(e.rest)
 	return fitsVerdict(place, token)
 }
 

@@ -8,6 +8,8 @@ import (
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/records/csv"
+	"github.com/knightly/knightly/internal/cli/records/naming"
 )
 
 // A table is what the header of a CSV or TSV file says.
@@ -17,8 +19,8 @@ type table struct {
 	text      string   // the header's line
 	hasBOM    bool     // the file began with a byte-order mark
 
-	binding         // of this problem's fields, among which a whole square counts as two
-	other   binding // of the other problem's
+	naming.Binding                // of this problem's fields, among which a whole square counts as two
+	other          naming.Binding // of the other problem's
 }
 
 func (t *table) name(column int) string {
@@ -34,7 +36,7 @@ func (t *table) names() []string {
 }
 
 // known returns how many fields of one problem the header names.
-func (t *table) known() int { return max(t.found, t.other.found) }
+func (t *table) known() int { return max(t.Found, t.other.Found) }
 
 // A likeness says how surely a line is a header and no title, such as a spreadsheet has above its columns.
 type likeness int
@@ -46,12 +48,12 @@ const (
 )
 
 func (t *table) likeness() likeness {
-	fuller := t.binding
-	if t.other.found > t.found {
+	fuller := t.Binding
+	if t.other.Found > t.Found {
 		fuller = t.other
 	}
 	switch {
-	case fuller.hasSecondNames:
+	case fuller.HasSecondNames:
 		return bySecondNames
 	case t.hasWholeSquare():
 		return byWholeSquares
@@ -59,7 +61,7 @@ func (t *table) likeness() likeness {
 	return surelyHeader
 }
 
-func (t *table) hasWholeSquare() bool { return max(t.places[fromSquare], t.places[toSquare]) >= 0 }
+func (t *table) hasWholeSquare() bool { return max(t.Places[fromSquare], t.Places[toSquare]) >= 0 }
 
 var usualSeparators = []string{",", ";", "\t", "|"}
 
@@ -84,20 +86,20 @@ func (f *File) headerOf(line []byte, declared string) *table {
 		if !bytes.Contains(line, []byte(separator)) && (i > 0 || len(trimmed(line)) <= 2) {
 			continue
 		}
-		row := splitter{separator: separator}
-		if row.split(line) != rowComplete {
+		row := csv.Splitter{Separator: separator}
+		if row.Split(line) != csv.RowComplete {
 			continue
 		}
 		t := &table{separator: separator, text: string(line), hasBOM: f.in.hasBOM}
-		for i := range row.len() {
-			t.header = append(t.header, string(row.cell(i)))
+		for i := range row.Len() {
+			t.header = append(t.header, string(row.Cell(i)))
 		}
-		names := namesOf(t.names())
-		t.binding = f.schema.bindColumns(names, &f.defaults)
+		names := naming.Of(t.names())
+		t.Binding = f.schema.bindColumns(names, &f.defaults)
 		t.other = f.schema.other().bindColumns(names, &f.defaults)
 		if isBlankOrComment(line) {
 			// A comment such as "# from, to" may well stand above a contest's items.
-			t.binding, t.other = f.schema.bindFirstNames(names), f.schema.other().bindFirstNames(names)
+			t.Binding, t.other = f.schema.bindFirstNames(names), f.schema.other().bindFirstNames(names)
 		}
 		if t.known()+f.defaults.squareCount() >= 3 && (best == nil || t.known() > best.known()) {
 			best = t
@@ -107,24 +109,24 @@ func (f *File) headerOf(line []byte, declared string) *table {
 }
 
 // bindColumns binds a header's names.
-func (s *Schema) bindColumns(names []name, defaults *Defaults) binding {
+func (s *Schema) bindColumns(names []naming.Name, defaults *Defaults) naming.Binding {
 	return s.bindAllNames(names, defaults, s.bindFirstNames)
 }
 
 // bindFirstNames takes a column such as "start" for the user's own, where that square's row and column have columns.
-func (s *Schema) bindFirstNames(names []name) binding {
-	b := vocabulary(s.fields[:fromSquare]).bind(names)
-	b.places = append(b.places, -1, -1)
+func (s *Schema) bindFirstNames(names []naming.Name) naming.Binding {
+	b := vocabularyOf(s.fields[:fromSquare]).Bind(names)
+	b.Places = append(b.Places, -1, -1)
 	for _, end := range ends {
-		if min(b.places[end.row], b.places[end.column]) >= 0 {
+		if min(b.Places[end.row], b.Places[end.column]) >= 0 {
 			continue
 		}
-		whole := vocabulary(s.fields[end.whole:][:1]).bind(names)
-		b.err = cmp.Or(b.err, whole.err)
-		if whole.found > 0 {
-			b.places[end.whole] = whole.places[0]
-			b.found += 2
-			b.dropParts(names, end.row, end.column)
+		whole := vocabularyOf(s.fields[end.whole:][:1]).Bind(names)
+		b.Err = cmp.Or(b.Err, whole.Err)
+		if whole.Found > 0 {
+			b.Places[end.whole] = whole.Places[0]
+			b.Found += 2
+			dropParts(&b, names, end.row, end.column)
 		}
 	}
 	return b
@@ -140,18 +142,18 @@ func (f *File) useHeader(t *table, start, next int) error {
 		f.Format = TSV
 	}
 
-	spelt := t.err == nil // a misspelling is each item's error instead
+	spelt := t.Err == nil // a misspelling is each item's error instead
 	missing := slices.IndexFunc(f.schema.numbers, func(id fieldID) bool { return !f.hasColumnFor(id) })
 	switch {
-	case missing >= 0 && t.other.found > t.found:
+	case missing >= 0 && t.other.Found > t.Found:
 		return f.wrongCommand(line)
 	case missing >= 0 && spelt:
 		return broken(line, "the header has no column %s; %s", f.schema.fields[f.schema.numbers[missing]].names[0], f.schema.columnsHelp())
-	case spelt && f.schema.Kind == chess.Query && max(t.places[piecesField], t.places[betzaField]) < 0 && f.defaults.Piece.String() == "":
+	case spelt && f.schema.Kind == chess.Query && max(t.Places[piecesField], t.Places[betzaField]) < 0 && f.defaults.Piece.String() == "":
 		return broken(line, "the header has no column pieces or betza; add one, or give --pieces or --betza")
 	}
 	if f.scenario == nil {
-		f.remarks.addUnusedNames(t.names(), t.binding)
+		f.remarks.addUnusedNames(t.names(), t.Binding)
 	}
 	return nil
 }
@@ -173,11 +175,11 @@ func (f *File) useBestHeader(t *table, start, next int) error {
 
 // hasSquare reports whether a line has a square in a column for a whole one, or a number in a column for a part of one.
 func (t *table) hasSquare(line []byte) bool {
-	row := splitter{separator: t.separator}
-	row.split(line)
+	row := csv.Splitter{Separator: t.separator}
+	row.Split(line)
 	cell := func(id fieldID) []byte {
-		if column := t.places[id]; column >= 0 && column < row.len() {
-			return trimmed(row.cell(column))
+		if column := t.Places[id]; column >= 0 && column < row.Len() {
+			return trimmed(row.Cell(column))
 		}
 		return nil
 	}
@@ -189,7 +191,7 @@ func (t *table) hasSquare(line []byte) bool {
 
 // hasColumnFor reports whether the table or the defaults give a field of numbers.
 func (f *File) hasColumnFor(id fieldID) bool {
-	columns := f.table.places
+	columns := f.table.Places
 	if id > toColumn {
 		return columns[id] >= 0 || columns[boardField] >= 0 || f.defaults.has(id)
 	}

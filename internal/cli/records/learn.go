@@ -83,7 +83,7 @@ func (f *File) rowLayout(text []byte, q *Question) *layout {
 	column := 0
 	for start := 0; start <= len(row); column++ {
 		end := start + cellLength(row[start:], f.table.separator[0])
-		id := fieldID(slices.Index(f.table.places, column))
+		id := fieldID(slices.Index(f.table.Places, column))
 		if hasStrayQuotes(row[start:end]) {
 			return nil
 		}
@@ -150,7 +150,7 @@ func (r *objectReader) objectLayout(text []byte, start, length int, q *Question)
 		} else if key.Str == "id" && b.form == plainObject {
 			b.form = objectWithID
 		}
-		b.addMember(r.schema, fieldID(slices.Index(r.binder.binding.places, place)), value)
+		b.addMember(r.schema, fieldID(slices.Index(r.binder.binding.Places, place)), value)
 		place++
 		return true
 	})

@@ -6,7 +6,7 @@ import (
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
-	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/picture"
 )
 
 // Men are the squares of a FEN's men, sorted. They block a bounded board, except at an item's own two squares.
@@ -58,16 +58,16 @@ func (f *File) boardOfFEN(it *item, fen string, blocked []byte) *fault.Error {
 	key := boardKey{fen: fen, blocked: string(blocked)}
 	kept, isKept := f.boards.boards[key]
 	if !isKept {
-		picture, err := notation.ReadFEN(fen)
+		position, err := picture.ReadFEN(fen)
 		if err != nil {
 			return fault.New(fault.InvalidBoard, "board", "%v", err)
 		}
-		squares, bad := f.blockedSquares(blocked, picture.Rows)
+		squares, bad := f.blockedSquares(blocked, position.Rows)
 		if bad != nil {
 			return bad
 		}
-		squares = append(squares, picture.Blocked...)
-		kept = keptBoard{client.NewBoard(picture.Rows, picture.Columns, squares...), MenOn(picture.Men)}
+		squares = append(squares, position.Blocked...)
+		kept = keptBoard{client.NewBoard(position.Rows, position.Columns, squares...), MenOn(position.Men)}
 		f.boards.add(key, kept, squareBytes*(len(squares)+len(kept.men)))
 	}
 	it.setBoard(kept.board, kept.men)

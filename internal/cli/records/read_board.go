@@ -89,7 +89,7 @@ func (r *objectReader) boardOf(q *item, board *boardObject) *fault.Error {
 	case !isZero(board.rows) || !isZero(board.columns):
 		return fault.New(fault.ConflictingFields, path, "cannot be given together with rows or columns")
 	}
-	return r.block(q, []byte(board.blocked.Raw+board.bitmap.Raw), base, func() ([]client.Square, *fault.Error) { return board.squares(q.Rows, q.Columns, r.numbering) })
+	return r.addBlockedSquares(q, []byte(board.blocked.Raw+board.bitmap.Raw), base, func() ([]client.Square, *fault.Error) { return board.squares(q.Rows, q.Columns, r.numbering) })
 }
 
 // isZero reports whether a number is absent, or is the 0 that some writers of the API's JSON give for that.

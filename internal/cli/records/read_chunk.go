@@ -10,6 +10,7 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/records/naming"
 )
 
 // A chunkBoard is the board of a chunk. It is read once, since it may be far larger than the items.
@@ -44,7 +45,7 @@ func isChunk(text []byte) (found bool) {
 		return false
 	}
 	gjson.ParseBytes(text).ForEach(func(key, value gjson.Result) bool {
-		switch normalName(key.Str) {
+		switch naming.Normal(key.Str) {
 		case "queries", "games", "querycolumns", "gamecolumns":
 			found = found || value.Type == gjson.JSON
 		case "start", "pawn", "startrow", "pawnrow", "a", "pr", "from", "startx", "pawnx":

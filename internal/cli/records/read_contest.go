@@ -118,7 +118,7 @@ func (c *contestReader) readLine(rest []byte, line int64) (err error) {
 			return err
 		}
 	}
-	for word, after := nextWord(rest); word != nil && err == nil; word, after = nextWord(rest) {
+	for word, after := notation.NextWord(rest); word != nil && err == nil; word, after = notation.NextWord(rest) {
 		if !c.startsItem(word, after, c.numbers > 0 || c.hasPiece) {
 			rest, err = c.readNumbers(rest, line)
 			continue
@@ -137,8 +137,8 @@ func (c *contestReader) readLine(rest []byte, line int64) (err error) {
 // readCount takes the count from the first line, if that has one number more
 // than its items need.
 func (c *contestReader) readCount(text []byte, line int64) (rest []byte, err error) {
-	word, rest := nextWord(text)
-	second, after := nextWord(rest)
+	word, rest := notation.NextWord(text)
+	second, after := notation.NextWord(rest)
 	if isWord(word) || !c.startsItem(second, after, false) && c.countNumbers(text)%len(c.schema.numbers) != 1 {
 		return text, nil
 	}
@@ -167,7 +167,7 @@ func (c *contestReader) startsItem(word, after []byte, numberExpected bool) bool
 	// Within an item, a piece's name with too few words after it to make a new item
 	// is a mistyped number.
 	following := 0
-	for next, rest := nextWord(after); next != nil && following < len(c.schema.numbers); next, rest = nextWord(rest) {
+	for next, rest := notation.NextWord(after); next != nil && following < len(c.schema.numbers); next, rest = notation.NextWord(rest) {
 		following++
 	}
 	return !numberExpected || following == 0 || following == len(c.schema.numbers)
@@ -181,7 +181,7 @@ func (c *contestReader) isBetzaAndNoSquare(word, after []byte) bool {
 
 // countNumbers returns how many numbers the words stand for before the next piece or the end of text.
 func (c *contestReader) countNumbers(text []byte) (n int) {
-	for word, rest := nextWord(text); word != nil; word, rest = nextWord(rest) {
+	for word, rest := notation.NextWord(text); word != nil; word, rest = notation.NextWord(rest) {
 		if n > 0 && c.startsItem(word, rest, c.numbers+n < len(c.schema.numbers)) {
 			break
 		}
@@ -217,7 +217,7 @@ func (c *contestReader) readNumbers(text []byte, line int64) (rest []byte, err e
 
 	for left := run; left > 0 && err == nil; {
 		var word []byte
-		word, text = nextWord(text)
+		word, text = notation.NextWord(text)
 		c.line = cmp.Or(c.line, line)
 		left -= c.readWord(word, text)
 		c.lastRun = run

@@ -14,6 +14,8 @@ import (
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/cli/records/csv"
+	"github.com/knightly/knightly/internal/cli/records/naming"
 )
 
 // An object is a JSON object taken apart.
@@ -35,12 +37,12 @@ type binder struct {
 	schema   *Schema
 	defaults *Defaults
 	keys     []string
-	binding  binding
+	binding  naming.Binding
 }
 
 // bind also reports whether the keys differ from the last.
-func (b *binder) bind(keys []string) (_ binding, isNew bool) {
-	isNew = b.binding.places == nil || !slices.Equal(keys, b.keys)
+func (b *binder) bind(keys []string) (_ naming.Binding, isNew bool) {
+	isNew = b.binding.Places == nil || !slices.Equal(keys, b.keys)
 	if isNew {
 		b.keys, b.binding = slices.Clone(keys), b.schema.bindKeys(keys, b.defaults)
 	}
@@ -48,12 +50,12 @@ func (b *binder) bind(keys []string) (_ binding, isNew bool) {
 }
 
 // bindKeys binds an object's keys.
-func (s *Schema) bindKeys(keys []string, defaults *Defaults) binding {
-	return s.bindAllNames(namesOf(keys), defaults, func(names []name) binding {
-		b := vocabulary(s.fields).bind(names)
+func (s *Schema) bindKeys(keys []string, defaults *Defaults) naming.Binding {
+	return s.bindAllNames(naming.Of(keys), defaults, func(names []naming.Name) naming.Binding {
+		b := vocabularyOf(s.fields).Bind(names)
 		for whole, parts := range partsOf {
-			if b.places[whole] >= 0 {
-				b.dropParts(names, slices.Collect(maps.Values(parts))...)
+			if b.Places[whole] >= 0 {
+				dropParts(&b, names, slices.Collect(maps.Values(parts))...)
 			}
 		}
 		return b
@@ -83,28 +85,28 @@ func (r *objectReader) read(text []byte) ([]byte, item, *fault.Error) {
 		return text, item{}, fault.New(fault.Malformed, "", "the object is not valid JSON: %v", err)
 	}
 	r.object.parse(gjson.Parse(r.compact.String()))
-	if len(r.object.keys) > MaxColumns {
-		return nil, item{}, fault.New(fault.LimitExceeded, "", "the object has more than %d keys", MaxColumns)
+	if len(r.object.keys) > csv.MaxColumns {
+		return nil, item{}, fault.New(fault.LimitExceeded, "", "the object has more than %d keys", csv.MaxColumns)
 	}
 	bound, isNew := r.binder.bind(r.object.keys)
-	if isNew && bound.err == nil {
+	if isNew && bound.Err == nil {
 		r.remarks.addUnusedNames(r.object.keys, bound)
 	}
 	it, err := r.itemOf(bound)
 	if !r.seen {
 		r.seen = true
-		r.otherProblem = err != nil && r.schema.other().bindKeys(r.object.keys, &r.defaults).found > bound.found+1
+		r.otherProblem = err != nil && r.schema.other().bindKeys(r.object.keys, &r.defaults).Found > bound.Found+1
 	}
 	return r.compact.Bytes(), it, err
 }
 
-func (r *objectReader) itemOf(bound binding) (q item, err *fault.Error) {
-	if bound.err != nil {
-		return q, bound.err
+func (r *objectReader) itemOf(bound naming.Binding) (q item, err *fault.Error) {
+	if bound.Err != nil {
+		return q, bound.Err
 	}
 	var c cells
 	var board boardObject
-	for id, place := range bound.places {
+	for id, place := range bound.Places {
 		if place < 0 || r.object.values[place].Type == gjson.Null {
 			continue
 		}
@@ -195,11 +197,11 @@ func members(value gjson.Result, path string, keys []string, values []gjson.Resu
 	value.ForEach(func(key, member gjson.Result) bool {
 		i := slices.Index(keys, key.Str)
 		if i < 0 {
-			i = slices.IndexFunc(keys, func(known string) bool { return normalName(known) == normalName(key.Str) })
+			i = slices.IndexFunc(keys, func(known string) bool { return naming.Normal(known) == naming.Normal(key.Str) })
 		}
 		switch {
 		case i < 0:
-			err = fault.New(misspeltName, path, "has the key %s, but may have only %s", fault.Quote(key.Str), strings.Join(keys, ", "))
+			err = fault.New(naming.MisspeltName, path, "has the key %s, but may have only %s", fault.Quote(key.Str), strings.Join(keys, ", "))
 		case values[i].Exists():
 			err = fault.New(fault.ConflictingFields, path, "has the key %s twice", fault.Quote(key.Str))
 		case member.Type != gjson.Null:

@@ -7,17 +7,18 @@ import (
 
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/records/csv"
 )
 
 func (f *File) readTable(yield func(*Record) bool) error {
-	row := splitter{separator: f.table.separator}
+	row := csv.Splitter{Separator: f.table.separator}
 	for {
 		line := f.in.line
 		text, err, ok := f.nextRow(&row)
 		if !ok {
 			return nil
 		}
-		if err == nil && (row.blank() || row.len() == 1 && isBlankOrComment(text) || isFence(text) || string(notation.Trim(text)) == f.table.text) {
+		if err == nil && (row.IsBlank() || row.Len() == 1 && isBlankOrComment(text) || isFence(text) || string(notation.Trim(text)) == f.table.text) {
 			continue
 		}
 		var it item
@@ -42,13 +43,13 @@ func (f *File) readTable(yield func(*Record) bool) error {
 
 // nextRow consumes a row, which may span lines inside quotes. Where quotes go
 // wrong it consumes only the first line, since the next may well be a good row.
-func (f *File) nextRow(row *splitter) (text []byte, bad *fault.Error, ok bool) {
+func (f *File) nextRow(row *csv.Splitter) (text []byte, bad *fault.Error, ok bool) {
 	line, next, ok := f.in.lineAt(0)
 	end := len(line)
-	state := row.split(line)
-	standsAlone := state == rowInQuotes && f.isLiteralRow(line)
+	state := row.Split(line)
+	standsAlone := state == csv.RowInQuotes && f.isLiteralRow(line)
 	// A row that has far too many cells is bad anyway, and to follow each such row to its end would take quadratic time.
-	for ok && state == rowInQuotes && next <= MaxLineBytes && row.len() <= 2*len(f.table.header) {
+	for ok && state == csv.RowInQuotes && next <= MaxLineBytes && row.Len() <= 2*len(f.table.header) {
 		lastEnd, start := end, next
 		line, next, ok = f.in.lineAt(start)
 		if !ok {
@@ -59,12 +60,12 @@ func (f *File) nextRow(row *splitter) (text []byte, bad *fault.Error, ok bool) {
 			break // both lines are whole items, and reading them as one quoted cell would silently lose one
 		}
 		end = start + len(line)
-		state = row.resume(f.in.pending[lastEnd:end])
+		state = row.Resume(f.in.pending[lastEnd:end])
 	}
 	if !ok {
 		return nil, nil, false
 	}
-	if state == rowComplete && end <= MaxLineBytes {
+	if state == csv.RowComplete && end <= MaxLineBytes {
 		text = f.in.pending[:end]
 		f.in.consume(next)
 		return text, nil, true
@@ -73,10 +74,10 @@ func (f *File) nextRow(row *splitter) (text []byte, bad *fault.Error, ok bool) {
 	text, _, bad, _ = f.in.nextLine()
 	switch {
 	case bad != nil:
-	case state == rowTooLarge && row.split(text) == rowTooLarge:
-		text, bad = nil, fault.New(fault.LimitExceeded, "", "the row has a cell longer than %d MiB, or more than %d cells", MaxFieldBytes>>20, MaxColumns)
+	case state == csv.RowTooLarge && row.Split(text) == csv.RowTooLarge:
+		text, bad = nil, fault.New(fault.LimitExceeded, "", "the row has a cell longer than %d MiB, or more than %d cells", csv.MaxFieldBytes>>20, csv.MaxColumns)
 	case f.isLiteralRow(text):
-		row.splitLiterally(text)
+		row.SplitLiterally(text)
 	default:
 		bad = fault.New(fault.Malformed, "", "a cell's opening quote has no closing quote at the cell's end")
 	}
@@ -85,12 +86,12 @@ func (f *File) nextRow(row *splitter) (text []byte, bad *fault.Error, ok bool) {
 
 // isLiteralRow reports whether line is a whole item if its quotes are only text.
 func (f *File) isLiteralRow(line []byte) bool {
-	row := splitter{separator: f.table.separator}
-	if row.splitLiterally(line) != rowComplete || row.len() != len(f.table.header) {
+	row := csv.Splitter{Separator: f.table.separator}
+	if row.SplitLiterally(line) != csv.RowComplete || row.Len() != len(f.table.header) {
 		return false
 	}
-	for id, column := range f.table.places {
-		if column >= 0 && (bytes.IndexByte(row.cell(column), '"') >= 0 || fieldID(id) <= toColumn && !isNumber(row.cell(column))) {
+	for id, column := range f.table.Places {
+		if column >= 0 && (bytes.IndexByte(row.Cell(column), '"') >= 0 || fieldID(id) <= toColumn && !isNumber(row.Cell(column))) {
 			return false
 		}
 	}
@@ -99,28 +100,28 @@ func (f *File) isLiteralRow(line []byte) bool {
 
 // isShifted reports whether a row has cells past the header's end. Empty ones
 // are harmless, unless a number has been pushed into a last column that may be empty.
-func (t *table) isShifted(row *splitter) bool {
+func (t *table) isShifted(row *csv.Splitter) bool {
 	last := len(t.header) - 1
-	for i := last + 1; i < row.len(); i++ {
-		if len(notation.Trim(row.cell(i))) > 0 {
+	for i := last + 1; i < row.Len(); i++ {
+		if len(notation.Trim(row.Cell(i))) > 0 {
 			return true
 		}
 	}
-	return row.len() > last+1 && t.separator == "," && !slices.Contains(t.places[:toColumn+1], last) && isNumber(row.cell(last))
+	return row.Len() > last+1 && t.separator == "," && !slices.Contains(t.Places[:toColumn+1], last) && isNumber(row.Cell(last))
 }
 
-func (f *File) rowItem(row *splitter) (item, *fault.Error) {
-	if f.table.err != nil {
-		return item{}, f.table.err
+func (f *File) rowItem(row *csv.Splitter) (item, *fault.Error) {
+	if f.table.Err != nil {
+		return item{}, f.table.Err
 	}
 	if f.table.isShifted(row) {
 		return item{}, fault.New(fault.Malformed, "", "the row has %d cells, but the header has %d; a cell that holds %q needs quotes",
-			row.len(), len(f.table.header), f.table.separator)
+			row.Len(), len(f.table.header), f.table.separator)
 	}
 	var c cells
-	for id, column := range f.table.places {
-		if column >= 0 && column < row.len() {
-			c[id] = row.cell(column)
+	for id, column := range f.table.Places {
+		if column >= 0 && column < row.Len() {
+			c[id] = row.Cell(column)
 		}
 	}
 	it, err := f.item(&c)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/text"
 )
 
 // A Format is a way of laying out records.
@@ -30,18 +31,11 @@ const (
 // Formats lists the formats by name.
 var Formats = []string{string(Contest), string(CSV), string(TSV), string(JSONL)}
 
-// The limits on what is read.
-const (
-	MaxLineBytes  = 16 << 20 // a line, a CSV row or a JSON object
-	MaxFieldBytes = 1 << 20  // a CSV cell
-	MaxColumns    = 16384    // as many as a spreadsheet has
-)
+// MaxLineBytes is the limit on a line, a CSV row or a JSON object.
+const MaxLineBytes = 16 << 20
 
-// Reasons for which a record fails before it gets to a server.
-const (
-	invalidNumber fault.Reason = "INVALID_NUMBER"
-	misspeltName  fault.Reason = "MISSPELT_NAME"
-)
+// invalidNumber is the reason of an error for a number that cannot be read, and so never gets to a server.
+const invalidNumber fault.Reason = "INVALID_NUMBER"
 
 // A Record is one item of a file.
 type Record struct {
@@ -66,7 +60,7 @@ type File struct {
 	schema    *Schema
 	defaults  Defaults
 	numbering notation.Numbering
-	source    source
+	raw       rawReader
 	in        *input // nil in a File from Single
 	table     *table // the header, if Format is CSV or TSV
 
@@ -92,9 +86,9 @@ type Options struct {
 
 // Open reads as far as it needs to tell r's format, if that is not given, and its header.
 func Open(r io.Reader, schema *Schema, options Options) (*File, error) {
-	f := &File{Format: options.Format, schema: schema, defaults: options.Defaults, numbering: options.Numbering, source: source{reader: r, neverWaits: options.NeverWaits}}
+	f := &File{Format: options.Format, schema: schema, defaults: options.Defaults, numbering: options.Numbering, raw: rawReader{reader: r, neverWaits: options.NeverWaits}}
 	var err error
-	f.in, err = newInput(&f.source)
+	f.in, err = newInput(&f.raw)
 	if err != nil {
 		return nil, err
 	}
@@ -145,9 +139,9 @@ func (f *File) FieldName(path string) string {
 	switch {
 	case id < 0 || f.Format == JSONL:
 		return path
-	case f.table != nil && f.table.places[id] >= 0:
-		return Printable(f.table.name(f.table.places[id]))
-	case f.table != nil && fieldID(id) <= toColumn && f.table.places[ends[id/2].whole] >= 0:
+	case f.table != nil && f.table.Places[id] >= 0:
+		return text.Printable(f.table.name(f.table.Places[id]))
+	case f.table != nil && fieldID(id) <= toColumn && f.table.Places[ends[id/2].whole] >= 0:
 		return f.FieldName(whole)
 	}
 	return f.schema.fields[id].names[0]

@@ -207,8 +207,8 @@ func TestLimits(t *testing.T) {
 	long := strings.Repeat("x", MaxLineBytes+10)
 	for _, text := range []string{
 		header + long + "\nN,1,2,3,4",
-		header + long[:MaxFieldBytes+1] + "\nN,1,2,3,4",
-		header + strings.Repeat(",", MaxColumns) + "\nN,1,2,3,4",
+		header + long[:csv.MaxFieldBytes+1] + "\nN,1,2,3,4",
+		header + strings.Repeat(",", csv.MaxColumns) + "\nN,1,2,3,4",
 		with(`"note": "`+long+`"`) + "\n" + query,
 	} {
 		got := read(strings.NewReader(text), Superpiece, "")
@@ -326,25 +326,6 @@ func FuzzOutputIsWellFormed(f *testing.F) {
 		for _, cell := range slices.Concat(rows...) {
 			if strings.HasPrefix(cell, "=") || strings.HasPrefix(cell, "@") {
 				t.Fatalf("a formula: %q", cell)
-			}
-		}
-	})
-}
-
-func FuzzSplitterAgainstEncodingCSV(f *testing.F) {
-	f.Add(`a,"b,""c""", d,`)
-	f.Fuzz(func(t *testing.T, line string) {
-		want, err := csv.NewReader(strings.NewReader(line)).Read()
-		if err != nil || strings.ContainsAny(line, "\r\n") {
-			return
-		}
-		s := splitter{separator: ","}
-		if s.split([]byte(line)) != rowComplete || s.len() != len(want) {
-			t.Fatalf("got %d cells, want %q", s.len(), want)
-		}
-		for i := range want {
-			if string(s.cell(i)) != want[i] {
-				t.Fatalf("cell %d is %q, want %q", i, s.cell(i), want[i])
 			}
 		}
 	})

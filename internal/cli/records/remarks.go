@@ -6,6 +6,7 @@ import (
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/records/naming"
 )
 
 // Remarks are the signs that items may have been meant for another board than the one that they got.
@@ -32,9 +33,9 @@ func (r *Remarks) Add(other Remarks) {
 }
 
 // addUnusedNames notes the names that b leaves unbound. An id is the API's own name for an item, and so no surprise.
-func (r *Remarks) addUnusedNames(names []string, b binding) {
+func (r *Remarks) addUnusedNames(names []string, b naming.Binding) {
 	for place, name := range names {
-		if name != "" && !strings.EqualFold(name, "id") && !slices.Contains(b.places, place) {
+		if name != "" && !strings.EqualFold(name, "id") && !slices.Contains(b.Places, place) {
 			r.addUnusedName(name)
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/records/csv"
+	"github.com/knightly/knightly/internal/cli/records/naming"
 )
 
 // A scenario is a Moving AI .scen file: a line with its version, and then a table that has no header.
@@ -41,9 +43,9 @@ func (f *File) scenarioSeparator(line []byte, next int) string {
 		}
 	}
 	for _, separator := range []string{"\t", ";", ",", " "} {
-		row := splitter{separator: separator}
-		isRow := row.split(line) == rowComplete && row.len() >= len(scenarioColumns)
-		if isRow && isNumber(row.cell(scenarioWidth)) && isNumber(row.cell(scenarioHeight)) {
+		row := csv.Splitter{Separator: separator}
+		isRow := row.Split(line) == csv.RowComplete && row.Len() >= len(scenarioColumns)
+		if isRow && isNumber(row.Cell(scenarioWidth)) && isNumber(row.Cell(scenarioHeight)) {
 			return separator
 		}
 	}
@@ -64,15 +66,15 @@ func (f *File) useScenario(separator string, start, next int) error {
 	}
 	f.scenario = new(scenario)
 	t := &table{separator: separator, header: slices.Clone(scenarioColumns), text: version, hasBOM: f.in.hasBOM}
-	t.binding = f.schema.bindColumns(namesOf(scenarioColumns), new(Defaults))
+	t.Binding = f.schema.bindColumns(naming.Of(scenarioColumns), new(Defaults))
 	return f.useHeader(t, 0, next-start)
 }
 
 // checkMap refuses a row that is meant for another map than the board.
-func (s *scenario) checkMap(row *splitter, q *Question) *fault.Error {
-	width, badWidth := integer(scenarioColumns[scenarioWidth], row.cell(scenarioWidth))
-	height, badHeight := integer(scenarioColumns[scenarioHeight], row.cell(scenarioHeight))
-	name := trimmed(row.cell(scenarioMap))
+func (s *scenario) checkMap(row *csv.Splitter, q *Question) *fault.Error {
+	width, badWidth := integer(scenarioColumns[scenarioWidth], row.Cell(scenarioWidth))
+	height, badHeight := integer(scenarioColumns[scenarioHeight], row.Cell(scenarioHeight))
+	name := trimmed(row.Cell(scenarioMap))
 	if s.firstMap == nil {
 		s.firstMap = slices.Clone(name)
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/records/naming"
+	"github.com/knightly/knightly/internal/cli/text"
 )
 
 type fieldID int
@@ -119,7 +121,7 @@ func (s *Schema) Describe(q *Question, numbering notation.Numbering) string {
 	q = q.renumbered(numbering)
 	var b []byte
 	if q.Piece != (client.Piece{}) {
-		b = append(append(b, Printable(notation.PieceWord(q.Piece))...), ' ')
+		b = append(append(b, text.Printable(notation.PieceWord(q.Piece))...), ' ')
 	}
 	for _, id := range s.numbers {
 		b = append(strconv.AppendInt(b, *q.number(id), 10), ' ')
@@ -147,4 +149,13 @@ func (s *Schema) columnsHelp() string {
 		columns = "pieces," + columns
 	}
 	return fmt.Sprintf("the columns are %s, or %s and %s for whole squares, which --%[2]s or --%[3]s can give instead", columns, s.Kind.FromField(), s.Kind.ToField())
+}
+
+// vocabularyOf returns the names of some fields, for binding.
+func vocabularyOf(fields []field) naming.Vocabulary {
+	v := make(naming.Vocabulary, len(fields))
+	for i, field := range fields {
+		v[i] = field.names
+	}
+	return v
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/cli/records/naming"
 )
 
 // A field's second names, such as "from" or "fen", are words that people also use for columns of their own. So one
@@ -26,48 +27,57 @@ var secondNames = [chess.KindCount]map[string]fieldID{
 }
 
 // bindAllNames binds names with bindFirstNames, which is given each second name that counts as its field's first.
-func (s *Schema) bindAllNames(names []name, defaults *Defaults, bindFirstNames func([]name) binding) binding {
+func (s *Schema) bindAllNames(names []naming.Name, defaults *Defaults, bindFirstNames func([]naming.Name) naming.Binding) naming.Binding {
 	b := bindFirstNames(names)
-	var renamed []name
+	var renamed []naming.Name
 	for place, n := range names {
-		id, isSecondName := secondNames[s.Kind][n.normal]
-		if !isSecondName || !b.lacks(id, names, defaults) {
+		id, isSecondName := secondNames[s.Kind][n.Normal]
+		if !isSecondName || !lacks(&b, id, names, defaults) {
 			continue
 		}
 		if renamed == nil {
 			renamed = slices.Clone(names)
 		}
-		renamed[place].normal = normalName(s.fields[id].names[0])
+		renamed[place].Normal = naming.Normal(s.fields[id].names[0])
 	}
 	if renamed != nil {
 		b = bindFirstNames(renamed)
-		b.hasSecondNames = true
+		b.HasSecondNames = true
 	}
 	return b
 }
 
 // lacks reports whether the first names leave room for a second name of a field.
-func (b *binding) lacks(id fieldID, names []name, defaults *Defaults) bool {
+func lacks(b *naming.Binding, id fieldID, names []naming.Name, defaults *Defaults) bool {
 	switch id {
 	case piecesField:
-		return b.places[piecesField] < 0
+		return b.Places[piecesField] < 0
 	case boardField:
-		return max(b.places[boardField], b.places[boardRows], b.places[boardColumns]) < 0
+		return max(b.Places[boardField], b.Places[boardRows], b.Places[boardColumns]) < 0
 	}
 	// Where the flags give the squares that the first names do not, the file is whole without any second names.
-	isWhole := b.err == nil
+	isWhole := b.Err == nil
 	for i, end := range ends {
-		isWhole = isWhole && (b.namesSquare(end, names) || defaults.square(i) != nil)
+		isWhole = isWhole && (namesSquare(b, end, names) || defaults.square(i) != nil)
 	}
-	return !isWhole && !b.namesSquare(endOf(id), names)
+	return !isWhole && !namesSquare(b, endOf(id), names)
 }
 
 // namesSquare reports whether a square, or part of it, has a first name. A short alias alone is the user's own name.
-func (b *binding) namesSquare(end end, names []name) bool {
-	row, column := b.places[end.row], b.places[end.column]
-	if b.places[end.whole] >= 0 || min(row, column) >= 0 {
+func namesSquare(b *naming.Binding, end end, names []naming.Name) bool {
+	row, column := b.Places[end.row], b.Places[end.column]
+	if b.Places[end.whole] >= 0 || min(row, column) >= 0 {
 		return true
 	}
 	part := max(row, column)
-	return part >= 0 && !isShortAlias(names[part].normal)
+	return part >= 0 && !naming.IsShortAlias(names[part].Normal)
+}
+
+// dropParts is for fields whose whole is given. A short alias for one, such as "a", is then the user's own name.
+func dropParts(b *naming.Binding, names []naming.Name, parts ...fieldID) {
+	for _, id := range parts {
+		if b.Places[id] >= 0 && naming.IsShortAlias(names[b.Places[id]].Written) {
+			b.Places[id] = -1
+		}
+	}
 }

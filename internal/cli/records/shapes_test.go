@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/cli/records/csv"
 	"github.com/knightly/knightly/internal/test/measure"
 )
 
@@ -77,9 +78,9 @@ func TestARowWithEndlessQuotesIsNotFollowedToTheEnd(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cells := splitter{separator: ","}
-	if _, bad, _ := f.nextRow(&cells); bad == nil || cells.len() > 20 {
-		t.Errorf("got %v after %d cells", bad, cells.len())
+	cells := csv.Splitter{Separator: ","}
+	if _, bad, _ := f.nextRow(&cells); bad == nil || cells.Len() > 20 {
+		t.Errorf("got %v after %d cells", bad, cells.Len())
 	}
 }
 

@@ -11,18 +11,6 @@ import (
 	"github.com/knightly/knightly/internal/cli/notation"
 )
 
-// nextWord returns nil at the end of text.
-func nextWord(text []byte) (word, rest []byte) {
-	text = bytes.TrimLeftFunc(text, notation.IsSpace)
-	if len(text) == 0 {
-		return nil, nil
-	}
-	if end := bytes.IndexFunc(text, notation.IsSpace); end >= 0 {
-		return text[:end], text[end:]
-	}
-	return text, nil
-}
-
 // isWord reports whether text starts with a letter.
 func isWord(text []byte) bool {
 	first, _ := utf8.DecodeRune(text)
@@ -38,7 +26,7 @@ func isNumber(word []byte) bool {
 const mostCountedWords = 8
 
 func countWords(line []byte) (numbers, words int) {
-	for word, rest := nextWord(notation.UTF8(line)); word != nil && words < mostCountedWords; word, rest = nextWord(rest) {
+	for word, rest := notation.NextWord(notation.UTF8(line)); word != nil && words < mostCountedWords; word, rest = notation.NextWord(rest) {
 		words++
 		if isNumber(word) {
 			numbers++
@@ -49,7 +37,7 @@ func countWords(line []byte) (numbers, words int) {
 
 // numbersOnLine counts each word as a number, and a square's name as two.
 func numbersOnLine(text []byte) (numbers int) {
-	for word, rest := nextWord(text); word != nil && numbers < mostCountedWords; word, rest = nextWord(rest) {
+	for word, rest := notation.NextWord(text); word != nil && numbers < mostCountedWords; word, rest = notation.NextWord(rest) {
 		if numbers%2 == 0 && notation.IsAlgebraic(word) {
 			numbers++
 		}
@@ -64,7 +52,7 @@ func (f *File) shortFields(text []byte) []fieldID {
 	if f.defaults.squareCount() == 0 && (f.defaults.Board == nil || f.schema == Superpiece) {
 		return nil
 	}
-	if first, _ := nextWord(text); f.defaults.squareCount() == 0 && !notation.IsAlgebraic(first) {
+	if first, _ := notation.NextWord(text); f.defaults.squareCount() == 0 && !notation.IsAlgebraic(first) {
 		return nil
 	}
 	numbers, fields := numbersOnLine(text), slices.Clone(f.schema.numbers)

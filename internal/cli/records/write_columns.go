@@ -10,6 +10,8 @@ import (
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/records/csv"
+	"github.com/knightly/knightly/internal/cli/records/naming"
 )
 
 // A fieldSource gives the records of any file as the columns of a table.
@@ -21,7 +23,7 @@ type fieldSource struct {
 	// userKeys gives the place of each of the first JSON object's other keys. Their columns come next, and then otherKeysColumn.
 	userKeys map[string]int
 
-	row    splitter
+	row    csv.Splitter
 	object object
 	binder binder
 	cell   []byte
@@ -32,7 +34,7 @@ const otherKeysColumn = "other_keys"
 func newFieldSource(f *File, first *Record) fieldSource {
 	s := fieldSource{File: f}
 	if f.table != nil {
-		s.names, s.row.separator = f.table.header, f.table.separator
+		s.names, s.row.Separator = f.table.header, f.table.separator
 		return s
 	}
 
@@ -58,7 +60,7 @@ func newFieldSource(f *File, first *Record) fieldSource {
 				s.names = append(s.names, key)
 			}
 		})
-		s.names = append(s.names, unusedName(otherKeysColumn, s.isUserKey))
+		s.names = append(s.names, naming.Unused(otherKeysColumn, s.isUserKey))
 	}
 	return s
 }
@@ -72,7 +74,7 @@ func (s *fieldSource) isUserKey(key string) bool {
 func (s *fieldSource) withOwnScratch() fieldSource {
 	return fieldSource{
 		File: s.File, names: s.names, questionFields: s.questionFields, userKeys: s.userKeys,
-		row: splitter{separator: s.row.separator}, binder: binder{schema: s.schema, defaults: &s.defaults},
+		row: csv.Splitter{Separator: s.row.Separator}, binder: binder{schema: s.schema, defaults: &s.defaults},
 	}
 }
 
@@ -80,12 +82,12 @@ func (s *fieldSource) withOwnScratch() fieldSource {
 func (s *fieldSource) eachCell(record *Record, use func(cell []byte)) {
 	if s.table != nil {
 		s.cell = append(s.cell[:0], record.raw...)
-		if s.row.split(s.cell) != rowComplete && (record.Err != nil || s.row.splitLiterally(s.cell) != rowComplete) {
+		if s.row.Split(s.cell) != csv.RowComplete && (record.Err != nil || s.row.SplitLiterally(s.cell) != csv.RowComplete) {
 			use(s.cell)
 			return
 		}
-		for i := range s.row.len() {
-			use(s.row.cell(i))
+		for i := range s.row.Len() {
+			use(s.row.Cell(i))
 		}
 		return
 	}
@@ -166,14 +168,14 @@ func (s *fieldSource) eachOwnKey(record *Record, use func(key string, value gjso
 	}
 	bound := s.bind(record)
 	for place, key := range s.object.keys {
-		if !slices.Contains(bound.places, place) {
+		if !slices.Contains(bound.Places, place) {
 			use(key, s.object.values[place])
 		}
 	}
 }
 
 // bind takes a record's object apart, into s.object.
-func (s *fieldSource) bind(record *Record) binding {
+func (s *fieldSource) bind(record *Record) naming.Binding {
 	s.object.parse(gjson.ParseBytes(record.raw))
 	bound, _ := s.binder.bind(s.object.keys)
 	return bound

@@ -14,6 +14,7 @@ import (
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/records/naming"
 )
 
 // appendObject appends a line of JSON Lines: the record as the API's message,
@@ -61,7 +62,7 @@ func resultKeyAndID(object []byte) (key, id string) {
 		taken[key.Str] = true
 		return true
 	})
-	return unusedName(key, func(name string) bool { return taken[name] }), id
+	return naming.Unused(key, func(name string) bool { return taken[name] }), id
 }
 
 func (w *Writer) appendQuestion(b []byte, q *Question) []byte {
@@ -117,7 +118,7 @@ func (w *Writer) lacksItsBoard(record *Record) bool {
 	if record.Err != nil || !isOwn {
 		return false
 	}
-	places := w.fields.bind(record).places
+	places := w.fields.bind(record).Places
 	return max(places[boardRows], places[boardColumns], places[boardField], places[blockedField]) < 0
 }
 
@@ -129,7 +130,7 @@ func (w *Writer) appendOwnColumns(b []byte, record *Record) []byte {
 	}
 	column := 0
 	w.fields.eachCell(record, func(cell []byte) {
-		if record.Err != nil || !slices.Contains(t.places, column) {
+		if record.Err != nil || !slices.Contains(t.Places, column) {
 			b = w.appendOwnColumn(b, column, cell)
 		}
 		column++
@@ -156,7 +157,7 @@ func keysOf(f *File) []string {
 	for column := range keys {
 		keys[column] = f.table.name(column)
 		if taken[keys[column]] {
-			keys[column] = unusedName(keys[column]+"_"+strconv.Itoa(column+1), func(name string) bool { return taken[name] })
+			keys[column] = naming.Unused(keys[column]+"_"+strconv.Itoa(column+1), func(name string) bool { return taken[name] })
 		}
 		taken[keys[column]] = true
 	}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/cli/records/csv"
+	"github.com/knightly/knightly/internal/cli/records/naming"
 )
 
 // A tableOutput is the state of CSV or TSV output.
@@ -29,12 +31,12 @@ func (w *Writer) startTable() {
 	names := slices.Clone(w.fields.names)
 	normalNames := map[string]bool{}
 	for _, name := range names {
-		normalNames[normalName(name)] = true
+		normalNames[naming.Normal(name)] = true
 	}
-	taken := func(name string) bool { return normalNames[normalName(name)] }
+	taken := func(name string) bool { return normalNames[naming.Normal(name)] }
 	for _, name := range []string{"outcome", "moves", "error", "route"} {
 		if name != "route" || w.WithRoute {
-			names = append(names, unusedName(name, taken))
+			names = append(names, naming.Unused(name, taken))
 		}
 	}
 	var header []byte
@@ -92,13 +94,13 @@ func hasMoves(result *client.Result) bool {
 
 // appendCell appends a user's text as a cell that no spreadsheet will run, and a separator.
 func (s *tableOutput) appendCell(b, cell []byte) []byte {
-	return s.appendQuoted(b, markFormulas(cell, s.separator))
+	return s.appendQuoted(b, csv.MarkFormulas(cell, s.separator))
 }
 
 // appendQuoted appends a cell, in quotes if it needs them, and a separator.
 func (s *tableOutput) appendQuoted(b, cell []byte) []byte {
 	// Any likely separator is quoted, since the spreadsheet may split on it as well as on ours.
-	quote := bytes.ContainsAny(cell, "\"\r\n\t;") || bytes.IndexByte(cell, s.separator) >= 0 || bytes.IndexByte(cell, ',') >= 0 && !looksNumeric(cell)
+	quote := bytes.ContainsAny(cell, "\"\r\n\t;") || bytes.IndexByte(cell, s.separator) >= 0 || bytes.IndexByte(cell, ',') >= 0 && !csv.LooksNumeric(cell)
 	if !quote {
 		return append(append(b, cell...), s.separator)
 	}

@@ -1,11 +1,21 @@
-package records
+package csv
 
-import "github.com/knightly/knightly/internal/cli/notation"
+import (
+	"bytes"
 
-// A splitter cuts CSV rows into cells. encoding/csv would not do: it has no
+	"github.com/knightly/knightly/internal/cli/notation"
+)
+
+// The limits on a row.
+const (
+	MaxFieldBytes = 1 << 20 // in a cell
+	MaxColumns    = 16384   // as many as a spreadsheet has
+)
+
+// A Splitter cuts CSV rows into cells. encoding/csv would not do: it has no
 // limits, knows no CR line ends, and lets one stray quote swallow the rows after it.
-type splitter struct {
-	separator string // one character
+type Splitter struct {
+	Separator string // one character
 	literal   bool   // quotes are text like any other
 
 	text  []byte // the cells, without their quotes
@@ -23,34 +33,34 @@ const (
 	closed                      // only spaces may follow
 )
 
-type rowState int
+type RowState int
 
 const (
-	rowComplete rowState = iota
-	rowInQuotes          // it goes on in the next line
+	RowComplete RowState = iota
+	RowInQuotes          // it goes on in the next line
 	rowBadQuotes
-	rowTooLarge
+	RowTooLarge
 )
 
-// split starts a row.
-func (s *splitter) split(line []byte) rowState {
+// Split starts a row.
+func (s *Splitter) Split(line []byte) RowState {
 	if s.text == nil {
 		s.text = []byte{} // an empty cell is not an absent one
 	}
 	s.text, s.ends = s.text[:0], s.ends[:0]
 	s.state = atStart
-	return s.resume(line)
+	return s.Resume(line)
 }
 
-// splitLiterally is split for a line whose quotes are not CSV's, such as ditto marks.
-func (s *splitter) splitLiterally(line []byte) rowState {
+// SplitLiterally is split for a line whose quotes are not CSV's, such as ditto marks.
+func (s *Splitter) SplitLiterally(line []byte) RowState {
 	s.literal = true
 	defer func() { s.literal = false }()
-	return s.split(line)
+	return s.Split(line)
 }
 
-// resume goes on with a row that was in quotes. more includes the line end.
-func (s *splitter) resume(more []byte) rowState {
+// Resume goes on with a row that was in quotes. more includes the line end.
+func (s *Splitter) Resume(more []byte) RowState {
 	start := s.start(len(s.ends))
 	for i := 0; i < len(more); i++ {
 		switch b := more[i]; {
@@ -59,8 +69,8 @@ func (s *splitter) resume(more []byte) rowState {
 		case s.state == quoted, s.state == afterQuote && b == '"':
 			s.text = append(s.text, b)
 			s.state = quoted
-		case b == s.separator[0] && hasPrefix(more[i:], s.separator):
-			i += len(s.separator) - 1
+		case b == s.Separator[0] && bytes.HasPrefix(more[i:], []byte(s.Separator)):
+			i += len(s.Separator) - 1
 			s.ends = append(s.ends, len(s.text))
 			s.state = atStart
 			start = len(s.text)
@@ -79,25 +89,25 @@ func (s *splitter) resume(more []byte) rowState {
 			}
 		}
 		if len(s.text)-start > MaxFieldBytes || len(s.ends) == MaxColumns {
-			return rowTooLarge
+			return RowTooLarge
 		}
 	}
 	if s.state == quoted {
-		return rowInQuotes
+		return RowInQuotes
 	}
 	s.ends = append(s.ends, len(s.text))
-	return rowComplete
+	return RowComplete
 }
 
-func (s *splitter) len() int { return len(s.ends) }
+func (s *Splitter) Len() int { return len(s.ends) }
 
-func (s *splitter) start(i int) int {
+func (s *Splitter) start(i int) int {
 	if i == 0 {
 		return 0
 	}
 	return s.ends[i-1]
 }
 
-func (s *splitter) cell(i int) []byte { return s.text[s.start(i):s.ends[i]] }
+func (s *Splitter) Cell(i int) []byte { return s.text[s.start(i):s.ends[i]] }
 
-func (s *splitter) blank() bool { return len(notation.Trim(s.text)) == 0 }
+func (s *Splitter) IsBlank() bool { return len(notation.Trim(s.text)) == 0 }

@@ -1,4 +1,4 @@
-package records
+package csv
 
 import (
 	"bytes"
@@ -9,11 +9,11 @@ import (
 	"github.com/knightly/knightly/internal/cli/notation"
 )
 
-// markFormulas returns cell with an apostrophe wherever a spreadsheet could see
+// MarkFormulas returns cell with an apostrophe wherever a spreadsheet could see
 // a formula start. That is not only at the start of the cell: one that splits on
 // another separator than ours meets our quotes in mid-cell, where they mean
 // nothing, and so cuts the text at its own separators and at line ends.
-func markFormulas(cell []byte, separator byte) []byte {
+func MarkFormulas(cell []byte, separator byte) []byte {
 	var marked []byte
 	copied := 0
 	mark := func(at int) {
@@ -36,7 +36,7 @@ func markFormulas(cell []byte, separator byte) []byte {
 
 func isFormula(cell []byte) bool {
 	text := notation.Trim(cell)
-	return startsLikeFormula(text) && !looksNumeric(narrow(text))
+	return startsLikeFormula(text) && !LooksNumeric(narrow(text))
 }
 
 // isFormulaPart is isFormula for the part of a cell that follows the given break.
@@ -52,10 +52,10 @@ func isFormulaPart(rest []byte, after, separator byte) bool {
 	if end := bytes.IndexAny(rest, string(after)+"\r\n)]"); end >= 0 {
 		rest = rest[:end]
 	}
-	number, following := nextWord(rest)
+	number, following := notation.NextWord(rest)
 	next, _ := utf8.DecodeRune(notation.Trim(following))
 	isAlone := len(notation.Trim(following)) == 0 || unicode.IsLetter(next) || unicode.IsDigit(next)
-	return !isAlone || !looksNumeric(narrow(number))
+	return !isAlone || !LooksNumeric(narrow(number))
 }
 
 // breaksCell reports whether a spreadsheet that does not split on our separator may split on r.
@@ -76,8 +76,8 @@ func narrow(text []byte) []byte {
 	return bytes.Map(notation.Narrow, text)
 }
 
-// looksNumeric reports whether a cell is a signed number in any locale, and nothing more.
-func looksNumeric(cell []byte) bool {
+// LooksNumeric reports whether a cell is a signed number in any locale, and nothing more.
+func LooksNumeric(cell []byte) bool {
 	unsigned := func(text []byte) []byte {
 		if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
 			return text[1:]

@@ -1,4 +1,4 @@
-package notation
+package picture
 
 import (
 	"slices"
@@ -177,7 +177,7 @@ var pictures = []struct{ text, walls, marks, want, doubt, err string }{
 func TestPictures(t *testing.T) {
 	matches := func(got, part string) bool { return strings.Contains(got, part) && (got == "") == (part == "") }
 	for _, test := range pictures {
-		p, err := ReadPicture(test.text, Legend{test.walls, test.marks})
+		p, err := Read(test.text, Legend{test.walls, test.marks})
 		if err != nil && !matches(err.Error(), test.err) {
 			t.Errorf("%q: got %v, want %q", test.text, err, test.want+test.err)
 		} else if err == nil && (redraw(p) != test.want || !matches(p.Doubt, test.doubt)) {
@@ -187,7 +187,7 @@ func TestPictures(t *testing.T) {
 }
 
 func TestAMarkMustOccurOnce(t *testing.T) {
-	p, _ := ReadPicture("k1pp/3K w", Legend{})
+	p, _ := Read("k1pp/3K w", Legend{})
 	if got, err := p.Find('k'); err != nil || got.Square != (client.Square{Row: 2, Column: 1}) {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -199,7 +199,7 @@ func TestAMarkMustOccurOnce(t *testing.T) {
 }
 
 func TestEveryOccurrenceIsCounted(t *testing.T) {
-	p, err := ReadPicture("aaa#abba\nbaaaabbb", Legend{Walls: "#"})
+	p, err := Read("aaa#abba\nbaaaabbb", Legend{Walls: "#"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -223,7 +223,7 @@ func FuzzPicture(f *testing.F) {
 		f.Add(test.text, test.walls)
 	}
 	f.Fuzz(func(t *testing.T, text, walls string) {
-		p, err := ReadPicture(text, Legend{Walls: walls})
+		p, err := Read(text, Legend{Walls: walls})
 		if err != nil {
 			return
 		}
@@ -236,7 +236,7 @@ func FuzzPicture(f *testing.F) {
 			return
 		}
 		plain := redraw(p)
-		if again, err := ReadPicture(strings.ReplaceAll(plain, "/", "\n"), Legend{}); err != nil || redraw(again) != plain {
+		if again, err := Read(strings.ReplaceAll(plain, "/", "\n"), Legend{}); err != nil || redraw(again) != plain {
 			t.Fatalf("%s does not read back: %v", plain, err)
 		}
 	})

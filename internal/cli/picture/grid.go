@@ -1,4 +1,4 @@
-package notation
+package picture
 
 import (
 	"errors"
@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/knightly/knightly/internal/cli/notation"
 )
 
 // A line is a line of a picture's file.
@@ -24,7 +26,7 @@ func (l line) hasOnlySpaces() bool { return strings.TrimSpace(l.text) == "" }
 func linesOf(text string) (lines []line) {
 	text = strings.Map(func(r rune) rune {
 		switch {
-		case r == '\n' || r == '\t' || !IsSpace(r):
+		case r == '\n' || r == '\t' || !notation.IsSpace(r):
 			return r
 		case r == '\r':
 			return '\n'

@@ -1,4 +1,4 @@
-package notation
+package picture
 
 import (
 	"cmp"
@@ -9,14 +9,15 @@ import (
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/cli/notation"
 )
 
 // A Picture is a board drawn as text, with its top row first, or given as a FEN.
 type Picture struct {
 	Rows, Columns int64
 	Blocked       []client.Square
-	Start, Target *Given // where an S and a T mark them
-	Doubt         string // about how it was read, if there is one
+	Start, Target *notation.Given // where an S and a T mark them
+	Doubt         string          // about how it was read, if there is one
 
 	IsFEN bool
 	Men   []client.Square // of a FEN
@@ -51,8 +52,8 @@ var (
 	movingAIDialect = dialect{walls: "@OTW", open: ".GS", advice: "is not one of .GS (open) or @OTW (blocked)"}
 )
 
-// ReadPicture reads a Picture. An error that has a place starts with its line's number.
-func ReadPicture(text string, legend Legend) (*Picture, error) {
+// Read reads a Picture. An error that has a place starts with its line's number.
+func Read(text string, legend Legend) (*Picture, error) {
 	lines := linesOf(text)
 	if fen, found, err := onlyFEN(lines); found && legend.Walls != "" {
 		return nil, errors.New("is a FEN, whose men are its walls; leave out --walls")
@@ -177,10 +178,10 @@ func (p *Picture) note(character rune, at client.Square) *mark {
 }
 
 // Find returns the one square that has a character.
-func (p *Picture) Find(character rune) (*Given, error) {
+func (p *Picture) Find(character rune) (*notation.Given, error) {
 	m := cmp.Or(p.marks[character], new(mark))
 	if m.count != 1 {
 		return nil, fmt.Errorf("%s occurs %d times on the board, and must occur once", fault.Quote(string(character)), m.count)
 	}
-	return &Given{m.at, Mark}, nil
+	return &notation.Given{Square: m.at, Form: notation.Mark}, nil
 }

@@ -1,4 +1,4 @@
-package notation
+package picture
 
 import (
 	"errors"
@@ -12,6 +12,7 @@ import (
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/cli/notation"
 )
 
 // fenPattern matches the placement, any men in hand, and the side to move. Variants
@@ -23,7 +24,7 @@ var fenPattern = sync.OnceValue(func() *regexp.Regexp {
 // IsFEN reports whether a line is meant as a FEN. A path can be spelt like a placement, so one with no side to move
 // must have a count of empty squares, and either only the men of chess or more ranks than paths tend to have parts.
 func IsFEN(line string) bool {
-	parts := fenPattern().FindStringSubmatch(strings.TrimFunc(line, IsSpace))
+	parts := fenPattern().FindStringSubmatch(strings.TrimFunc(line, notation.IsSpace))
 	if parts == nil {
 		return false
 	}
@@ -38,7 +39,7 @@ func IsFEN(line string) bool {
 
 // ReadFEN reads a line for which IsFEN holds. The board may have any size.
 func ReadFEN(line string) (*Picture, error) {
-	parts := fenPattern().FindStringSubmatch(strings.TrimFunc(line, IsSpace))
+	parts := fenPattern().FindStringSubmatch(strings.TrimFunc(line, notation.IsSpace))
 	placement, pocket := parts[1], parts[2]
 	ranks := strings.Split(strings.TrimSuffix(placement, "/"), "/")
 	p := &Picture{Rows: int64(len(ranks)), IsFEN: true, marks: map[rune]*mark{}}

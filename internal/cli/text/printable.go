@@ -1,4 +1,4 @@
-package records
+package text
 
 import (
 	"strconv"
@@ -12,13 +12,4 @@ func Printable(name string) string {
 		return name
 	}
 	return strconv.Quote(name)
-}
-
-// unusedName returns name, with a number added if it is taken.
-func unusedName(name string, taken func(string) bool) string {
-	unused := name
-	for n := 2; taken(unused); n++ {
-		unused = name + "_" + strconv.Itoa(n)
-	}
-	return unused
 }
