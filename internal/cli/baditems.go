@@ -21,11 +21,11 @@ type badItems struct {
 }
 
 func (p *pipeline) reportBadItem(s *source, record *records.Record, err error) {
-	p.badInput = true
+	p.reporter.sawBadInput = true
 	bad, _ := errors.AsType[*client.Error](err)
 	if p.badItems.reported < mostErrorLines {
 		p.badItems.reported++
-		p.note("%s: %s", s.place(record.Line), s.explain(bad))
+		p.reporter.note("%s: %s", s.place(record.Line), s.explain(bad))
 		return
 	}
 	if p.badItems.others == nil {

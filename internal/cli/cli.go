@@ -17,26 +17,6 @@ import (
 	"github.com/knightly/knightly/internal/command"
 )
 
-// The exit statuses.
-const (
-	statusBadInput = 1
-	statusBadUsage = 2
-	statusFailure  = 3 // of the server or the output
-	statusDiffers  = 4
-)
-
-// An exit is an error with its exit status. Any other error is bad usage.
-type exit struct {
-	status int
-	err    error // nil if it has been reported
-}
-
-func (e *exit) Error() string { return fmt.Sprint(e.err) }
-
-func failure(err error) error { return &exit{statusFailure, err} }
-
-func badInput(err error) error { return &exit{statusBadInput, err} }
-
 var errInterrupted = errors.New("interrupted")
 
 // Go lets as much garbage gather as there is live memory, unless that passes a soft limit. Work that needs more still gets it.
@@ -107,10 +87,4 @@ failed, 4 stress or --expect found a difference.`,
 	}
 	root.AddCommand(newSuperpiece(), newPursuit(), newMap(), newStress(), newGenerate())
 	return root
-}
-
-// complete offers fixed words for a flag, or none, in place of file names.
-func complete(cmd *cobra.Command, flag string, words ...string) {
-	// It fails only for a flag that does not exist.
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
 }

@@ -15,9 +15,14 @@ import (
 	"github.com/knightly/knightly/internal/cli/text"
 )
 
-// expect is the part of a pipeline that serves --expect.
+// An expect serves --expect. It reads someone else's answers in step with ours, reports each that differs
+// with the route that proves ours, and at the end gives the totals.
 type expect struct {
-	*pipeline
+	options  *Options
+	service  *client.Client
+	writer   *records.Writer
+	reporter *reporter
+
 	name   string
 	theirs *records.Expected
 	ended  bool
@@ -26,16 +31,16 @@ type expect struct {
 	compared, wrong, extra int64
 }
 
-func newExpect(p *pipeline) (*expect, error) {
-	e := &expect{pipeline: p, name: text.FileName(p.flags.expect)}
-	file, err := text.Open(p.flags.expect) // it stays open until the program ends
+func newExpect(options *Options, service *client.Client, writer *records.Writer, r *reporter) (*expect, error) {
+	e := &expect{options: options, service: service, writer: writer, reporter: r, name: text.FileName(options.Expect)}
+	file, err := text.Open(options.Expect) // it stays open until the program ends
 	if err == nil {
 		e.theirs, err = records.NewExpected(file)
 	}
 	if err != nil {
-		return nil, badInput(errors.New(fileError(p.flags.expect, err)))
+		return nil, badInput(errors.New(fileError(options.Expect, err)))
 	}
-	for n := p.flags.skip; n > 0 && !e.ended; n-- {
+	for n := options.Skip; n > 0 && !e.ended; n-- {
 		e.next()
 	}
 	return e, nil
@@ -48,8 +53,8 @@ func (e *expect) next() (answer []byte, line int64) {
 	answer, line, err := e.theirs.Next()
 	e.ended = err != nil
 	if e.ended && !errors.Is(err, io.EOF) {
-		e.badInput = true
-		e.note("%s", fileError(e.flags.expect, err))
+		e.reporter.sawBadInput = true
+		e.reporter.note("%s", fileError(e.options.Expect, err))
 	}
 	return answer, line
 }
@@ -70,10 +75,10 @@ func (e *expect) compare(ctx context.Context, s *source, record *records.Record,
 	if !e.ended {
 		found = fmt.Sprintf("%s:%d has %s", e.name, line, fault.Quote(string(theirs)))
 	}
-	e.note("%s: %s: the answer is %q, but %s", s.place(record.Line), e.flags.schema.Describe(&record.Question, e.flags.numbering()), e.ours, found)
+	e.reporter.note("%s: %s: the answer is %q, but %s", s.place(record.Line), e.options.Schema.Describe(&record.Question, e.options.Numbering), e.ours, found)
 	hasRoute := chess.Outcome(result.Outcome).HasRoute() && result.Moves > 0
 	if hasRoute {
-		e.note("  %s", e.proof(ctx, record))
+		e.reporter.note("  %s", e.proof(ctx, record))
 	}
 	return true
 }
@@ -81,20 +86,11 @@ func (e *expect) compare(ctx context.Context, s *source, record *records.Record,
 // proof asks for the route of an item that differs. The batch need not ask for
 // routes, so items that agree go at full speed.
 func (e *expect) proof(ctx context.Context, record *records.Record) string {
-	result, err := solveWithRoute(ctx, e.service, e.flags.kind, &record.Question)
+	result, err := solveWithRoute(ctx, e.service, e.options.Schema.Kind, &record.Question)
 	if err != nil {
 		return "no route: " + err.Error()
 	}
 	return e.writer.Style(&record.Question).Route(result.Route)
-}
-
-func solveWithRoute(ctx context.Context, service *client.Client, kind chess.Kind, q *records.Question) (client.Result, error) {
-	ctx, cancel := context.WithTimeout(ctx, client.DefaultPatience)
-	defer cancel()
-	if kind == chess.Game {
-		return service.SolveGame(ctx, q.Game(), client.WithRoute())
-	}
-	return service.SolveQuery(ctx, q.Query(), client.WithRoute())
 }
 
 // finish reports extra answers and the totals, and returns whether anything differs.
@@ -103,13 +99,13 @@ func (e *expect) finish(brokenInput bool) (differs bool) {
 	for answer, line := e.next(); !e.ended && !brokenInput; answer, line = e.next() {
 		e.extra++
 		if e.extra <= mostErrorLines {
-			e.note("%s:%d: %s answers no item", e.name, line, fault.Quote(string(answer)))
+			e.reporter.note("%s:%d: %s answers no item", e.name, line, fault.Quote(string(answer)))
 		}
 	}
 	summary := fmt.Sprintf("knightly: %s agrees on %d of %s", e.name, e.compared-e.wrong, notation.Plural(e.compared, "answer"))
 	if e.extra > 0 {
 		summary += fmt.Sprintf(", and has %d too many", e.extra)
 	}
-	e.note("%s", summary)
+	e.reporter.note("%s", summary)
 	return e.wrong+e.extra > 0
 }

@@ -69,7 +69,7 @@ func writeItems(ctx context.Context, count uint64, item func(i uint64) generate.
 	out := &output{file: os.Stdout, onFailure: cancel, pending: records.Output{Text: append(strconv.AppendUint(nil, count, 10), '\n')}}
 	progress := newProgress()
 	if isPipe(os.Stdout) {
-		progress.enabled = false // the program that reads it may use the terminal too
+		progress.hide() // the program that reads it may use the terminal too
 	}
 	defer progress.clear()
 	for i := range count {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"os"
 	"slices"
 
 	"golang.org/x/sync/semaphore"
@@ -24,78 +23,82 @@ const queueBytes = 10 << 20
 // each record with its result. A block is the batch's tag for its questions, so
 // the two meet again in order.
 type pipeline struct {
-	flags   *solveFlags
-	service *client.Client
-	options []client.CallOption
-	queue   *semaphore.Weighted // of queueBytes
+	options     *Options
+	service     *client.Client
+	callOptions []client.CallOption
+	queue       *semaphore.Weighted // of queueBytes
 
 	writer   records.Writer
 	out      *output
 	progress *progress
+	reporter *reporter
 	pictures *pictures // nil without --draw and --svg
 	expect   *expect   // nil without --expect
 	badItems badItems
 	remarks  records.Remarks
 
 	skipped     uint64 // for --skip, by the goroutine that reads
-	badInput    bool
-	brokenInput bool // some items were never read
+	brokenInput bool   // some items were never read
 }
 
-func newPipeline(flags *solveFlags, service *client.Client) (*pipeline, error) {
+func newPipeline(options *Options, service *client.Client) (*pipeline, error) {
 	p := &pipeline{
-		flags: flags, service: service, queue: semaphore.NewWeighted(queueBytes),
-		writer: records.Writer{Format: records.Format(flags.output), WithRoute: flags.route},
-		out:    &output{file: textOutput(flags.svg)}, progress: newProgress(),
+		options: options, service: service, queue: semaphore.NewWeighted(queueBytes),
+		writer: records.Writer{Format: options.Format, WithRoute: options.Route},
+		out:    &output{file: textOutput(options.SVG)}, progress: newProgress(),
 	}
-	p.remarks.NamesSquareOfInfiniteBoard = flags.blocksNamesOnInfiniteBoard
-	p.options = append(flags.connection.callOptions(), client.WithFlush(p.out.flush))
-	if flags.route || flags.draw || flags.svg != "" {
-		p.options = append(p.options, client.WithRoute())
+	p.remarks.NamesSquareOfInfiniteBoard = options.BlocksNamesOnInfiniteBoard
+	p.reporter = &reporter{out: p.out, progress: p.progress}
+	p.callOptions = append(slices.Clip(options.CallOptions), client.WithFlush(p.out.flush))
+	if options.Route || options.Draw || options.SVG != "" {
+		p.callOptions = append(p.callOptions, client.WithRoute())
 	}
-	if flags.draw || flags.svg != "" {
-		p.pictures = &pictures{pipeline: p, terminal: terminalAt(p.out.file), count: flags.skip}
-		if !flags.differing {
-			p.pictures.chosen = flags.skip
+	if options.Draw || options.SVG != "" {
+		p.pictures = &pictures{
+			options: options, service: service, writer: &p.writer, reporter: p.reporter,
+			terminal: terminalAt(p.out.file), count: options.Skip,
+		}
+		if !options.Differing {
+			p.pictures.chosen = options.Skip
 		}
 	}
-	if flags.expect == "" {
+	if options.Expect == "" {
 		return p, nil
 	}
 	var err error
-	p.expect, err = newExpect(p)
+	p.expect, err = newExpect(options, service, &p.writer, p.reporter)
 	return p, err
 }
 
-func (p *pipeline) run(ctx context.Context, origins []origin) error {
+func (p *pipeline) run(ctx context.Context, inputs []origin) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	p.out.onFailure = cancel
 
 	var err error
-	for i := 0; i < len(origins) && err == nil; i++ {
-		err = p.solve(ctx, &source{origin: origins[i]})
+	for i := 0; i < len(inputs) && err == nil; i++ {
+		err = p.solve(ctx, &source{origin: inputs[i]})
 	}
 	p.out.flush()
 	p.progress.clear()
-	for _, remark := range explainRemarks(p.remarks, p.flags.numbering()) {
-		p.note("knightly: %s", remark)
+	for _, remark := range explainRemarks(p.remarks, p.options.Numbering) {
+		p.reporter.note("knightly: %s", remark)
 	}
 	if totals := p.badItems.totals(); totals != "" {
-		p.note("knightly: more bad items, after the first %d: %s", mostErrorLines, totals)
+		p.reporter.note("knightly: more bad items, after the first %d: %s", mostErrorLines, totals)
 	}
 	if p.out.err != nil {
 		err = p.out.err
 	}
 
 	switch {
-	case err != nil && errors.Is(err, origins[0].ifEmpty):
+	case err != nil && errors.Is(err, inputs[0].ifEmpty):
 		return err
 	case err != nil:
-		return failure(p.cutOff(err, !origins[0].isFlags))
+		return failure(p.cutOff(err, !inputs[0].isFlags))
 	case p.expect != nil && p.expect.finish(p.brokenInput):
 		return &exit{status: statusDiffers}
-	case p.badInput:
+	case p.reporter.sawBadInput:
 		return &exit{status: statusBadInput}
 	}
 	return nil
@@ -103,11 +106,11 @@ func (p *pipeline) run(ctx context.Context, origins []origin) error {
 
 // cutOff adds to err how to complete the output.
 func (p *pipeline) cutOff(err error, resumable bool) error {
-	err = p.flags.connection.explain(err)
+	err = p.options.ExplainCall(err)
 	if !resumable {
 		return err
 	}
-	done := p.flags.skip + p.out.items
+	done := p.options.Skip + p.out.items
 	return fmt.Errorf("%w\nknightly: %d items were answered; to complete the output, run again with --skip %[2]d and append (>>)", err, done)
 }
 
@@ -141,10 +144,10 @@ func (p *pipeline) solve(ctx context.Context, s *source) error {
 		p.out.pending.Text = p.writer.AppendHeader(p.out.pending.Text)
 	}
 	if s.err != nil {
-		p.badInput, p.brokenInput = true, true
-		p.note("%s", fileError(s.path, s.err))
+		p.reporter.sawBadInput, p.brokenInput = true, true
+		p.reporter.note("%s", fileError(s.path, s.err))
 	} else if s.first == nil {
-		p.note("%s: it has no items", text.FileName(s.path))
+		p.reporter.note("%s: it has no items", text.FileName(s.path))
 	}
 	return nil
 }
@@ -152,19 +155,19 @@ func (p *pipeline) solve(ctx context.Context, s *source) error {
 // startOutput readies the writer for a source. It is called at the source's first
 // result or at its end, by when the goroutine that reads has opened it and finished skipping.
 func (p *pipeline) startOutput(s *source, skippedBefore uint64) {
-	p.writer.Start(s.file, s.first)
-	p.flags.warnOfOrigin(s.file.FirstHas(notation.Numbers))
-	if skippedBefore < p.flags.skip && (s.first == nil || p.skipped > skippedBefore) {
+	p.writer.Start(&s.file.Description, s.first)
+	p.options.WarnOfOrigin(s.file.FirstHas(notation.Numbers))
+	if skippedBefore < p.options.Skip && (s.first == nil || p.skipped > skippedBefore) {
 		p.writer.AppendHeader(nil) // the output that is being completed has the header already
 	}
 }
 
 // results sends a source through a batch.
 func (p *pipeline) results(ctx context.Context, s *source) iter.Seq2[client.ColumnPart[*records.Block], error] {
-	if p.flags.kind == chess.Game {
-		return client.SolveColumns(ctx, p.service, withColumns(p.blocks(ctx, s), (*records.Block).Games), p.options...)
+	if p.options.Schema.Kind == chess.Game {
+		return client.SolveColumns(ctx, p.service, withColumns(p.blocks(ctx, s), (*records.Block).Games), p.callOptions...)
 	}
-	return client.SolveColumns(ctx, p.service, withColumns(p.blocks(ctx, s), (*records.Block).Queries), p.options...)
+	return client.SolveColumns(ctx, p.service, withColumns(p.blocks(ctx, s), (*records.Block).Queries), p.callOptions...)
 }
 
 // withColumns pairs each block with its questions.
@@ -182,8 +185,8 @@ func withColumns[C client.GameColumns | client.QueryColumns](blocks iter.Seq[*re
 func (p *pipeline) blocks(ctx context.Context, s *source) iter.Seq[*records.Block] {
 	return func(yield func(*records.Block) bool) {
 		s.eachBlock(func(block *records.Block) bool {
-			if p.skipped < p.flags.skip {
-				skip := min(p.flags.skip-p.skipped, uint64(block.Len()))
+			if p.skipped < p.options.Skip {
+				skip := min(p.options.Skip-p.skipped, uint64(block.Len()))
 				p.skipped += skip
 				s.itemsSkipped.Add(int64(skip))
 				block.Skip(int(skip))
@@ -199,7 +202,7 @@ func (p *pipeline) blocks(ctx context.Context, s *source) iter.Seq[*records.Bloc
 
 func (p *pipeline) queueWeight(block *records.Block) int64 {
 	bytes := block.Bytes()
-	if p.flags.route {
+	if p.options.Route {
 		bytes *= 4 // routes take so much longer that reading far ahead would only take memory
 	}
 	return int64(min(bytes, queueBytes))
@@ -249,11 +252,11 @@ func (p *pipeline) write(ctx context.Context, s *source, record *records.Record,
 	if err := record.Err; err != nil {
 		*result = client.Result{Err: &client.Error{Reason: string(err.Reason), Field: err.Field, Message: err.Message}}
 	} else if err, isBad := errors.AsType[*client.Error](result.Err); isBad {
-		result.Err = reword(err, p.flags.kind, &record.Question, p.writer.Style(&record.Question))
+		result.Err = reword(err, p.options.Schema.Kind, &record.Question, p.writer.Style(&record.Question))
 	}
 	p.out.pending.Text = p.writer.Append(p.out.pending.Text, record, result)
 	if p.pictures != nil && result.Err == nil {
-		p.pictures.drawOnTerminal(ctx, record, result)
+		p.out.pending.Text = append(p.out.pending.Text, p.pictures.drawing(ctx, record, result)...)
 	}
 	p.out.pending.EndItem()
 	p.out.flushIfLong()
@@ -266,11 +269,4 @@ func (p *pipeline) write(ctx context.Context, s *source, record *records.Record,
 		return nil
 	}
 	return p.pictures.writeSVG(ctx, s, record, result, differs)
-}
-
-// note writes a line to standard error, after the answers that came before it.
-func (p *pipeline) note(format string, args ...any) {
-	p.out.flush()
-	p.progress.clear()
-	fmt.Fprintf(os.Stderr, format+"\n", args...)
 }

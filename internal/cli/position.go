@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -68,38 +67,4 @@ func (p *position) withMarkedEnds(given records.Defaults) records.Defaults {
 		given.From, given.To = cmp.Or(given.From, p.picture.Start), cmp.Or(given.To, p.picture.Target)
 	}
 	return given
-}
-
-// flagFor returns the flag that gives one of the API's fields.
-func flagFor(field string) string {
-	switch object, part, _ := strings.Cut(field, "."); {
-	case part == "blocked", object == "window" && part != "":
-		name, _, _ := strings.Cut(part, ".")
-		return "--" + name
-	case object == "with_route":
-		return "--route"
-	default:
-		return "--" + object
-	}
-}
-
-// explainFlags says what is wrong with a question from the command line.
-func explainFlags(err *client.Error) string {
-	if err.Field == "" {
-		return err.Message
-	}
-	return flagFor(err.Field) + ": " + err.Message
-}
-
-// reword puts a server's error about one of q's squares in the user's own numbers or names.
-func reword(err *client.Error, kind chess.Kind, q *records.Question, style notation.Style) *client.Error {
-	switch object, _, _ := strings.Cut(err.Field, "."); {
-	case object == kind.FromField():
-		return style.Reword(err, q.From)
-	case object == kind.ToField():
-		return style.Reword(err, q.To)
-	case err.Field == "board.blocked" && err.Reason == client.ReasonSquareOffBoard:
-		return style.Reword(err, notation.FirstOff(q.Board))
-	}
-	return err
 }

@@ -16,6 +16,7 @@ type progress struct {
 	start, nextUpdate time.Time
 }
 
+// newProgress returns a bar whose clock starts now.
 func newProgress() *progress {
 	now := time.Now()
 	return &progress{statusLine{enabled: canShowProgress() && !isTerminal(os.Stdout)}, now, now.Add(time.Second)}
@@ -24,7 +25,7 @@ func newProgress() *progress {
 // restart begins the count of another file.
 func (p *progress) restart() { p.start = time.Now() }
 
-// update shows that so many items are done, of a total that is 0 if it is not known.
+// update shows how many items are done. The total is 0 if it is not known.
 func (p *progress) update(items, total int64) {
 	if !p.enabled || time.Now().Before(p.nextUpdate) {
 		return
@@ -52,8 +53,10 @@ type statusLine struct {
 	shown   string
 }
 
+// newStatusLine returns a line that shows nothing yet.
 func newStatusLine() *statusLine { return &statusLine{enabled: canShowProgress()} }
 
+// show replaces the line with text, cut to the width of the terminal.
 func (s *statusLine) show(text string) {
 	if !s.enabled || text == s.shown {
 		return
@@ -76,4 +79,8 @@ func wordsWithin(text string, length int) string {
 	return text
 }
 
+// clear erases the line.
 func (s *statusLine) clear() { s.show("") }
+
+// hide keeps the line from being shown.
+func (s *statusLine) hide() { s.enabled = false }

@@ -1,17 +1,8 @@
 package cli
 
 import (
-	"errors"
-	"io"
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 	"time"
-
-	"golang.org/x/sync/semaphore"
-
-	"github.com/knightly/knightly/internal/cli/records"
 )
 
 func TestProgressText(t *testing.T) {
@@ -37,35 +28,5 @@ func TestLineIsCutBetweenWords(t *testing.T) {
 		if got := wordsWithin(text, length); got != want {
 			t.Errorf("within %d: got %q, want %q", length, got, want)
 		}
-	}
-}
-
-func TestTotalCountsItemsThatWaitForAnswersButNotThoseSkipped(t *testing.T) {
-	s := &source{origin: origin{path: filepath.Join(t.TempDir(), "queries"), schema: records.Superpiece}}
-	if err := os.WriteFile(s.path, []byte(strings.Repeat("N 0 0 2 2\n", 3000)), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	p := &pipeline{flags: &solveFlags{skip: 1000}, queue: semaphore.NewWeighted(queueBytes)}
-	for block := range p.blocks(t.Context(), s) {
-		block.Release()
-	}
-	if got := s.itemsToAnswer(); got != 2000 || s.err != nil {
-		t.Errorf("got %d, %v", got, s.err)
-	}
-}
-
-func TestEachFileHasItsOwnRate(t *testing.T) {
-	c := new(connection)
-	service, err := c.embedded()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer c.close()
-
-	earlierFile := time.Now().Add(-time.Hour)
-	p := &pipeline{flags: new(solveFlags), service: service, out: new(output), progress: &progress{start: earlierFile}}
-	empty := &source{origin: origin{path: os.DevNull, schema: records.Superpiece, ifEmpty: io.EOF}}
-	if err := p.solve(t.Context(), empty); !errors.Is(err, io.EOF) || !p.progress.start.After(earlierFile) {
-		t.Errorf("the clock runs from %v, %v", p.progress.start, err)
 	}
 }

@@ -8,8 +8,6 @@ import (
 	"github.com/knightly/knightly/internal/cli/records"
 )
 
-const infiniteBoardRemark = "squares have chess names, but the board is infinite; --board 8x8 gives a chessboard"
-
 // explainRemarks returns the notes that end a run, on what may have been meant otherwise.
 func explainRemarks(remarks records.Remarks, numbering notation.Numbering) (notes []string) {
 	var names []string

@@ -140,7 +140,7 @@ func (s *solveFlags) run(cmd *cobra.Command, paths []string) error {
 		return errors.New("--differing needs --expect and --svg")
 	}
 	warnIfNotSVG(s.svg)
-	origins, err := s.origins(paths)
+	inputs, err := s.inputs(paths)
 	if err != nil {
 		return err
 	}
@@ -153,15 +153,16 @@ func (s *solveFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	defer s.connection.close()
 
-	p, err := newPipeline(s, service)
-	if err != nil {
-		return err
-	}
-	return p.run(cmd.Context(), origins)
+	return Solve(cmd.Context(), service, inputs, Options{
+		Schema: s.schema, Numbering: s.numbering(), Format: records.Format(s.output),
+		Route: s.route, Draw: s.draw, SVG: s.svg, Expect: s.expect, Differing: s.differing, Skip: s.skip,
+		CallOptions: s.connection.callOptions(), ExplainCall: s.connection.explain,
+		WarnOfOrigin: s.warnOfOrigin, BlocksNamesOnInfiniteBoard: s.blocksNamesOnInfiniteBoard,
+	})
 }
 
-// origins returns the files to read, or the one question that the flags ask.
-func (s *solveFlags) origins(paths []string) ([]origin, error) {
+// inputs returns the files to read, or the one question that the flags ask.
+func (s *solveFlags) inputs(paths []string) ([]origin, error) {
 	if err := s.checkStandardInput(paths); err != nil {
 		return nil, err
 	}
@@ -188,11 +189,11 @@ func (s *solveFlags) origins(paths []string) ([]origin, error) {
 	if err := s.checkStandardInput(paths); err != nil {
 		return nil, err
 	}
-	origins := make([]origin, len(paths))
+	inputs := make([]origin, len(paths))
 	for i, path := range paths {
-		origins[i] = origin{path: path, schema: s.schema, options: options, ifEmpty: ifEmpty}
+		inputs[i] = origin{path: path, schema: s.schema, options: options, ifEmpty: ifEmpty}
 	}
-	return origins, nil
+	return inputs, nil
 }
 
 // checkStandardInput refuses a command that would read two things from standard input.

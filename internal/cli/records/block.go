@@ -164,6 +164,10 @@ func (b *Block) Record(i int) Record {
 	return r
 }
 
+// formOf says whether the text of record i can be copied to the output.
+func (b *Block) formOf(i int) form { return b.forms[b.first+i] }
+
+// textOf returns the CSV row or the JSON object of record i.
 func (b *Block) textOf(i int) []byte {
 	i += b.first
 	if i == 0 {

@@ -38,7 +38,7 @@ func TestBlocksOfAFileAreLarge(t *testing.T) {
 	if got := blockSizes(t, bytes.NewReader(file), Options{NeverWaits: true}); len(got) > 14 {
 		t.Errorf("got blocks of %v", got)
 	}
-	wide := "pieces,a,b,c,d,note\n" + strings.Repeat("N,1,2,3,4,"+strings.Repeat("x", blockBytes/2)+"\n", 5)
+	wide := "pieces,a,b,c,d,note\n" + strings.Repeat("N,1,2,3,4,"+strings.Repeat("x", BlockBytes/2)+"\n", 5)
 	if got := blockSizes(t, strings.NewReader(wide), Options{NeverWaits: true}); !slices.Equal(got, []int{2, 2, 1}) {
 		t.Errorf("long rows give blocks of %v", got)
 	}

@@ -45,11 +45,11 @@ type keptBoard struct {
 const boardCacheBytes = 16 << 20
 
 // addBlockedSquares gives q, whose size is set, the blocked squares that read finds in text.
-func (f *File) addBlockedSquares(q *item, text []byte, base baseBoard, read func() ([]client.Square, *fault.Error)) *fault.Error {
-	if f.schema.Kind == chess.Game && len(text) == 0 {
+func (m *recordMaker) addBlockedSquares(q *item, text []byte, base baseBoard, read func() ([]client.Square, *fault.Error)) *fault.Error {
+	if m.file.schema.Kind == chess.Game && len(text) == 0 {
 		return nil
 	}
-	q.Board = f.boards.boards[boardKey{rows: q.Rows, columns: q.Columns, blocked: string(text), base: base}].board
+	q.Board = m.boards.boards[boardKey{rows: q.Rows, columns: q.Columns, blocked: string(text), base: base}].board
 	if q.Board != nil {
 		return nil
 	}
@@ -58,21 +58,21 @@ func (f *File) addBlockedSquares(q *item, text []byte, base baseBoard, read func
 	if err != nil {
 		return err
 	}
-	if f.schema.Kind == chess.Game && len(blocked) > 0 {
+	if m.file.schema.Kind == chess.Game && len(blocked) > 0 {
 		return fault.New(fault.InvalidBoard, "board.blocked", "a game's board cannot have blocked squares")
 	}
 	switch base {
 	case ownSize:
 		q.Board = client.NewBoard(q.Rows, q.Columns, blocked...)
 	case defaultBoard:
-		q.Board = f.defaults.Board.Block(blocked...)
+		q.Board = m.file.defaults.Board.Block(blocked...)
 	case infiniteBoard:
 		q.Board = client.NewInfiniteBoard(blocked...)
 	}
 	// A text that has a bitmap for many squares is at least as long as that.
 	const bytesPerTextByte = 8
 	key := boardKey{rows: q.Rows, columns: q.Columns, blocked: string(text), base: base}
-	f.boards.add(key, keptBoard{board: q.Board}, min(squareBytes*len(blocked), bytesPerTextByte*len(text)))
+	m.boards.add(key, keptBoard{board: q.Board}, min(squareBytes*len(blocked), bytesPerTextByte*len(text)))
 	return nil
 }
 

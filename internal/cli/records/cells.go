@@ -20,30 +20,30 @@ func (c *cells) hasBoard() bool {
 }
 
 // item gives cells their meaning.
-func (f *File) item(c *cells) (item, *fault.Error) {
-	it, err := f.squaresAndPiece(c)
+func (m *recordMaker) item(c *cells) (item, *fault.Error) {
+	it, err := m.squaresAndPiece(c)
 	if err == nil {
-		err = f.board(&it, c)
+		err = m.board(&it, c)
 	}
 	return it, err
 }
 
-func (f *File) squaresAndPiece(c *cells) (it item, err *fault.Error) {
+func (m *recordMaker) squaresAndPiece(c *cells) (it item, err *fault.Error) {
 	for end := range ends {
-		square, err := f.square(c, end)
+		square, err := m.square(c, end)
 		if err != nil {
 			return it, err
 		}
 		it.setSquare(end, square)
 	}
-	it.Piece, err = f.piece(trimmed(c[piecesField]), trimmed(c[betzaField]))
+	it.Piece, err = m.piece(trimmed(c[piecesField]), trimmed(c[betzaField]))
 	return it, err
 }
 
-func (f *File) square(c *cells, end int) (s notation.Given, err *fault.Error) {
-	ids, fields := ends[end], f.schema.fields
+func (m *recordMaker) square(c *cells, end int) (s notation.Given, err *fault.Error) {
+	ids, fields := ends[end], m.file.schema.fields
 	isEmpty := func(id fieldID) bool { return len(trimmed(c[id])) == 0 }
-	switch given := f.defaults.square(end); {
+	switch given := m.file.defaults.square(end); {
 	case given != nil && isEmpty(ids.whole) && isEmpty(ids.row) && isEmpty(ids.column):
 		return *given, nil
 	case c[ids.whole] != nil && isEmpty(ids.whole):
@@ -77,7 +77,7 @@ func integer(path string, text []byte) (int64, *fault.Error) {
 	}
 }
 
-func (f *File) piece(letters, betza []byte) (client.Piece, *fault.Error) {
+func (m *recordMaker) piece(letters, betza []byte) (client.Piece, *fault.Error) {
 	switch {
 	case len(letters) > 0 && len(betza) > 0:
 		return client.Piece{}, piecename.Conflict(piecename.Name{Pieces: string(letters), Betza: string(betza)})
@@ -87,10 +87,10 @@ func (f *File) piece(letters, betza []byte) (client.Piece, *fault.Error) {
 	case len(betza) > 0:
 		return client.Betza(string(betza)), nil
 	}
-	return f.defaults.Piece, nil
+	return m.file.defaults.Piece, nil
 }
 
-func (f *File) board(q *item, c *cells) *fault.Error {
+func (m *recordMaker) board(q *item, c *cells) *fault.Error {
 	size, blocked := trimmed(c[boardField]), trimmed(c[blockedField])
 	hasSides := len(trimmed(c[boardRows]))+len(trimmed(c[boardColumns])) > 0
 	base := ownSize
@@ -101,44 +101,46 @@ func (f *File) board(q *item, c *cells) *fault.Error {
 		var err error
 		q.Rows, q.Columns, err = notation.Size(string(size))
 		switch {
-		case err != nil && f.schema.Kind == chess.Game:
+		case err != nil && m.file.schema.Kind == chess.Game:
 			return fault.New(fault.InvalidBoard, "board", "%v; a game takes only a size", err)
 		case err != nil && picture.IsFEN(string(size)):
-			return f.boardOfFEN(q, string(size), blocked)
+			return m.boardOfFEN(q, string(size), blocked)
 		case err != nil:
 			return fault.New(fault.InvalidBoard, "board", "%v, nor a FEN", err)
 		}
-	case !hasSides && len(blocked) == 0 && (f.defaults.Board != nil || f.schema.Kind == chess.Query):
-		f.useDefaultBoard(q)
+	case !hasSides && len(blocked) == 0 && (m.file.defaults.Board != nil || m.file.schema.Kind == chess.Query):
+		m.useDefaultBoard(q)
 		return nil
-	case !hasSides && f.defaults.Board != nil:
-		f.useDefaultBoard(q)
+	case !hasSides && m.file.defaults.Board != nil:
+		m.useDefaultBoard(q)
 		base = defaultBoard
-	case !hasSides && f.schema.Kind == chess.Query:
+	case !hasSides && m.file.schema.Kind == chess.Query:
 		base = infiniteBoard
 	default:
-		if err := f.sides(q, c[boardRows], c[boardColumns]); err != nil {
+		if err := m.sides(q, c[boardRows], c[boardColumns]); err != nil {
 			return err
 		}
 	}
-	return f.addBlockedSquares(q, blocked, base, func() ([]client.Square, *fault.Error) { return f.blockedSquares(blocked, q.Rows) })
+	return m.addBlockedSquares(q, blocked, base, func() ([]client.Square, *fault.Error) { return m.blockedSquares(blocked, q.Rows) })
 }
 
 // blockedSquares reads a list of squares of a board that has the given number of rows.
-func (f *File) blockedSquares(list []byte, rows int64) ([]client.Square, *fault.Error) {
+func (m *recordMaker) blockedSquares(list []byte, rows int64) ([]client.Square, *fault.Error) {
 	squares, err := notation.Squares(string(list))
 	if err != nil {
 		return nil, fault.New(fault.InvalidBoard, "board.blocked", "%v", err)
 	}
-	return f.numbering.AllToAPI(squares, rows), nil
+	return m.file.numbering.AllToAPI(squares, rows), nil
 }
 
-func (f *File) sides(q *item, rows, columns []byte) (err *fault.Error) {
-	q.Rows, err = integer(f.schema.fields[boardRows].path, rows)
+func (m *recordMaker) sides(q *item, rows, columns []byte) (err *fault.Error) {
+	q.Rows, err = integer(m.file.schema.fields[boardRows].path, rows)
 	if err == nil {
-		q.Columns, err = integer(f.schema.fields[boardColumns].path, columns)
+		q.Columns, err = integer(m.file.schema.fields[boardColumns].path, columns)
 	}
 	return err
 }
 
-func (f *File) useDefaultBoard(q *item) { q.setBoard(f.defaults.Board, f.defaults.Men) }
+func (m *recordMaker) useDefaultBoard(q *item) {
+	q.setBoard(m.file.defaults.Board, m.file.defaults.Men)
+}

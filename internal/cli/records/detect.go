@@ -140,8 +140,8 @@ func countItemWords(line []byte) (count int) {
 	return count
 }
 
-func (f *File) missingHeaderError() error {
-	return broken(1, "no header line names the columns; %s", f.schema.columnsHelp())
+func (d *Description) missingHeaderError() error {
+	return broken(1, "no header line names the columns; %s", d.schema.columnsHelp())
 }
 
 // isRow reports whether a line has enough separators to be a row of a table.
@@ -150,9 +150,9 @@ func isRow(line string) bool {
 }
 
 // unknownFormatError refuses a file that is in none of the formats, and quotes its first line that is not blank.
-func (f *File) unknownFormatError(firstLine string) error {
+func (d *Description) unknownFormatError(firstLine string) error {
 	item := "N 0 0 2 1"
-	if f.schema.Kind == chess.Game {
+	if d.schema.Kind == chess.Game {
 		item = "8 8 2 2 7 8"
 	}
 	return fmt.Errorf("it starts with %s, and is in no known format; expected items such as %q, "+

@@ -153,7 +153,7 @@ func (f *File) useHeader(t *table, start, next int) error {
 		return broken(line, "the header has no column pieces or betza; add one, or give --pieces or --betza")
 	}
 	if f.scenario == nil {
-		f.remarks.addUnusedNames(t.names(), t.Binding)
+		f.maker.remarks.addUnusedNames(t.names(), t.Binding)
 	}
 	return nil
 }

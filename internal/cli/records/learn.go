@@ -49,7 +49,7 @@ func (b *layoutBuilder) tryField(schema *Schema, id fieldID, start, end int) boo
 }
 
 // contestLayout returns nil unless the text is just a piece or none, and the given fields as plain numbers.
-func (f *File) contestLayout(text []byte, fields []fieldID, q *Question) *layout {
+func (d *Description) contestLayout(text []byte, fields []fieldID, q *Question) *layout {
 	var words [][2]int
 	for start := 0; start < len(text); start++ {
 		if length := bytes.IndexAny(text[start:], " \t\r\n"); length > 0 {
@@ -57,45 +57,45 @@ func (f *File) contestLayout(text []byte, fields []fieldID, q *Question) *layout
 			start += length
 		}
 	}
-	b := layoutBuilder{layout: layout{question: *q.renumbered(f.numbering)}, text: text}
+	b := layoutBuilder{layout: layout{question: *q.renumbered(d.numbering)}, text: text}
 	if len(words) == len(fields)+1 {
-		b.tryField(f.schema, piecesField, words[0][0], words[0][1])
+		b.tryField(d.schema, piecesField, words[0][0], words[0][1])
 		words = words[1:]
 	}
 	if len(words) != len(fields) {
 		return nil
 	}
 	for i, id := range fields {
-		if !b.tryField(f.schema, id, words[i][0], words[i][1]) {
+		if !b.tryField(d.schema, id, words[i][0], words[i][1]) {
 			return nil
 		}
 	}
-	return b.finish(f.schema)
+	return b.finish(d.schema)
 }
 
 // rowLayout returns nil unless the row has a cell for each of the header's, no unusual quotes or separator, and its squares are plain numbers.
-func (f *File) rowLayout(text []byte, q *Question) *layout {
-	if !isUsualSeparator(f.table.separator) {
+func (d *Description) rowLayout(text []byte, q *Question) *layout {
+	if !isUsualSeparator(d.table.separator) {
 		return nil
 	}
 	row := bytes.TrimRight(text, "\r\n")
-	b := layoutBuilder{layout: layout{question: *q.renumbered(f.numbering), form: plainRow, isKept: true, trail: len(text) - len(row)}, text: text}
+	b := layoutBuilder{layout: layout{question: *q.renumbered(d.numbering), form: plainRow, isKept: true, trail: len(text) - len(row)}, text: text}
 	column := 0
 	for start := 0; start <= len(row); column++ {
-		end := start + cellLength(row[start:], f.table.separator[0])
-		id := fieldID(slices.Index(f.table.Places, column))
+		end := start + cellLength(row[start:], d.table.separator[0])
+		id := fieldID(slices.Index(d.table.Places, column))
 		if hasStrayQuotes(row[start:end]) {
 			return nil
 		}
-		if !b.addCell(f.schema, id, start, end) && (id >= fromRow && id <= toColumn || id >= fromSquare) {
+		if !b.addCell(d.schema, id, start, end) && (id >= fromRow && id <= toColumn || id >= fromSquare) {
 			return nil
 		}
 		start = end + 1
 	}
-	if column != len(f.table.header) || bytes.ContainsAny(row, "\r\n") {
+	if column != len(d.table.header) || bytes.ContainsAny(row, "\r\n") {
 		return nil
 	}
-	return b.finish(f.schema)
+	return b.finish(d.schema)
 }
 
 // cellLength returns how far it is to the first separator outside quotes.
@@ -140,7 +140,7 @@ func (r *objectReader) objectLayout(text []byte, start, length int, q *Question)
 		return nil
 	}
 	b := layoutBuilder{text: text, layout: layout{
-		question: *q.renumbered(r.numbering), form: plainObject,
+		question: *q.renumbered(r.file.numbering), form: plainObject,
 		isKept: true, lead: start, trail: len(text) - start - length, hasSpaces: length != r.compact.Len(),
 	}}
 	place := 0
@@ -150,11 +150,11 @@ func (r *objectReader) objectLayout(text []byte, start, length int, q *Question)
 		} else if key.Str == "id" && b.form == plainObject {
 			b.form = objectWithID
 		}
-		b.addMember(r.schema, fieldID(slices.Index(r.binder.binding.Places, place)), value)
+		b.addMember(r.file.schema, fieldID(slices.Index(r.binder.binding.Places, place)), value)
 		place++
 		return true
 	})
-	return b.finish(r.schema)
+	return b.finish(r.file.schema)
 }
 
 // partsOf gives the fields within the objects that are made of just two numbers.

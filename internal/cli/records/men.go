@@ -38,39 +38,39 @@ func (m Men) On(board *client.Board, lifted ...client.Square) *client.Board {
 }
 
 // amongMen returns q's board with men on it. The same men must always come with that board.
-func (f *File) amongMen(q *Question, men Men) *client.Board {
+func (m *recordMaker) amongMen(q *Question, men Men) *client.Board {
 	key := boardKey{without: q.Board}
 	for i, square := range []client.Square{q.From, q.To} {
 		if men.has(square) {
 			key.lifted[i] = square
 		}
 	}
-	if kept, isKept := f.boards.boards[key]; isKept {
+	if kept, isKept := m.boards.boards[key]; isKept {
 		return kept.board
 	}
 	board := men.On(q.Board, key.lifted[:]...)
-	f.boards.add(key, keptBoard{board: board}, squareBytes*len(board.Blocked()))
+	m.boards.add(key, keptBoard{board: board}, squareBytes*len(board.Blocked()))
 	return board
 }
 
 // boardOfFEN gives an item the board and the men of a FEN, and any blocked squares that it lists besides.
-func (f *File) boardOfFEN(it *item, fen string, blocked []byte) *fault.Error {
+func (m *recordMaker) boardOfFEN(it *item, fen string, blocked []byte) *fault.Error {
 	key := boardKey{fen: fen, blocked: string(blocked)}
-	kept, isKept := f.boards.boards[key]
+	kept, isKept := m.boards.boards[key]
 	if !isKept {
 		position, err := picture.ReadFEN(fen)
 		if err != nil {
 			return fault.New(fault.InvalidBoard, "board", "%v", err)
 		}
-		squares, bad := f.blockedSquares(blocked, position.Rows)
+		squares, bad := m.blockedSquares(blocked, position.Rows)
 		if bad != nil {
 			return bad
 		}
 		squares = append(squares, position.Blocked...)
 		kept = keptBoard{client.NewBoard(position.Rows, position.Columns, squares...), MenOn(position.Men)}
-		f.boards.add(key, kept, squareBytes*(len(squares)+len(kept.men)))
+		m.boards.add(key, kept, squareBytes*(len(squares)+len(kept.men)))
 	}
 	it.setBoard(kept.board, kept.men)
-	f.remarks.HasFEN = true
+	m.remarks.HasFEN = true
 	return nil
 }

@@ -88,14 +88,14 @@ func (it *item) setSquare(end int, s notation.Given) {
 }
 
 // question numbers an item's squares as the API does.
-func (f *File) question(it *item) (Question, *fault.Error) {
+func (m *recordMaker) question(it *item) (Question, *fault.Error) {
 	q := it.Question
-	if f.numbering.FromTop && f.schema.Kind == chess.Query && q.Board.Infinite() {
+	if m.file.numbering.FromTop && m.file.schema.Kind == chess.Query && q.Board.Infinite() {
 		return Question{}, fault.New(fault.InvalidBoard, "board", "the infinite board has no top row from which --origin could count")
 	}
-	q.From, q.To = f.numbering.ToAPI(it.square(0), q.Rows), f.numbering.ToAPI(it.square(1), q.Rows)
+	q.From, q.To = m.file.numbering.ToAPI(it.square(0), q.Rows), m.file.numbering.ToAPI(it.square(1), q.Rows)
 	if it.men != nil {
-		q.Board = f.amongMen(&q, it.men)
+		q.Board = m.amongMen(&q, it.men)
 	}
 	return q, nil
 }

@@ -81,15 +81,15 @@ func (r *objectReader) boardOf(q *item, board *boardObject) *fault.Error {
 		return fault.New(fault.Malformed, path, "%s is not true or false", fault.Quote(board.infinite.Raw))
 	case !board.infinite.Bool():
 		base = ownSize
-		if err := r.sides(q, number(board.rows), number(board.columns)); err != nil {
+		if err := r.maker.sides(q, number(board.rows), number(board.columns)); err != nil {
 			return err
 		}
-	case r.schema.Kind == chess.Game:
+	case r.file.schema.Kind == chess.Game:
 		return fault.New(fault.InvalidBoard, path, "a game's board needs a top row")
 	case !isZero(board.rows) || !isZero(board.columns):
 		return fault.New(fault.ConflictingFields, path, "cannot be given together with rows or columns")
 	}
-	return r.addBlockedSquares(q, []byte(board.blocked.Raw+board.bitmap.Raw), base, func() ([]client.Square, *fault.Error) { return board.squares(q.Rows, q.Columns, r.numbering) })
+	return r.maker.addBlockedSquares(q, []byte(board.blocked.Raw+board.bitmap.Raw), base, func() ([]client.Square, *fault.Error) { return board.squares(q.Rows, q.Columns, r.file.numbering) })
 }
 
 // isZero reports whether a number is absent, or is the 0 that some writers of the API's JSON give for that.

@@ -26,7 +26,7 @@ func (r *objectReader) readChunkBoard(value gjson.Result) (*chunkBoard, *fault.E
 	}
 	board := new(chunkBoard)
 	if !value.IsObject() {
-		board.err = r.board(&board.item, &cells{boardField: scalar(value)})
+		board.err = r.maker.board(&board.item, &cells{boardField: scalar(value)})
 		return board, nil
 	}
 	object, err := readBoardObject(value)
@@ -63,7 +63,7 @@ func (r *objectReader) readChunk(text []byte, line int64, yield func(*Record) bo
 	bad := members(gjson.ParseBytes(text), "chunk", chunkKeys, parts)
 	part := func(key string) gjson.Result { return parts[slices.Index(chunkKeys, key)] }
 	ours, others, board := part("queries"), part("games"), part("board")
-	if r.schema.Kind == chess.Game {
+	if r.file.schema.Kind == chess.Game {
 		ours, others = others, ours
 	}
 	if bad == nil {
@@ -77,7 +77,7 @@ func (r *objectReader) readChunk(text []byte, line int64, yield func(*Record) bo
 	case part("query_columns").Exists() || part("game_columns").Exists():
 		return broken(line, "the chunk has columns; a file can have only rows, in queries or games")
 	case !ours.IsArray():
-		return r.wrongCommand(line)
+		return r.file.wrongCommand(line)
 	}
 	// Each item is checked by itself, so a number stands in for them all.
 	if err := json.Compact(new(bytes.Buffer), slices.Concat(text[:ours.Index], []byte("0"), text[ours.Index+len(ours.Raw):])); err != nil {
@@ -87,7 +87,7 @@ func (r *objectReader) readChunk(text []byte, line int64, yield func(*Record) bo
 		return err
 	}
 	if others.Get("0").Exists() {
-		return broken(line, "the chunk also has items for \"knightly %s\", which are not answered", r.schema.other().Command)
+		return broken(line, "the chunk also has items for \"knightly %s\", which are not answered", r.file.schema.other().Command)
 	}
 	return nil
 }
@@ -105,7 +105,7 @@ func (r *objectReader) readElements(text []byte, array gjson.Result, line int64,
 		} else {
 			bad = notAnObject(raw)
 		}
-		if !yield(r.newRecord(line, raw, it, bad)) {
+		if !yield(r.maker.newRecord(line, raw, it, bad)) {
 			err = errStopped
 		}
 		return err == nil

@@ -24,8 +24,11 @@ import (
 // A name such as e3 stands for two numbers. An item whose numbers end a line
 // may leave out those that the defaults give.
 type contestReader struct {
-	*File
-	yield func(*Record) bool
+	file    *Description
+	in      *input
+	regular *regularReader
+	maker   *recordMaker
+	yield   func(*Record) bool
 
 	started bool
 	counted bool
@@ -50,7 +53,7 @@ type contestReader struct {
 }
 
 func (c *contestReader) read() error {
-	c.fields = c.schema.numbers
+	c.fields = c.file.schema.numbers
 	for {
 		if c.line == 0 {
 			if err := c.readRegular(); err != nil {
@@ -69,7 +72,7 @@ func (c *contestReader) read() error {
 			return broken(number, "%v", tooLong)
 		case !isBlankOrComment(line):
 			line, _, _ = bytes.Cut(line, []byte(" # "))
-			err = c.readLine(c.splitPairs(notation.UTF8(line)), number)
+			err = c.readLine(c.file.splitPairs(notation.UTF8(line)), number)
 		}
 		if err != nil {
 			return err
@@ -81,7 +84,7 @@ func (c *contestReader) read() error {
 func (c *contestReader) readRegular() error {
 	// The first line may have the count.
 	if c.items == c.itemsBefore+1 && c.itemsBefore > 0 && c.last.Err == nil && len(c.text) <= longestLayoutText && c.regular.wantsLayout(c.text) {
-		c.regular.learn(c.contestLayout(c.text, c.lastFields, &c.last.Question))
+		c.regular.learn(c.file.contestLayout(c.text, c.lastFields, &c.last.Question))
 	}
 	most := int64(math.MaxInt64)
 	if c.counted {
@@ -101,7 +104,7 @@ func (c *contestReader) finish() error {
 	}
 	switch {
 	case c.line != 0 && c.isOtherProblem():
-		return c.wrongCommand(c.line)
+		return c.file.wrongCommand(c.line)
 	case c.line != 0:
 		return broken(c.line, "the file is cut short: item %d has %d of its %d numbers%s", c.items+1, c.numbers, len(c.fields), c.advice())
 	case c.counted && c.items < c.count:
@@ -139,7 +142,7 @@ func (c *contestReader) readLine(rest []byte, line int64) (err error) {
 func (c *contestReader) readCount(text []byte, line int64) (rest []byte, err error) {
 	word, rest := notation.NextWord(text)
 	second, after := notation.NextWord(rest)
-	if isWord(word) || !c.startsItem(second, after, false) && c.countNumbers(text)%len(c.schema.numbers) != 1 {
+	if isWord(word) || !c.startsItem(second, after, false) && c.countNumbers(text)%len(c.file.schema.numbers) != 1 {
 		return text, nil
 	}
 	c.count, err = notation.Integer(word)
@@ -158,7 +161,7 @@ func (c *contestReader) startsItem(word, after []byte, numberExpected bool) bool
 	if !isWord(word) {
 		return false
 	}
-	if !numberExpected && c.schema.Kind == chess.Query {
+	if !numberExpected && c.file.schema.Kind == chess.Query {
 		return !notation.IsAlgebraic(word) || c.isBetzaAndNoSquare(word, after)
 	}
 	if _, recognised := notation.Piece(word); !recognised {
@@ -167,22 +170,22 @@ func (c *contestReader) startsItem(word, after []byte, numberExpected bool) bool
 	// Within an item, a piece's name with too few words after it to make a new item
 	// is a mistyped number.
 	following := 0
-	for next, rest := notation.NextWord(after); next != nil && following < len(c.schema.numbers); next, rest = notation.NextWord(rest) {
+	for next, rest := notation.NextWord(after); next != nil && following < len(c.file.schema.numbers); next, rest = notation.NextWord(rest) {
 		following++
 	}
-	return !numberExpected || following == 0 || following == len(c.schema.numbers)
+	return !numberExpected || following == 0 || following == len(c.file.schema.numbers)
 }
 
 // isBetzaAndNoSquare reports whether a word such as R4 stands where only a piece can.
 func (c *contestReader) isBetzaAndNoSquare(word, after []byte) bool {
 	following := numbersOnLine(after)
-	return unicode.IsUpper(rune(word[0])) && (following == len(c.schema.numbers) || following == 0 && c.defaults.squareCount() == 0)
+	return unicode.IsUpper(rune(word[0])) && (following == len(c.file.schema.numbers) || following == 0 && c.file.defaults.squareCount() == 0)
 }
 
 // countNumbers returns how many numbers the words stand for before the next piece or the end of text.
 func (c *contestReader) countNumbers(text []byte) (n int) {
 	for word, rest := notation.NextWord(text); word != nil; word, rest = notation.NextWord(rest) {
-		if n > 0 && c.startsItem(word, rest, c.numbers+n < len(c.schema.numbers)) {
+		if n > 0 && c.startsItem(word, rest, c.numbers+n < len(c.file.schema.numbers)) {
 			break
 		}
 		if c.isName(word, rest, c.numbers+n) {
@@ -201,7 +204,7 @@ func (c *contestReader) isName(word, after []byte, place int) bool {
 
 // readNumbers reads the run of numbers that text starts with.
 func (c *contestReader) readNumbers(text []byte, line int64) (rest []byte, err error) {
-	if short := c.shortFields(text); short != nil && c.numbers > 0 {
+	if short := c.file.shortFields(text); short != nil && c.numbers > 0 {
 		return text, c.abandon()
 	} else if short != nil {
 		c.fields, c.lastRun = short, 0
@@ -210,8 +213,8 @@ func (c *contestReader) readNumbers(text []byte, line int64) (rest []byte, err e
 	if c.numbers > 0 && c.numbers+run > want {
 		return text, c.abandon()
 	}
-	if c.schema.Kind == chess.Query && c.items == 0 && !c.hasPiece && c.looksLikeGames(run) {
-		return nil, c.wrongCommand(line)
+	if c.file.schema.Kind == chess.Query && c.items == 0 && !c.hasPiece && c.looksLikeGames(run) {
+		return nil, c.file.wrongCommand(line)
 	}
 	surplus := run > want && (c.hasPiece || run < 2*want)
 
@@ -247,7 +250,7 @@ func (c *contestReader) readWord(word, after []byte) (numbers int) {
 		c.item.setSquare(int(id/2), square)
 		return numbers
 	}
-	n, bad := integer(c.schema.fields[id].path, word)
+	n, bad := integer(c.file.schema.fields[id].path, word)
 	*c.item.number(id) = n
 	c.err = cmp.Or(c.err, bad)
 	return numbers
@@ -256,7 +259,7 @@ func (c *contestReader) readWord(word, after []byte) (numbers int) {
 // looksLikeGames reports whether so many numbers on a line, with no piece, are more likely games than queries.
 func (c *contestReader) looksLikeGames(run int) bool {
 	wholeGames, wholeQueries := run%len(Pursuit.numbers) == 0, run%len(Superpiece.numbers) == 0
-	return run == 1 || wholeGames && (!wholeQueries || c.defaults.Piece == client.Piece{})
+	return run == 1 || wholeGames && (!wholeQueries || c.file.defaults.Piece == client.Piece{})
 }
 
 // abandon ends any item that is being read, as one with the wrong count of numbers.
@@ -265,35 +268,35 @@ func (c *contestReader) abandon() error {
 		return nil
 	}
 	if c.isOtherProblem() {
-		return c.wrongCommand(c.line)
+		return c.file.wrongCommand(c.line)
 	}
 	if c.isJustAPiece() {
 		c.fields = nil
 	} else {
-		c.err = fault.New(fault.Malformed, "", "the item has %d numbers, not %d (%s)%s", c.numbers, len(c.fields), c.schema.namesOf(c.fields), c.advice())
+		c.err = fault.New(fault.Malformed, "", "the item has %d numbers, not %d (%s)%s", c.numbers, len(c.fields), c.file.schema.namesOf(c.fields), c.advice())
 	}
 	return c.emit()
 }
 
 // isJustAPiece reports whether the item has no numbers, and needs none.
 func (c *contestReader) isJustAPiece() bool {
-	return c.hasPiece && c.numbers == 0 && !slices.ContainsFunc(c.schema.numbers, func(id fieldID) bool { return !c.defaults.has(id) })
+	return c.hasPiece && c.numbers == 0 && !slices.ContainsFunc(c.file.schema.numbers, func(id fieldID) bool { return !c.file.defaults.has(id) })
 }
 
 // advice names the flags that could make up for the item's missing numbers.
 func (c *contestReader) advice() string {
-	if c.numbers != len(c.fields)-2 || c.defaults.squareCount() > 0 {
+	if c.numbers != len(c.fields)-2 || c.file.defaults.squareCount() > 0 {
 		return ""
 	}
-	flags := fmt.Sprintf("--%s or --%s", c.schema.Kind.FromField(), c.schema.Kind.ToField())
-	if c.schema.Kind == chess.Game {
+	flags := fmt.Sprintf("--%s or --%s", c.file.schema.Kind.FromField(), c.file.schema.Kind.ToField())
+	if c.file.schema.Kind == chess.Game {
 		flags = "--board, " + flags
 	}
 	return "; " + flags + " can give what the items leave out"
 }
 
 func (c *contestReader) isOtherProblem() bool {
-	return c.schema.Kind == chess.Game && c.items == 0 && c.hasPiece && c.numbers == len(Superpiece.numbers)
+	return c.file.schema.Kind == chess.Game && c.items == 0 && c.hasPiece && c.numbers == len(Superpiece.numbers)
 }
 
 func (c *contestReader) emit() error {
@@ -302,12 +305,12 @@ func (c *contestReader) emit() error {
 		return broken(c.line, "there are more items than the count, %d", c.count)
 	}
 	c.useDefaults()
-	record := c.newRecord(c.line, nil, c.item, c.err)
+	record := c.maker.newRecord(c.line, nil, c.item, c.err)
 	if !c.yield(record) {
 		return errStopped
 	}
 	c.last, c.lastFields = *record, c.fields
-	c.item, c.line, c.fields = item{}, 0, c.schema.numbers
+	c.item, c.line, c.fields = item{}, 0, c.file.schema.numbers
 	c.hasPiece = false
 	c.numbers = 0
 	c.err = nil
@@ -316,14 +319,14 @@ func (c *contestReader) emit() error {
 
 func (c *contestReader) useDefaults() {
 	if !c.hasPiece {
-		c.item.Piece = c.defaults.Piece
+		c.item.Piece = c.file.defaults.Piece
 	}
 	if !slices.Contains(c.fields, boardRows) {
-		c.useDefaultBoard(&c.item)
+		c.maker.useDefaultBoard(&c.item)
 	}
 	for end, ids := range ends {
 		if !slices.Contains(c.fields, ids.row) {
-			c.item.setSquare(end, *c.defaults.square(end))
+			c.item.setSquare(end, *c.file.defaults.square(end))
 		}
 	}
 }

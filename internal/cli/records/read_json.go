@@ -42,7 +42,7 @@ func (f *File) readJSON(yield func(*Record) bool) error {
 		if objects.otherProblem {
 			return f.wrongCommand(line)
 		}
-		record := f.newRecord(line, text, it, bad)
+		record := f.maker.newRecord(line, text, it, bad)
 		if !yield(record) {
 			return errStopped
 		}

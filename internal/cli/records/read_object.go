@@ -24,6 +24,7 @@ type object struct {
 	values []gjson.Result
 }
 
+// parse replaces the keys and values with those of an object.
 func (o *object) parse(value gjson.Result) {
 	o.keys, o.values = o.keys[:0], o.values[:0]
 	value.ForEach(func(key, value gjson.Result) bool {
@@ -40,7 +41,10 @@ type binder struct {
 	binding  naming.Binding
 }
 
-// bind also reports whether the keys differ from the last.
+// newBinder returns a binder for the objects of the file.
+func (d *Description) newBinder() binder { return binder{schema: d.schema, defaults: &d.defaults} }
+
+// bind says which key is which field, and reports whether the keys differ from those of the last call.
 func (b *binder) bind(keys []string) (_ naming.Binding, isNew bool) {
 	isNew = b.binding.Places == nil || !slices.Equal(keys, b.keys)
 	if isNew {
@@ -64,7 +68,11 @@ func (s *Schema) bindKeys(keys []string, defaults *Defaults) naming.Binding {
 
 // An objectReader gives JSON objects their meaning.
 type objectReader struct {
-	*File
+	file    *Description
+	in      *input
+	regular *regularReader
+	maker   *recordMaker
+
 	binder       binder
 	object       object
 	compact      bytes.Buffer
@@ -75,7 +83,7 @@ type objectReader struct {
 }
 
 func newObjectReader(f *File) *objectReader {
-	return &objectReader{File: f, binder: binder{schema: f.schema, defaults: &f.defaults}}
+	return &objectReader{file: &f.Description, in: f.in, regular: f.regular, maker: &f.maker, binder: f.newBinder()}
 }
 
 // read returns text without its white space, if it is valid, and its item.
@@ -90,12 +98,12 @@ func (r *objectReader) read(text []byte) ([]byte, item, *fault.Error) {
 	}
 	bound, isNew := r.binder.bind(r.object.keys)
 	if isNew && bound.Err == nil {
-		r.remarks.addUnusedNames(r.object.keys, bound)
+		r.maker.remarks.addUnusedNames(r.object.keys, bound)
 	}
 	it, err := r.itemOf(bound)
 	if !r.seen {
 		r.seen = true
-		r.otherProblem = err != nil && r.schema.other().bindKeys(r.object.keys, &r.defaults).Found > bound.Found+1
+		r.otherProblem = err != nil && r.file.schema.other().bindKeys(r.object.keys, &r.file.defaults).Found > bound.Found+1
 	}
 	return r.compact.Bytes(), it, err
 }
@@ -127,18 +135,18 @@ func (r *objectReader) itemOf(bound naming.Binding) (q item, err *fault.Error) {
 		}
 	}
 	if r.chunkBoard != nil && !board.present && !c.hasBoard() {
-		q, err = r.squaresAndPiece(&c)
+		q, err = r.maker.squaresAndPiece(&c)
 		q.setBoardOf(&r.chunkBoard.item)
 		return q, cmp.Or(err, r.chunkBoard.err)
 	}
 	if !board.present {
-		return r.item(&c)
+		return r.maker.item(&c)
 	}
 
 	if c.hasBoard() {
 		return q, fault.New(fault.ConflictingFields, "board", "cannot be given together with rows, columns or blocked")
 	}
-	q, err = r.squaresAndPiece(&c)
+	q, err = r.maker.squaresAndPiece(&c)
 	if err != nil {
 		return q, err
 	}
@@ -148,7 +156,7 @@ func (r *objectReader) itemOf(bound naming.Binding) (q item, err *fault.Error) {
 
 // square puts into cells a square that is an object or a string.
 func (r *objectReader) square(value gjson.Result, ids end, c *cells) *fault.Error {
-	path := r.schema.fields[ids.whole].path
+	path := r.file.schema.fields[ids.whole].path
 	if c[ids.row] != nil || c[ids.column] != nil {
 		return fault.New(fault.ConflictingFields, path, "cannot be given both whole and as separate keys")
 	}

@@ -36,10 +36,11 @@ func withCare(text []byte, schema *Schema, options Options, format Format) (out 
 	if err != nil {
 		return nil, err
 	}
-	w := Writer{Format: format}
-	err = f.each(func(record *Record) bool {
-		if w.file == nil {
-			w.Start(f, record)
+	w, started := Writer{Format: format}, false
+	err = f.Each(func(record *Record) bool {
+		if !started {
+			started = true
+			w.Start(&f.Description, record)
 		}
 		result := resultFor(record)
 		out = w.Append(out, record, &result)
@@ -54,11 +55,12 @@ func inBlocks(text []byte, schema *Schema, options Options, format Format) (_ []
 	if err != nil {
 		return nil, err
 	}
-	w, out := Writer{Format: format}, new(Output)
+	w, out, started := Writer{Format: format}, new(Output), false
 	err = f.EachBlock(func(block *Block) bool {
 		defer block.Release()
-		if w.file == nil {
-			w.Start(f, block.Record(0).Clone())
+		if !started {
+			started = true
+			w.Start(&f.Description, block.Record(0).Clone())
 		}
 		span := Span{Block: block, Results: new(client.ResultColumns)}
 		writeSpan := func() {
@@ -163,15 +165,9 @@ func TestACountIsHeldToAmongRegularItems(t *testing.T) {
 func TestRegularItemsTakeTheFastPath(t *testing.T) {
 	for _, file := range regularFiles {
 		f, _ := Open(bytes.NewReader(fill(file.head, file.item, 1000, 1e9)), file.schema, Options{NeverWaits: true})
-		blocks := &blockWriter{yield: func(*Block) bool { return true }, schema: file.schema, block: newBlock(file.schema), wanted: true}
-		f.regular = &regularReader{in: f.in, blocks: blocks, readsAhead: true}
-		parsed := 0
-		_ = f.each(func(record *Record) bool { // some of the files are cut short
-			parsed++
-			return blocks.add(record)
-		})
-		if parsed > 20 || blocks.block.Len() != 1000 {
-			t.Errorf("%q: %d of %d items went to the full parser", file.item, parsed, blocks.block.Len())
+		parsed, items := f.CountParsed()
+		if parsed > 20 || items != 1000 {
+			t.Errorf("%q: %d of %d items went to the full parser", file.item, parsed, items)
 		}
 	}
 }

@@ -28,7 +28,7 @@ func (f *File) readTable(yield func(*Record) bool) error {
 		if err != nil && err.Reason == invalidNumber && f.headerOf(text, f.table.separator) != nil {
 			return broken(line, "a second header names other columns; give each table as a file of its own")
 		}
-		record := f.newRecord(line, text, it, err)
+		record := f.maker.newRecord(line, text, it, err)
 		if !yield(record) {
 			return errStopped
 		}
@@ -124,7 +124,7 @@ func (f *File) rowItem(row *csv.Splitter) (item, *fault.Error) {
 			c[id] = row.Cell(column)
 		}
 	}
-	it, err := f.item(&c)
+	it, err := f.maker.item(&c)
 	if err == nil && f.scenario != nil {
 		err = f.scenario.checkMap(row, &it.Question)
 	}

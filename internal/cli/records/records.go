@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/text"
@@ -53,26 +54,46 @@ func (r Record) Clone() *Record {
 	return &r
 }
 
-// A File is a source of records.
-type File struct {
-	Format Format
-
+// A Description is what is known of a file apart from its items: how it is laid out, and what the flags add to it.
+// The readers of the formats and the writer of the output share it.
+type Description struct {
+	Format    Format
 	schema    *Schema
 	defaults  Defaults
 	numbering notation.Numbering
-	raw       rawReader
-	in        *input // nil in a File from Single
-	table     *table // the header, if Format is CSV or TSV
+	table     *table // table is the header, or nil unless Format is CSV or TSV.
+	IsSingle  bool   // IsSingle says that the one item comes from the flags, and there is no file.
 
-	scenario *scenario // nil unless the table is one
-	remarks  Remarks
+	firstForms []notation.Form // firstForms is how the first record gave its squares, or nil if it is bad.
+}
 
+// A File is an input whose format has been found, and whose records can be read once.
+type File struct {
+	Description
+
+	raw      rawReader
+	in       *input         // in is nil if IsSingle is true.
+	scenario *scenario      // scenario is nil unless the table is one.
+	regular  *regularReader // regular is nil unless the file is read in blocks.
+	maker    recordMaker
+}
+
+// A recordMaker gives the fields of an item their meaning, whichever format they came from. It fills in the
+// defaults, renumbers the squares, and lets items that have the same board share it.
+type recordMaker struct {
+	file    *Description
 	boards  boardCache
-	regular *regularReader // nil unless the file is read in blocks
-	latest  Record
+	remarks Remarks
 
-	hasRecord  bool
-	firstForms []notation.Form // nil if the first record is bad
+	latest    Record
+	hasRecord bool
+}
+
+func newFile(schema *Schema, options Options) *File {
+	f := new(File)
+	f.Format, f.schema, f.defaults, f.numbering = options.Format, schema, options.Defaults, options.Numbering
+	f.maker.file = &f.Description
+	return f
 }
 
 // Options say how to read a file.
@@ -86,7 +107,8 @@ type Options struct {
 
 // Open reads as far as it needs to tell r's format, if that is not given, and its header.
 func Open(r io.Reader, schema *Schema, options Options) (*File, error) {
-	f := &File{Format: options.Format, schema: schema, defaults: options.Defaults, numbering: options.Numbering, raw: rawReader{reader: r, neverWaits: options.NeverWaits}}
+	f := newFile(schema, options)
+	f.raw = rawReader{reader: r, neverWaits: options.NeverWaits}
 	var err error
 	f.in, err = newInput(&f.raw)
 	if err != nil {
@@ -100,22 +122,25 @@ func Open(r io.Reader, schema *Schema, options Options) (*File, error) {
 
 // Single returns a File that holds one question, as the command line gives it. The defaults must have both squares.
 func Single(schema *Schema, options Options) *File {
-	return &File{Format: Contest, schema: schema, defaults: options.Defaults, numbering: options.Numbering}
+	f := newFile(schema, options)
+	f.Format, f.IsSingle = Contest, true
+	return f
 }
 
 // each calls yield with each record until that returns false. A record is valid
 // only during the call. The error says where the file as a
 // whole breaks off.
 func (f *File) each(yield func(*Record) bool) error {
-	if f.in == nil {
-		it, err := f.item(new(cells))
-		yield(f.newRecord(0, nil, it, err))
+	if f.IsSingle {
+		it, err := f.maker.item(new(cells))
+		yield(f.maker.newRecord(0, nil, it, err))
 		return nil
 	}
 	var err error
 	switch f.Format {
 	case Contest:
-		err = (&contestReader{File: f, yield: yield}).read()
+		reader := contestReader{file: &f.Description, in: f.in, regular: f.regular, maker: &f.maker, yield: yield}
+		err = reader.read()
 	case JSONL:
 		err = f.readJSON(yield)
 	default:
@@ -133,38 +158,38 @@ func (f *File) each(yield func(*Record) bool) error {
 var errStopped = errors.New("the caller wants no more")
 
 // FieldName returns the file's own name for one of the API's fields.
-func (f *File) FieldName(path string) string {
-	id := slices.IndexFunc(f.schema.fields, func(field field) bool { return field.path == path })
+func (d *Description) FieldName(path string) string {
+	id := slices.IndexFunc(d.schema.fields, func(field field) bool { return field.path == path })
 	whole, _, _ := strings.Cut(path, ".")
 	switch {
-	case id < 0 || f.Format == JSONL:
+	case id < 0 || d.Format == JSONL:
 		return path
-	case f.table != nil && f.table.Places[id] >= 0:
-		return text.Printable(f.table.name(f.table.Places[id]))
-	case f.table != nil && fieldID(id) <= toColumn && f.table.Places[ends[id/2].whole] >= 0:
-		return f.FieldName(whole)
+	case d.table != nil && d.table.Places[id] >= 0:
+		return text.Printable(d.table.name(d.table.Places[id]))
+	case d.table != nil && fieldID(id) <= toColumn && d.table.Places[ends[id/2].whole] >= 0:
+		return d.FieldName(whole)
 	}
-	return f.schema.fields[id].names[0]
+	return d.schema.fields[id].names[0]
 }
 
 // FirstHas reports whether the first record gave a square in some form. That record must have been read.
-func (f *File) FirstHas(form notation.Form) bool { return slices.Contains(f.firstForms, form) }
+func (d *Description) FirstHas(form notation.Form) bool { return slices.Contains(d.firstForms, form) }
 
 // newRecord returns a record that is valid until the next.
-func (f *File) newRecord(line int64, raw []byte, it item, err *fault.Error) *Record {
+func (m *recordMaker) newRecord(line int64, raw []byte, it item, err *fault.Error) *Record {
 	var q Question
 	if err == nil {
-		q, err = f.question(&it)
+		q, err = m.question(&it)
 	}
 	if err == nil {
-		f.remarks.addItem(f.schema.Kind, &it)
+		m.remarks.addItem(m.file.schema.Kind, &it)
 	}
-	if !f.hasRecord && err == nil {
-		f.firstForms = []notation.Form{it.forms[0], it.forms[1]}
+	if !m.hasRecord && err == nil {
+		m.file.firstForms = []notation.Form{it.forms[0], it.forms[1]}
 	}
-	f.hasRecord = true
-	f.latest = Record{q, line, err, raw, f.boards.takeUncharged()}
-	return &f.latest
+	m.hasRecord = true
+	m.latest = Record{q, line, err, raw, m.boards.takeUncharged()}
+	return &m.latest
 }
 
 // A BrokenError says where a file stops making sense as a whole.
@@ -179,6 +204,19 @@ func broken(line int64, format string, args ...any) error {
 	return &BrokenError{line, fmt.Sprintf(format, args...)}
 }
 
-func (f *File) wrongCommand(line int64) error {
-	return broken(line, "this looks like input for \"knightly %s\", not \"knightly %s\"", f.schema.other().Command, f.schema.Command)
+func (d *Description) wrongCommand(line int64) error {
+	return broken(line, "this looks like input for \"knightly %s\", not \"knightly %s\"", d.schema.other().Command, d.schema.Command)
+}
+
+// Explain says what is wrong with an item, in the file's own terms.
+func (d *Description) Explain(err error) string {
+	if failure, ok := errors.AsType[*client.Error](err); ok && failure.Field != "" {
+		return d.FieldName(failure.Field) + ": " + failure.Message
+	}
+	return err.Error()
+}
+
+// hasOwnBoard is false for a file's default board, which is not part of the input.
+func (d *Description) hasOwnBoard(q *Question) bool {
+	return q.Board != nil && (q.Board != d.defaults.Board || d.IsSingle)
 }

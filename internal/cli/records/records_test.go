@@ -3,7 +3,7 @@ package records
 import (
 	"bytes"
 	"compress/gzip"
-	"encoding/csv"
+	standard "encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -21,6 +21,7 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/cli/generate"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/records/csv"
 )
 
 // read returns a line for each item, and one for an error that ends the file.
@@ -31,7 +32,7 @@ func read(r io.Reader, schema *Schema, format Format) []string {
 func readWith(r io.Reader, schema *Schema, options Options) (items []string) {
 	f, err := Open(r, schema, options)
 	if err == nil {
-		err = f.each(func(record *Record) bool {
+		err = f.Each(func(record *Record) bool {
 			item := schema.Describe(&record.Question, notation.Numbering{})
 			if bad := record.Err; bad != nil {
 				item = f.Explain(&client.Error{Field: bad.Field, Message: bad.Message})
@@ -238,10 +239,10 @@ func convert(text []byte, schema *Schema, format Format) (converted []byte, item
 		return nil, 0
 	}
 	w := Writer{Format: format}
-	_ = f.each(func(record *Record) bool { // the items before an error are all that is wanted
+	_ = f.Each(func(record *Record) bool { // the items before an error are all that is wanted
 		items++
 		if items == 1 {
-			w.Start(f, record)
+			w.Start(&f.Description, record)
 		}
 		result := client.Result{Outcome: client.Loss}
 		if bad := record.Err; bad != nil {
@@ -317,7 +318,7 @@ func FuzzOutputIsWellFormed(f *testing.F) {
 		}
 
 		table, items := convert(text, schemaOf(isGame), TSV)
-		reader := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(table, []byte("\ufeff"))))
+		reader := standard.NewReader(bytes.NewReader(bytes.TrimPrefix(table, []byte("\ufeff"))))
 		reader.Comma, reader.FieldsPerRecord = '\t', -1
 		rows, err := reader.ReadAll()
 		if err != nil || items > 0 && len(rows) != items+1 {

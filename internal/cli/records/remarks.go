@@ -58,4 +58,4 @@ func (r *Remarks) addItem(kind chess.Kind, it *item) {
 }
 
 // Remarks returns the remarks on a file that is no longer being read.
-func (f *File) Remarks() Remarks { return f.remarks }
+func (f *File) Remarks() Remarks { return f.maker.remarks }

@@ -159,3 +159,6 @@ func vocabularyOf(fields []field) naming.Vocabulary {
 	}
 	return v
 }
+
+// columnName returns the name that we write for a field.
+func (s *Schema) columnName(id fieldID) string { return s.fields[id].names[0] }

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/knightly/knightly/client"
-	"github.com/knightly/knightly/internal/cli/records/csv"
 	"github.com/knightly/knightly/internal/test/measure"
 )
 
@@ -46,7 +45,8 @@ func TestTheBoardOfAChunkIsReadOnce(t *testing.T) {
 }
 
 func TestLongOutputIsFlushedAsItIsWritten(t *testing.T) {
-	if lines, longest := writeChunk(t, 600, true); lines != 600 || longest > shareBytes*11/10 {
+	const mostBytes = 1100 << 10 // a share of a span, and one item more
+	if lines, longest := writeChunk(t, 600, true); lines != 600 || longest > mostBytes {
 		t.Errorf("got %d items, in parts of up to %d bytes", lines, longest)
 	}
 	if lines, _ := writeChunk(t, 600, false); lines > 100 {
@@ -63,25 +63,13 @@ func writeChunk(t *testing.T, queries int, goesOn bool) (lines, longest int) {
 	}
 	eachBlockOf(t, chunkOnABitmap(64, queries), func(f *File, block *Block) {
 		var w Writer
-		w.Start(f, block.Record(0).Clone())
+		w.Start(&f.Description, block.Record(0).Clone())
 		results := &client.ResultColumns{Outcomes: slices.Repeat([]client.Outcome{client.Reachable}, block.Len()), Moves: make([]int64, block.Len())}
 		out := new(Output)
 		w.WriteSpan(out, Span{Block: block, Results: results, To: block.Len()}, flush)
 		flush(out)
 	})
 	return lines, longest
-}
-
-func TestARowWithEndlessQuotesIsNotFollowedToTheEnd(t *testing.T) {
-	const row = "N,0,0,1,2,x\",\"\n"
-	f, err := Open(strings.NewReader("pieces,a,b,c,d,note\n"+strings.Repeat(row, 1000)), Superpiece, Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	cells := csv.Splitter{Separator: ","}
-	if _, bad, _ := f.nextRow(&cells); bad == nil || cells.Len() > 20 {
-		t.Errorf("got %v after %d cells", bad, cells.Len())
-	}
 }
 
 func TestAnItemAmongMenTeachesNoLayout(t *testing.T) {
@@ -101,7 +89,7 @@ func TestAnItemAmongMenTeachesNoLayout(t *testing.T) {
 
 func TestRemarks(t *testing.T) {
 	var manyKeys []string
-	for i := range mostUnusedNames + 1 {
+	for i := range MostUnusedNames + 1 {
 		manyKeys = append(manyKeys, fmt.Sprint("key", i))
 	}
 	for text, want := range map[string]Remarks{
@@ -113,7 +101,7 @@ func TestRemarks(t *testing.T) {
 
 		"id,pieces,start,target,Width,board,\nx,N,a1,b2,8,8x8,":           {UnusedNames: []string{"Width"}},
 		query + with(`"mine": 1`) + with(`"obstacles": [], "mine": 2`):    {UnusedNames: []string{"mine", "obstacles"}},
-		"pieces,a,b,c,d," + strings.Join(manyKeys, ",") + "\nN,1,2,3,4\n": {UnusedNames: manyKeys[:mostUnusedNames], HasMoreUnusedNames: true},
+		"pieces,a,b,c,d," + strings.Join(manyKeys, ",") + "\nN,1,2,3,4\n": {UnusedNames: manyKeys[:MostUnusedNames], HasMoreUnusedNames: true},
 	} {
 		var got Remarks
 		var file *File

@@ -48,19 +48,19 @@ func numbersOnLine(text []byte) (numbers int) {
 
 // shortFields returns the fields of an item whose numbers are the rest of a line, if the defaults give its
 // others: its board, or that and the squares too. A board alone serves only names, since numbers may span lines.
-func (f *File) shortFields(text []byte) []fieldID {
-	if f.defaults.squareCount() == 0 && (f.defaults.Board == nil || f.schema == Superpiece) {
+func (d *Description) shortFields(text []byte) []fieldID {
+	if d.defaults.squareCount() == 0 && (d.defaults.Board == nil || d.schema == Superpiece) {
 		return nil
 	}
-	if first, _ := notation.NextWord(text); f.defaults.squareCount() == 0 && !notation.IsAlgebraic(first) {
+	if first, _ := notation.NextWord(text); d.defaults.squareCount() == 0 && !notation.IsAlgebraic(first) {
 		return nil
 	}
-	numbers, fields := numbersOnLine(text), slices.Clone(f.schema.numbers)
-	fields = slices.DeleteFunc(fields, func(id fieldID) bool { return id >= boardRows && f.defaults.has(id) })
+	numbers, fields := numbersOnLine(text), slices.Clone(d.schema.numbers)
+	fields = slices.DeleteFunc(fields, func(id fieldID) bool { return id >= boardRows && d.defaults.has(id) })
 	if len(fields) != numbers {
-		fields = slices.DeleteFunc(fields, f.defaults.has)
+		fields = slices.DeleteFunc(fields, d.defaults.has)
 	}
-	if len(fields) != numbers || numbers == len(f.schema.numbers) {
+	if len(fields) != numbers || numbers == len(d.schema.numbers) {
 		return nil
 	}
 	return fields
@@ -70,8 +70,8 @@ var commaPair = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 
 // splitPairs writes each ROW,COLUMN as two numbers, if there is a default square. A file may
 // then list squares as the flags give them, so 3,0 is no longer a number with a decimal comma.
-func (f *File) splitPairs(line []byte) []byte {
-	if f.defaults.squareCount() == 0 || bytes.IndexByte(line, ',') < 0 {
+func (d *Description) splitPairs(line []byte) []byte {
+	if d.defaults.squareCount() == 0 || bytes.IndexByte(line, ',') < 0 {
 		return line
 	}
 	words := bytes.FieldsFunc(line, notation.IsSpace)

@@ -1,8 +1,6 @@
 package records
 
 import (
-	"errors"
-
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/cli/notation"
 )
@@ -12,7 +10,7 @@ type Writer struct {
 	Format    Format // if empty, that of the first file
 	WithRoute bool
 
-	file        *File
+	file        *Description
 	style       notation.Style
 	fields      fieldSource
 	tableOutput tableOutput
@@ -21,7 +19,7 @@ type Writer struct {
 }
 
 // Start begins a file. first is its first record, or nil if it has none.
-func (w *Writer) Start(file *File, first *Record) {
+func (w *Writer) Start(file *Description, first *Record) {
 	w.file, w.fields, w.helpers = file, newFieldSource(file, first), nil
 	if w.Format == "" {
 		w.Format = file.Format
@@ -66,12 +64,4 @@ func (w *Writer) AppendRoute(b []byte, q *Question, route client.Route) []byte {
 	b = append(b, "  "...)
 	b = w.Style(q).AppendRoute(b, route)
 	return append(b, '\n')
-}
-
-// Explain says what is wrong with an item, in the file's own terms.
-func (f *File) Explain(err error) string {
-	if failure, ok := errors.AsType[*client.Error](err); ok && failure.Field != "" {
-		return f.FieldName(failure.Field) + ": " + failure.Message
-	}
-	return err.Error()
 }

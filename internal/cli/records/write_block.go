@@ -102,7 +102,7 @@ func (w *Writer) appendSome(out *Output, span *Span) {
 	i := span.From
 	for ; i < span.To && len(text) < shareBytes; i++ {
 		outcome, moves := results.Outcomes[i], results.Moves[i]
-		switch form := block.forms[block.first+span.Offset+i]; {
+		switch form := block.formOf(span.Offset + i); {
 		case w.Format == Contest && w.style.Numbering == notation.Numbering{}:
 			result := results.At(i)
 			text = w.Append(text, &noRecord, &result) // it shows nothing of the record

@@ -16,7 +16,7 @@ import (
 
 // A fieldSource gives the records of any file as the columns of a table.
 type fieldSource struct {
-	*File
+	file  *Description
 	names []string
 
 	questionFields []fieldID // the columns that are written from the question, if the file is no table
@@ -31,8 +31,8 @@ type fieldSource struct {
 
 const otherKeysColumn = "other_keys"
 
-func newFieldSource(f *File, first *Record) fieldSource {
-	s := fieldSource{File: f}
+func newFieldSource(f *Description, first *Record) fieldSource {
+	s := fieldSource{file: f}
 	if f.table != nil {
 		s.names, s.row.Separator = f.table.header, f.table.separator
 		return s
@@ -46,14 +46,14 @@ func newFieldSource(f *File, first *Record) fieldSource {
 		// Games in the contest format seldom name a piece, so the first decides.
 		s.questionFields = slices.Insert(s.questionFields, 0, piecesField)
 	}
-	if isQuery && (isJSON || f.in == nil && f.defaults.Board != nil) {
+	if isQuery && (isJSON || f.IsSingle && f.defaults.Board != nil) {
 		s.questionFields = append(s.questionFields, boardRows, boardColumns, blockedField)
 	}
 	for _, id := range s.questionFields {
-		s.names = append(s.names, f.schema.fields[id].names[0])
+		s.names = append(s.names, f.schema.columnName(id))
 	}
 	if isJSON {
-		s.binder, s.userKeys = binder{schema: f.schema, defaults: &f.defaults}, map[string]int{}
+		s.binder, s.userKeys = f.newBinder(), map[string]int{}
 		s.eachOwnKey(first, func(key string, _ gjson.Result) {
 			if !s.isUserKey(key) {
 				s.userKeys[key] = len(s.userKeys)
@@ -73,14 +73,14 @@ func (s *fieldSource) isUserKey(key string) bool {
 // withOwnScratch returns a copy that another goroutine can use.
 func (s *fieldSource) withOwnScratch() fieldSource {
 	return fieldSource{
-		File: s.File, names: s.names, questionFields: s.questionFields, userKeys: s.userKeys,
-		row: csv.Splitter{Separator: s.row.Separator}, binder: binder{schema: s.schema, defaults: &s.defaults},
+		file: s.file, names: s.names, questionFields: s.questionFields, userKeys: s.userKeys,
+		row: csv.Splitter{Separator: s.row.Separator}, binder: s.file.newBinder(),
 	}
 }
 
 // eachCell calls use with each of a record's cells, of which there may be more or fewer than names.
 func (s *fieldSource) eachCell(record *Record, use func(cell []byte)) {
-	if s.table != nil {
+	if s.file.table != nil {
 		s.cell = append(s.cell[:0], record.raw...)
 		if s.row.Split(s.cell) != csv.RowComplete && (record.Err != nil || s.row.SplitLiterally(s.cell) != csv.RowComplete) {
 			use(s.cell)
@@ -99,7 +99,7 @@ func (s *fieldSource) eachCell(record *Record, use func(cell []byte)) {
 		}
 		use(s.cell)
 	}
-	if s.Format == JSONL {
+	if s.file.Format == JSONL {
 		s.eachOwnCell(record, use)
 	} else if s.questionFields[0] != piecesField {
 		use([]byte(notation.PieceWord(record.Piece))) // past the header's end, but not lost
@@ -109,31 +109,26 @@ func (s *fieldSource) eachCell(record *Record, use func(cell []byte)) {
 func (s *fieldSource) appendField(b []byte, q *Question, id fieldID) []byte {
 	letters, betza := q.Piece.Fields()
 	switch {
-	case id == piecesField && s.Format == JSONL:
+	case id == piecesField && s.file.Format == JSONL:
 		return append(b, letters...)
 	case id == piecesField:
 		return append(b, notation.PieceWord(q.Piece)...)
 	case id == betzaField:
 		return append(b, betza...)
-	case id >= boardRows && s.schema.Kind == chess.Query && !s.hasOwnBoard(q):
+	case id >= boardRows && s.file.schema.Kind == chess.Query && !s.file.hasOwnBoard(q):
 		return b
 	case id == blockedField:
 		for i, square := range q.Board.Blocked() {
 			if i > 0 {
 				b = append(b, ' ')
 			}
-			b = append(b, s.numbering.FromAPI(square, q.Rows).String()...)
+			b = append(b, s.file.numbering.FromAPI(square, q.Rows).String()...)
 		}
 		return b
-	case id >= boardRows && s.schema.Kind == chess.Query && q.Board.Infinite():
+	case id >= boardRows && s.file.schema.Kind == chess.Query && q.Board.Infinite():
 		return b
 	}
-	return strconv.AppendInt(b, *q.renumbered(s.numbering).number(id), 10)
-}
-
-// hasOwnBoard is false for a file's default board, which is not part of the input.
-func (f *File) hasOwnBoard(q *Question) bool {
-	return q.Board != nil && (q.Board != f.defaults.Board || f.in == nil)
+	return strconv.AppendInt(b, *q.renumbered(s.file.numbering).number(id), 10)
 }
 
 // eachOwnCell gives an object's own keys. Those that have no column go in the

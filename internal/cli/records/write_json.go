@@ -111,9 +111,8 @@ func (w *Writer) appendBoard(b []byte, q *Question) []byte {
 func (w *Writer) lacksItsBoard(record *Record) bool {
 	isOwn := w.file.hasOwnBoard(&record.Question)
 	if w.file.schema.Kind == chess.Game {
-		var byDefault item
-		w.file.useDefaultBoard(&byDefault)
-		isOwn = record.Rows != byDefault.Rows || record.Columns != byDefault.Columns
+		rows, columns := w.file.defaults.Board.Size()
+		isOwn = record.Rows != rows || record.Columns != columns
 	}
 	if record.Err != nil || !isOwn {
 		return false
@@ -151,7 +150,7 @@ func (w *Writer) appendOwnColumn(b []byte, column int, cell []byte) []byte {
 }
 
 // keysOf returns a table's column names as keys that differ from each other and from the API's.
-func keysOf(f *File) []string {
+func keysOf(f *Description) []string {
 	taken := map[string]bool{f.schema.Kind.FromField(): true, f.schema.Kind.ToField(): true}
 	keys := make([]string, len(f.table.header))
 	for column := range keys {

@@ -1,0 +1,9 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+// complete offers fixed words for a flag, or none, in place of file names.
+func complete(cmd *cobra.Command, flag string, words ...string) {
+	// It fails only for a flag that does not exist.
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+}
