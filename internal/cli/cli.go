@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc/grpclog"
 
+	"github.com/knightly/knightly/internal/cli/exit"
 	"github.com/knightly/knightly/internal/command"
 )
 
@@ -42,15 +43,15 @@ func Main() int {
 	if err == nil {
 		return 0
 	}
-	e, ok := errors.AsType[*exit](err)
+	e, ok := errors.AsType[*exit.Error](err)
 	if !ok {
 		fmt.Fprintf(os.Stderr, "knightly: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
-		return statusBadUsage
+		return exit.StatusBadUsage
 	}
-	if e.err != nil {
-		fmt.Fprintln(os.Stderr, "knightly:", e.err)
+	if e.Err != nil {
+		fmt.Fprintln(os.Stderr, "knightly:", e.Err)
 	}
-	return e.status
+	return e.Status
 }
 
 // interruptible returns a context that the first SIGINT or SIGTERM ends. A second one kills.

@@ -13,6 +13,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/cli/cliflag"
+	"github.com/knightly/knightly/internal/cli/exit"
 	"github.com/knightly/knightly/internal/cli/text"
 	"github.com/knightly/knightly/internal/command"
 	"github.com/knightly/knightly/internal/rpc/secrets"
@@ -46,7 +48,7 @@ func (c *connection) register(cmd *cobra.Command) {
 	f.DurationVar(&c.patience, "patience", client.DefaultPatience, "how long to keep trying while no server shows a sign of life")
 	c.flags = f
 	cmd.Flags().AddFlagSet(f)
-	complete(cmd, "server")
+	cliflag.Complete(cmd, "server")
 }
 
 // open returns a client, which is of a server in this process unless --server names another.
@@ -88,11 +90,11 @@ func (c *connection) open() (service *client.Client, err error) {
 func (c *connection) embedded() (*client.Client, error) {
 	service, err := server.New(server.Config{})
 	if err != nil {
-		return nil, failure(err)
+		return nil, exit.Failure(err)
 	}
 	conn, err := service.Connect()
 	if err != nil {
-		return nil, failure(err)
+		return nil, exit.Failure(err)
 	}
 	c.opened = conn
 	return client.New(conn), nil

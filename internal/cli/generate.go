@@ -10,8 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/knightly/knightly/internal/cli/cliflag"
+	"github.com/knightly/knightly/internal/cli/console"
+	"github.com/knightly/knightly/internal/cli/exit"
 	"github.com/knightly/knightly/internal/cli/generate"
-	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/cli/records/output"
 )
 
 func newGenerate() *cobra.Command {
@@ -58,7 +61,7 @@ solution or to load a server. The same flags always give the same input.`,
 	}
 	cmd.Flags().Uint64Var(&count, "count", 1000, "write `N` random items")
 	cmd.Flags().BoolVar(&withTraps, "traps", false, "before those, write every small case and the known traps, as stress tries them")
-	complete(cmd, "count")
+	cliflag.Complete(cmd, "count")
 	flags.register(cmd)
 	return cmd
 }
@@ -66,26 +69,26 @@ solution or to load a server. The same flags always give the same input.`,
 func writeItems(ctx context.Context, count uint64, item func(i uint64) generate.Item) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	out := &output{file: os.Stdout, onFailure: cancel, pending: records.Output{Text: append(strconv.AppendUint(nil, count, 10), '\n')}}
-	progress := newProgress()
-	if isPipe(os.Stdout) {
-		progress.hide() // the program that reads it may use the terminal too
+	out := &output.Stream{File: os.Stdout, OnFailure: cancel, Pending: output.Buffer{Text: append(strconv.AppendUint(nil, count, 10), '\n')}}
+	progress := console.NewProgress()
+	if console.IsPipe(os.Stdout) {
+		progress.Hide() // the program that reads it may use the terminal too
 	}
-	defer progress.clear()
+	defer progress.Clear()
 	for i := range count {
 		if i%4096 == 0 {
-			progress.update(int64(i), int64(count))
+			progress.Update(int64(i), int64(count))
 			if ctx.Err() != nil {
 				break
 			}
 		}
-		out.pending.Text = item(i).AppendTo(out.pending.Text)
-		out.pending.EndItem()
-		out.flushIfLong()
+		out.Pending.Text = item(i).AppendTo(out.Pending.Text)
+		out.Pending.EndItem()
+		out.FlushIfLong()
 	}
-	out.flush()
+	out.Flush()
 	if ctx.Err() != nil {
-		return failure(context.Cause(ctx))
+		return exit.Failure(context.Cause(ctx))
 	}
 	return nil
 }

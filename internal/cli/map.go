@@ -11,24 +11,28 @@ import (
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/cli/cliflag"
+	"github.com/knightly/knightly/internal/cli/console"
 	"github.com/knightly/knightly/internal/cli/draw"
+	"github.com/knightly/knightly/internal/cli/exit"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/position"
 )
 
 // mapFlags are the flags of map.
 type mapFlags struct {
-	position
+	position.Flags
 	connection connection
 
 	window      string
-	corner      squareFlag
+	corner      position.SquareFlag
 	output, svg string
 
 	style notation.Style // once the flags are read
 }
 
 func newMap() *cobra.Command {
-	m := &mapFlags{position: position{kind: chess.Query}}
+	m := &mapFlags{Flags: position.Flags{Kind: chess.Query}}
 	cmd := &cobra.Command{
 		Use:   "map",
 		Short: "Give the distance from one square to every square",
@@ -44,16 +48,16 @@ Each flag from --server on can also be set as KNIGHTLY_<FLAG>.`,
 		RunE:              func(cmd *cobra.Command, _ []string) error { return m.run(cmd.Context()) },
 	}
 	cmd.Flags().SortFlags = false
-	m.registerPiece(cmd)
-	m.from.register(cmd, "start", startUsage)
-	m.registerBoard(cmd, m.kind)
+	m.RegisterPiece(cmd)
+	m.From.Register(cmd, "start", startUsage)
+	m.RegisterBoard(cmd, m.Kind)
 	cmd.Flags().StringVar(&m.window, "window", "", "show `ROWSxCOLUMNS` around the start (default: the whole board, or 17x17)")
-	m.corner.register(cmd, "corner", "put the window's first row and column here instead")
+	m.corner.Register(cmd, "corner", "put the window's first row and column here instead")
 	cmd.Flags().StringVarP(&m.output, "output", "o", "", "`format`: terminal or csv (default: terminal, unless --svg is given)")
 	cmd.Flags().StringVar(&m.svg, "svg", "", "write a picture to this `file`, or with - to standard output")
-	once(cmd, "window")
-	complete(cmd, "window")
-	complete(cmd, "output", "terminal", "csv")
+	cliflag.Once(cmd, "window")
+	cliflag.Complete(cmd, "window")
+	cliflag.Complete(cmd, "output", "terminal", "csv")
 	m.connection.register(cmd)
 	return cmd
 }
@@ -63,7 +67,7 @@ func (m *mapFlags) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	warnIfNotSVG(m.svg)
+	console.WarnIfNotSVG(m.svg)
 	m.output = strings.ToLower(m.output)
 	if m.output == "" && m.svg == "" {
 		m.output = "terminal"
@@ -84,33 +88,33 @@ func (m *mapFlags) run(ctx context.Context) error {
 	picture := draw.Map{Piece: query.Piece, Start: query.Start, Style: m.style, Window: query.Window}
 	for band, err := range service.MapDistancesWith(ctx, query, m.connection.callOptions()...) {
 		if bad, ok := errors.AsType[*client.Error](err); ok {
-			return badInput(errors.New(explainFlags(m.reword(bad, query))))
+			return exit.BadInput(errors.New(position.Explain(m.reword(bad, query))))
 		} else if err != nil {
-			return failure(m.connection.explain(err))
+			return exit.Failure(m.connection.explain(err))
 		}
 		picture.Moves = append(picture.Moves, band.Moves...)
 	}
 	if w := query.Window; int64(len(picture.Moves)) != w.Rows*w.Columns {
-		return failure(fmt.Errorf("the server gave %d distances for %dx%d squares", len(picture.Moves), w.Rows, w.Columns))
+		return exit.Failure(fmt.Errorf("the server gave %d distances for %dx%d squares", len(picture.Moves), w.Rows, w.Columns))
 	}
 	if err := m.write(picture); err != nil {
-		return failure(err)
+		return exit.Failure(err)
 	}
 	return nil
 }
 
 func (m *mapFlags) write(picture draw.Map) error {
 	if m.svg != "" {
-		if err := saveSVG(m.svg, picture.SVG()); err != nil {
+		if err := console.SaveSVG(m.svg, picture.SVG()); err != nil {
 			return err
 		}
 	}
 	// A bufio.Writer keeps its first error for Flush.
-	file := textOutput(m.svg)
+	file := console.TextOutput(m.svg)
 	out := bufio.NewWriter(file)
 	switch m.output {
 	case "terminal":
-		_, _ = out.WriteString(terminalAt(file).Map(picture))
+		_, _ = out.WriteString(console.TerminalAt(file).Map(picture))
 	case "csv":
 		writeMapCSV(out, picture)
 	}

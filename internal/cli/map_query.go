@@ -9,12 +9,13 @@ import (
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/position"
 	"github.com/knightly/knightly/internal/cli/records"
 )
 
 func (m *mapFlags) query() (query client.MapQuery, err error) {
-	given, err := m.read()
-	given = m.withMarkedEnds(given)
+	given, err := m.Read()
+	given = m.WithMarkedEnds(given)
 	switch {
 	case err != nil:
 		return query, err
@@ -23,18 +24,18 @@ func (m *mapFlags) query() (query client.MapQuery, err error) {
 	case given.From == nil:
 		return query, errors.New("a map needs --start")
 	}
-	if err := m.checkOrigin(given.Board); err != nil {
+	if err := m.CheckOrigin(given.Board); err != nil {
 		return query, err
 	}
 	var rows, columns int64
 	if given.Board != nil {
 		rows, columns = given.Board.Size()
 	}
-	m.style = notation.Style{Algebraic: given.From.Form == notation.Name, Numbering: m.numbering()}.On(rows, columns)
+	m.style = notation.Style{Algebraic: given.From.Form == notation.Name, Numbering: m.Numbering()}.On(rows, columns)
 	query = client.MapQuery{Piece: given.Piece, Start: m.style.ToAPI(*given.From, rows)}
 	query.Board = given.Men.On(given.Board, query.Start)
-	if m.blocksNamesOnInfiniteBoard || m.style.Algebraic && query.Board.Infinite() {
-		fmt.Fprintln(os.Stderr, "knightly:", infiniteBoardRemark)
+	if m.BlocksNamesOnInfiniteBoard || m.style.Algebraic && query.Board.Infinite() {
+		fmt.Fprintln(os.Stderr, "knightly:", position.InfiniteBoardRemark)
 	}
 	query.Window, err = m.readWindow(query.Start, rows, columns)
 	return query, err
@@ -62,7 +63,7 @@ func (m *mapFlags) readWindow(start client.Square, rows, columns int64) (w clien
 	w.Corner.Row = max(low.Row, min(start.Row-w.Rows/2, high.Row-w.Rows+1))
 	w.Corner.Column = max(low.Column, min(start.Column-w.Columns/2, high.Column-w.Columns+1))
 
-	corner, err := m.squareOf(&m.corner)
+	corner, err := m.SquareOf(&m.corner)
 	if corner != nil {
 		w.Corner = m.style.ToAPI(*corner, rows)
 	}
@@ -83,7 +84,7 @@ func (m *mapFlags) readWindow(start client.Square, rows, columns int64) (w clien
 // reword puts a server's error about the start or the window in the user's own numbers or names.
 func (m *mapFlags) reword(err *client.Error, query client.MapQuery) *client.Error {
 	if !strings.HasPrefix(err.Field, "window") || err.Reason != client.ReasonSquareOffBoard {
-		return reword(err, m.kind, &records.Question{From: query.Start, Board: query.Board}, m.style)
+		return position.Reword(err, m.Kind, &records.Question{From: query.Start, Board: query.Board}, m.style)
 	}
 	w := query.Window
 	first, last := w.Corner, client.Square{Row: w.Corner.Row + w.Rows - 1, Column: w.Corner.Column + w.Columns - 1}

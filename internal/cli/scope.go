@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/cli/cliflag"
 	"github.com/knightly/knightly/internal/cli/generate"
 )
 
@@ -28,7 +29,7 @@ func (s *scopeFlags) register(cmd *cobra.Command) {
 	f.StringVar(&s.pieces, "pieces", "", "use only the pieces with these `letters` of QRBNKP")
 	f.BoolVar(&s.noTopRowPawn, "no-top-row-pawn", false, "leave out games whose pawn starts on the top row, on which public solutions disagree")
 	for _, flag := range []string{"seed", "size", "pieces"} {
-		complete(cmd, flag)
+		cliflag.Complete(cmd, flag)
 	}
 }
 

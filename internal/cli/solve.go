@@ -12,7 +12,11 @@ import (
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/cli/cliflag"
+	"github.com/knightly/knightly/internal/cli/console"
+	"github.com/knightly/knightly/internal/cli/position"
 	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/cli/run"
 )
 
 const filesHelp = `Files may be in the contest's format, CSV or TSV with a header, or JSON Lines or a
@@ -24,7 +28,7 @@ Each flag from --server on can also be set as KNIGHTLY_<FLAG>.`
 const startUsage = "where the piece starts: ROW,COLUMN, e3, or a character that occurs once on the board"
 
 func newSuperpiece() *cobra.Command {
-	s := &solveFlags{schema: records.Superpiece, position: position{kind: chess.Query}}
+	s := &solveFlags{schema: records.Superpiece, Flags: position.Flags{Kind: chess.Query}}
 	cmd := &cobra.Command{
 		Use:   "superpiece [FILE...]",
 		Short: "Give the fewest moves of a piece between two squares",
@@ -41,16 +45,16 @@ The contest's format is a count, and then for each query the pieces' letters and
   knightly superpiece queries.csv > answers.csv
   knightly superpiece test.in --expect mine.out`,
 	}
-	s.registerPiece(cmd)
-	s.from.register(cmd, "start", startUsage)
-	s.to.register(cmd, "target", "where it must end, likewise")
-	s.registerBoard(cmd, s.kind)
+	s.RegisterPiece(cmd)
+	s.From.Register(cmd, "start", startUsage)
+	s.To.Register(cmd, "target", "where it must end, likewise")
+	s.RegisterBoard(cmd, s.Kind)
 	s.register(cmd)
 	return cmd
 }
 
 func newPursuit() *cobra.Command {
-	s := &solveFlags{schema: records.Pursuit, position: position{kind: chess.Game}}
+	s := &solveFlags{schema: records.Pursuit, Flags: position.Flags{Kind: chess.Game}}
 	cmd := &cobra.Command{
 		Use:   "pursuit [FILE...]",
 		Short: "Decide whether a knight catches a running pawn",
@@ -68,10 +72,10 @@ the columns rows,columns,pawn_row,pawn_column,pursuer_row,pursuer_column.
   knightly pursuit games.in --output csv
   knightly pursuit games.in --server 127.0.0.1:50051`,
 	}
-	s.to.register(cmd, "pawn", "where the pawn starts, as ROW,COLUMN or as e3")
-	s.from.register(cmd, "pursuer", "where the pursuer starts, likewise (or --knight)")
-	s.registerBoard(cmd, s.kind)
-	s.registerPiece(cmd)
+	s.To.Register(cmd, "pawn", "where the pawn starts, as ROW,COLUMN or as e3")
+	s.From.Register(cmd, "pursuer", "where the pursuer starts, likewise (or --knight)")
+	s.RegisterBoard(cmd, s.Kind)
+	s.RegisterPiece(cmd)
 	s.register(cmd)
 	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		if name == "knight" {
@@ -84,7 +88,7 @@ the columns rows,columns,pawn_row,pawn_column,pursuer_row,pursuer_column.
 
 // solveFlags are the flags of pursuit and superpiece.
 type solveFlags struct {
-	position
+	position.Flags
 	connection connection
 	schema     *records.Schema
 
@@ -123,9 +127,9 @@ func (s *solveFlags) register(cmd *cobra.Command) {
 	f.StringVar(&s.expect, "expect", "", "compare the answers with this `file` of contest output")
 	f.BoolVar(&s.differing, "differing", false, "make --svg draw only the items on which --expect differs")
 	f.Uint64Var(&s.skip, "skip", 0, "pass over the first `N` items, to complete an output that was cut off")
-	once(cmd, "expect")
-	complete(cmd, "input", records.Formats...)
-	complete(cmd, "output", records.Formats...)
+	cliflag.Once(cmd, "expect")
+	cliflag.Complete(cmd, "input", records.Formats...)
+	cliflag.Complete(cmd, "output", records.Formats...)
 	s.connection.register(cmd)
 	cmd.RunE = s.run
 }
@@ -139,7 +143,7 @@ func (s *solveFlags) run(cmd *cobra.Command, paths []string) error {
 	if s.differing && (s.expect == "" || s.svg == "") {
 		return errors.New("--differing needs --expect and --svg")
 	}
-	warnIfNotSVG(s.svg)
+	console.WarnIfNotSVG(s.svg)
 	inputs, err := s.inputs(paths)
 	if err != nil {
 		return err
@@ -153,33 +157,33 @@ func (s *solveFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	defer s.connection.close()
 
-	return Solve(cmd.Context(), service, inputs, Options{
-		Schema: s.schema, Numbering: s.numbering(), Format: records.Format(s.output),
+	return run.Solve(cmd.Context(), service, inputs, run.Options{
+		Schema: s.schema, Numbering: s.Numbering(), Format: records.Format(s.output),
 		Route: s.route, Draw: s.draw, SVG: s.svg, Expect: s.expect, Differing: s.differing, Skip: s.skip,
 		CallOptions: s.connection.callOptions(), ExplainCall: s.connection.explain,
-		WarnOfOrigin: s.warnOfOrigin, BlocksNamesOnInfiniteBoard: s.blocksNamesOnInfiniteBoard,
+		WarnOfOrigin: s.WarnOfOrigin, BlocksNamesOnInfiniteBoard: s.BlocksNamesOnInfiniteBoard,
 	})
 }
 
 // inputs returns the files to read, or the one question that the flags ask.
-func (s *solveFlags) inputs(paths []string) ([]origin, error) {
+func (s *solveFlags) inputs(paths []string) ([]run.Input, error) {
 	if err := s.checkStandardInput(paths); err != nil {
 		return nil, err
 	}
-	defaults, err := s.read()
+	defaults, err := s.Read()
 	if err != nil {
 		return nil, err
 	}
-	options := records.Options{Format: records.Format(s.input), Defaults: defaults, Numbering: s.numbering()}
-	if whole := s.withMarkedEnds(defaults); len(paths) == 0 && whole.From != nil && whole.To != nil {
+	options := records.Options{Format: records.Format(s.input), Defaults: defaults, Numbering: s.Numbering()}
+	if whole := s.WithMarkedEnds(defaults); len(paths) == 0 && whole.From != nil && whole.To != nil {
 		options.Defaults = whole
-		return []origin{{isFlags: true, schema: s.schema, options: options}}, s.checkSingle(whole)
+		return []run.Input{{IsFlags: true, Schema: s.schema, Options: options}}, s.checkSingle(whole)
 	}
 
 	var ifEmpty error
 	if len(paths) == 0 && (defaults.From != nil || defaults.To != nil) {
-		ifEmpty = fmt.Errorf("--%s and --%s go together, unless a file or standard input gives the other", s.kind.FromField(), s.kind.ToField())
-		if isTerminal(os.Stdin) {
+		ifEmpty = fmt.Errorf("--%s and --%s go together, unless a file or standard input gives the other", s.Kind.FromField(), s.Kind.ToField())
+		if console.IsTerminal(os.Stdin) {
 			return nil, ifEmpty
 		}
 	}
@@ -189,9 +193,9 @@ func (s *solveFlags) inputs(paths []string) ([]origin, error) {
 	if err := s.checkStandardInput(paths); err != nil {
 		return nil, err
 	}
-	inputs := make([]origin, len(paths))
+	inputs := make([]run.Input, len(paths))
 	for i, path := range paths {
-		inputs[i] = origin{path: path, schema: s.schema, options: options, ifEmpty: ifEmpty}
+		inputs[i] = run.Input{Path: path, Schema: s.schema, Options: options, IfEmpty: ifEmpty}
 	}
 	return inputs, nil
 }
@@ -202,7 +206,7 @@ func (s *solveFlags) checkStandardInput(paths []string) error {
 	if slices.Contains(paths, "-") {
 		readers = append(readers, "the input")
 	}
-	if s.board == "-" {
+	if s.Board == "-" {
 		readers = append(readers, "--board")
 	}
 	if s.expect == "-" {
@@ -216,10 +220,10 @@ func (s *solveFlags) checkStandardInput(paths []string) error {
 
 func (s *solveFlags) checkSingle(given records.Defaults) error {
 	switch {
-	case s.kind == chess.Game && given.Board == nil:
+	case s.Kind == chess.Game && given.Board == nil:
 		return errors.New("a game needs --board")
-	case s.kind == chess.Query && given.Piece == (client.Piece{}):
+	case s.Kind == chess.Query && given.Piece == (client.Piece{}):
 		return errors.New("a query needs --pieces or --betza")
 	}
-	return s.checkOrigin(given.Board)
+	return s.CheckOrigin(given.Board)
 }

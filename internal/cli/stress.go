@@ -18,6 +18,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/knightly/knightly/internal/cli/child"
+	"github.com/knightly/knightly/internal/cli/cliflag"
+	"github.com/knightly/knightly/internal/cli/console"
 	"github.com/knightly/knightly/internal/cli/stress"
 	"github.com/knightly/knightly/internal/cli/text"
 )
@@ -74,7 +76,7 @@ The exit status is then 4, and 0 if the solution passes.`,
 	cmd.Flags().DurationVar(&s.time, "time", 0, "search for this long, such as 30s, in place of --rounds; shrinking has its own time")
 	cmd.Flags().DurationVar(&s.timeout, "timeout", 2*time.Second, "how long the command may take for one file")
 	for _, flag := range []string{"rounds", "time", "timeout"} {
-		complete(cmd, flag)
+		cliflag.Complete(cmd, flag)
 	}
 	return cmd
 }
@@ -100,14 +102,14 @@ func (s *stressFlags) run(cmd *cobra.Command, args []string) error {
 
 	ctx, stop := withTerminalSignals(cmd.Context())
 	defer stop()
-	status := newStatusLine()
+	status := console.NewStatusLine()
 	test := &stress.Test{
 		Run: child.Command(args[1:]).Run, Timeout: s.timeout, Service: service,
 		Scope: scope, Seed: s.seed, Rounds: s.rounds, SearchTime: s.time, ShrinkTime: max(time.Minute, 30*s.timeout),
-		OnProgress: func(r stress.Report) { status.show(stressProgress(r)) },
+		OnProgress: func(r stress.Report) { status.Show(stressProgress(r)) },
 	}
 	report, err := test.Search(ctx)
-	status.clear()
+	status.Clear()
 
 	if cause, isStart := errors.AsType[*child.StartError](err); isStart {
 		return cannotStart(args[1], cause)

@@ -9,9 +9,12 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/cli/child"
+	"github.com/knightly/knightly/internal/cli/console"
+	"github.com/knightly/knightly/internal/cli/exit"
 	"github.com/knightly/knightly/internal/cli/generate"
 	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/cli/run"
 	"github.com/knightly/knightly/internal/cli/stress"
 	"github.com/knightly/knightly/internal/cli/text"
 )
@@ -34,9 +37,9 @@ func (r stressReport) print(ctx context.Context, cause error) error {
 	agreed := fmt.Sprintf("%s in %s", notation.Plural(r.Items, "answer"), notation.Plural(r.Files, "file"))
 	switch {
 	case cause != nil && ctx.Err() != nil:
-		return failure(fmt.Errorf("%w, after %s were right", errInterrupted, agreed))
+		return exit.Failure(fmt.Errorf("%w, after %s were right", errInterrupted, agreed))
 	case cause != nil:
-		return failure(cause)
+		return exit.Failure(cause)
 	}
 	if r.Finding == nil {
 		fmt.Fprintf(os.Stderr, "knightly: the solution passed: all %s are right (seed %d)\n", agreed, r.test.Seed)
@@ -47,17 +50,17 @@ func (r stressReport) print(ctx context.Context, cause error) error {
 	}
 
 	if _, err := os.Stdout.Write(generate.File(r.Finding.Items)); err != nil {
-		return failure(fmt.Errorf("cannot write the output: %w", err))
+		return exit.Failure(fmt.Errorf("cannot write the output: %w", err))
 	}
 	proof, err := r.proof(context.WithoutCancel(ctx))
 	if err != nil {
-		return failure(err)
+		return exit.Failure(err)
 	}
 	fmt.Fprintf(os.Stderr, "knightly: the solution %s (found among the %s, seed %d)\n%s%s", r.failure(), r.Stage, r.test.Seed, proof, r.lastErrors())
 	for _, note := range r.notes() {
 		fmt.Fprintln(os.Stderr, "knightly:", note)
 	}
-	return &exit{status: statusDiffers}
+	return &exit.Error{Status: exit.StatusDiffers}
 }
 
 func (r stressReport) failure() string {
@@ -97,7 +100,7 @@ func (r stressReport) proof(ctx context.Context) (string, error) {
 		schema = records.Pursuit
 	}
 	q := stress.QuestionOf(f.Items[shown])
-	result, err := solveWithRoute(ctx, r.test.Service, kind, q)
+	result, err := run.SolveWithRoute(ctx, r.test.Service, kind, q)
 	if err != nil {
 		return "", err
 	}
@@ -117,7 +120,7 @@ func (r stressReport) proof(ctx context.Context) (string, error) {
 	if route := style.Route(result.Route); route != "" {
 		fmt.Fprintf(&text, "  %s\n", route)
 	}
-	drawing, err := terminalAt(os.Stderr).Scene(sceneOf(ctx, r.test.Service, kind, q, &result, style))
+	drawing, err := console.TerminalAt(os.Stderr).Scene(run.SceneOf(ctx, r.test.Service, kind, q, &result, style))
 	if err != nil {
 		drawing = "  (" + err.Error() + ")\n"
 	}

@@ -15,24 +15,24 @@ type Block struct {
 	schema     *Schema
 	first, end int // of the records in the arrays; those before first are skipped
 
-	numbers [boardColumns + 1][blockRecords]int64 // by fieldID
-	indexes [blockRecords]uint8                   // into pieces
+	numbers [BoardColumns + 1][BlockRecords]int64 // by fieldID
+	indexes [BlockRecords]uint8                   // into pieces
 	pieces  []client.Piece                        // each set at its own number, and then the others
 	boards  []*client.Board                       // one for each record, or one that they all have
 	errs    map[int]*fault.Error
 
 	firstLine int64
-	lines     [blockRecords]int64 // after firstLine
-	forms     [blockRecords]form
+	lines     [BlockRecords]int64 // after firstLine
+	forms     [BlockRecords]TextForm
 	text      []byte // the records' CSV rows or JSON objects
-	textEnds  [blockRecords]int32
+	textEnds  [BlockRecords]int32
 
 	boardBytes int
 }
 
 // A block is full at any of these.
 const (
-	blockRecords = 8192
+	BlockRecords = 8192
 	blockBytes   = 1 << 20
 	blockPieces  = 256
 )
@@ -76,14 +76,14 @@ func (b *Block) Bytes() int {
 }
 
 func (b *Block) isFull() bool {
-	return b.end == blockRecords || len(b.text)+b.boardBytes >= blockBytes || len(b.pieces) == blockPieces
+	return b.end == BlockRecords || len(b.text)+b.boardBytes >= blockBytes || len(b.pieces) == blockPieces
 }
 
 // add adds a record to a block that is not full.
 func (b *Block) add(r *Record) {
 	i := b.end
-	for _, id := range b.schema.numbers {
-		b.numbers[id][i] = *r.number(id)
+	for _, id := range b.schema.Numbers {
+		b.numbers[id][i] = *r.Number(id)
 	}
 	board := r.Board
 	if r.Err != nil {
@@ -96,12 +96,12 @@ func (b *Block) add(r *Record) {
 		}
 	}
 	b.boardBytes += r.boardBytes
-	b.text = append(b.text, r.raw...)
+	b.text = append(b.text, r.Raw...)
 	b.endRecord(b.indexOf(r.Piece), board, r.Line, unusual)
 }
 
 // endRecord completes the record whose numbers and text are in place.
-func (b *Block) endRecord(piece uint8, board *client.Board, line int64, form form) {
+func (b *Block) endRecord(piece uint8, board *client.Board, line int64, form TextForm) {
 	i := b.end
 	if len(b.boards) != 1 || b.boards[0] != board {
 		b.addBoard(board)
@@ -115,7 +115,7 @@ func (b *Block) renumberLast(records int, numbering notation.Numbering) {
 	for i := b.end - records; i < b.end; i++ {
 		var rows int64
 		if board := b.boards[min(i, len(b.boards)-1)]; b.schema.Kind == chess.Game {
-			rows = b.numbers[boardRows][i]
+			rows = b.numbers[BoardRows][i]
 		} else if board != nil {
 			rows, _ = board.Size()
 		}
@@ -148,7 +148,7 @@ func (b *Block) indexOf(piece client.Piece) uint8 {
 
 // Record returns record i, which is valid until the block is released.
 func (b *Block) Record(i int) Record {
-	r := Record{raw: b.textOf(i)}
+	r := Record{Raw: b.TextOf(i)}
 	i += b.first
 	r.Line, r.Err = b.firstLine+b.lines[i], b.errs[i]
 	if r.Err != nil {
@@ -158,17 +158,17 @@ func (b *Block) Record(i int) Record {
 	if r.Board != nil {
 		r.Rows, r.Columns = r.Board.Size()
 	}
-	for _, id := range b.schema.numbers {
-		*r.number(id) = b.numbers[id][i]
+	for _, id := range b.schema.Numbers {
+		*r.Number(id) = b.numbers[id][i]
 	}
 	return r
 }
 
-// formOf says whether the text of record i can be copied to the output.
-func (b *Block) formOf(i int) form { return b.forms[b.first+i] }
+// FormOf says whether the text of record i can be copied to the output.
+func (b *Block) FormOf(i int) TextForm { return b.forms[b.first+i] }
 
-// textOf returns the CSV row or the JSON object of record i.
-func (b *Block) textOf(i int) []byte {
+// TextOf returns the CSV row or the JSON object of record i.
+func (b *Block) TextOf(i int) []byte {
 	i += b.first
 	if i == 0 {
 		return b.text[:b.textEnds[0]]
@@ -176,7 +176,7 @@ func (b *Block) textOf(i int) []byte {
 	return b.text[b.textEnds[i-1]:b.textEnds[i]]
 }
 
-func (b *Block) column(id fieldID) []int64 { return b.numbers[id][b.first:b.end] }
+func (b *Block) column(id FieldID) []int64 { return b.numbers[id][b.first:b.end] }
 
 // Queries returns the records as queries. One that cannot be read has no piece, and so keeps its place with an error.
 func (b *Block) Queries() client.QueryColumns {
@@ -193,7 +193,7 @@ func (b *Block) Queries() client.QueryColumns {
 // Games returns the records as games. One that cannot be read has no board, and so keeps its place with an error.
 func (b *Block) Games() client.GameColumns {
 	return client.GameColumns{
-		Pieces: b.pieces, PieceIndex: b.indexes[b.first:b.end], Rows: b.column(boardRows), Columns: b.column(boardColumns),
+		Pieces: b.pieces, PieceIndex: b.indexes[b.first:b.end], Rows: b.column(BoardRows), Columns: b.column(BoardColumns),
 		PursuerRow: b.column(fromRow), PursuerColumn: b.column(fromColumn), PawnRow: b.column(toRow), PawnColumn: b.column(toColumn),
 	}
 }

@@ -9,10 +9,10 @@ import "io"
 // A block also ends before any read that may have to wait, so a caller who writes
 // a line and waits for its answer gets blocks of one.
 func (f *File) EachBlock(yield func(*Block) bool) error {
-	blocks := &blockWriter{yield: yield, schema: f.schema, block: newBlock(f.schema), wanted: true}
+	blocks := &blockWriter{yield: yield, schema: f.Schema, block: newBlock(f.Schema), wanted: true}
 	f.raw.beforeRead = blocks.flush
-	if f.defaults.Men == nil { // A layout has one board, but among men that depends on the squares.
-		f.regular = &regularReader{in: f.in, blocks: blocks, numbering: f.numbering, readsAhead: f.raw.neverWaits}
+	if f.Defaults.Men == nil { // A layout has one board, but among men that depends on the squares.
+		f.regular = &regularReader{in: f.in, blocks: blocks, numbering: f.Numbering, readsAhead: f.raw.neverWaits}
 	}
 	defer func() { blocks.block.Release() }()
 	err := f.each(blocks.add)

@@ -46,7 +46,7 @@ const boardCacheBytes = 16 << 20
 
 // addBlockedSquares gives q, whose size is set, the blocked squares that read finds in text.
 func (m *recordMaker) addBlockedSquares(q *item, text []byte, base baseBoard, read func() ([]client.Square, *fault.Error)) *fault.Error {
-	if m.file.schema.Kind == chess.Game && len(text) == 0 {
+	if m.file.Schema.Kind == chess.Game && len(text) == 0 {
 		return nil
 	}
 	q.Board = m.boards.boards[boardKey{rows: q.Rows, columns: q.Columns, blocked: string(text), base: base}].board
@@ -58,14 +58,14 @@ func (m *recordMaker) addBlockedSquares(q *item, text []byte, base baseBoard, re
 	if err != nil {
 		return err
 	}
-	if m.file.schema.Kind == chess.Game && len(blocked) > 0 {
+	if m.file.Schema.Kind == chess.Game && len(blocked) > 0 {
 		return fault.New(fault.InvalidBoard, "board.blocked", "a game's board cannot have blocked squares")
 	}
 	switch base {
 	case ownSize:
 		q.Board = client.NewBoard(q.Rows, q.Columns, blocked...)
 	case defaultBoard:
-		q.Board = m.file.defaults.Board.Block(blocked...)
+		q.Board = m.file.Defaults.Board.Block(blocked...)
 	case infiniteBoard:
 		q.Board = client.NewInfiniteBoard(blocked...)
 	}

@@ -16,7 +16,7 @@ type cells [fieldCount][]byte
 
 // hasBoard reports whether there is a cell for any part of a board, even an empty one.
 func (c *cells) hasBoard() bool {
-	return c[boardRows] != nil || c[boardColumns] != nil || c[boardField] != nil || c[blockedField] != nil
+	return c[BoardRows] != nil || c[BoardColumns] != nil || c[BoardField] != nil || c[BlockedField] != nil
 }
 
 // item gives cells their meaning.
@@ -36,14 +36,14 @@ func (m *recordMaker) squaresAndPiece(c *cells) (it item, err *fault.Error) {
 		}
 		it.setSquare(end, square)
 	}
-	it.Piece, err = m.piece(trimmed(c[piecesField]), trimmed(c[betzaField]))
+	it.Piece, err = m.piece(trimmed(c[PiecesField]), trimmed(c[BetzaField]))
 	return it, err
 }
 
 func (m *recordMaker) square(c *cells, end int) (s notation.Given, err *fault.Error) {
-	ids, fields := ends[end], m.file.schema.fields
-	isEmpty := func(id fieldID) bool { return len(trimmed(c[id])) == 0 }
-	switch given := m.file.defaults.square(end); {
+	ids, fields := ends[end], m.file.Schema.fields
+	isEmpty := func(id FieldID) bool { return len(trimmed(c[id])) == 0 }
+	switch given := m.file.Defaults.square(end); {
 	case given != nil && isEmpty(ids.whole) && isEmpty(ids.row) && isEmpty(ids.column):
 		return *given, nil
 	case c[ids.whole] != nil && isEmpty(ids.whole):
@@ -87,12 +87,12 @@ func (m *recordMaker) piece(letters, betza []byte) (client.Piece, *fault.Error) 
 	case len(betza) > 0:
 		return client.Betza(string(betza)), nil
 	}
-	return m.file.defaults.Piece, nil
+	return m.file.Defaults.Piece, nil
 }
 
 func (m *recordMaker) board(q *item, c *cells) *fault.Error {
-	size, blocked := trimmed(c[boardField]), trimmed(c[blockedField])
-	hasSides := len(trimmed(c[boardRows]))+len(trimmed(c[boardColumns])) > 0
+	size, blocked := trimmed(c[BoardField]), trimmed(c[BlockedField])
+	hasSides := len(trimmed(c[BoardRows]))+len(trimmed(c[BoardColumns])) > 0
 	base := ownSize
 	switch {
 	case hasSides && len(size) > 0:
@@ -101,23 +101,23 @@ func (m *recordMaker) board(q *item, c *cells) *fault.Error {
 		var err error
 		q.Rows, q.Columns, err = notation.Size(string(size))
 		switch {
-		case err != nil && m.file.schema.Kind == chess.Game:
+		case err != nil && m.file.Schema.Kind == chess.Game:
 			return fault.New(fault.InvalidBoard, "board", "%v; a game takes only a size", err)
 		case err != nil && picture.IsFEN(string(size)):
 			return m.boardOfFEN(q, string(size), blocked)
 		case err != nil:
 			return fault.New(fault.InvalidBoard, "board", "%v, nor a FEN", err)
 		}
-	case !hasSides && len(blocked) == 0 && (m.file.defaults.Board != nil || m.file.schema.Kind == chess.Query):
+	case !hasSides && len(blocked) == 0 && (m.file.Defaults.Board != nil || m.file.Schema.Kind == chess.Query):
 		m.useDefaultBoard(q)
 		return nil
-	case !hasSides && m.file.defaults.Board != nil:
+	case !hasSides && m.file.Defaults.Board != nil:
 		m.useDefaultBoard(q)
 		base = defaultBoard
-	case !hasSides && m.file.schema.Kind == chess.Query:
+	case !hasSides && m.file.Schema.Kind == chess.Query:
 		base = infiniteBoard
 	default:
-		if err := m.sides(q, c[boardRows], c[boardColumns]); err != nil {
+		if err := m.sides(q, c[BoardRows], c[BoardColumns]); err != nil {
 			return err
 		}
 	}
@@ -130,17 +130,17 @@ func (m *recordMaker) blockedSquares(list []byte, rows int64) ([]client.Square, 
 	if err != nil {
 		return nil, fault.New(fault.InvalidBoard, "board.blocked", "%v", err)
 	}
-	return m.file.numbering.AllToAPI(squares, rows), nil
+	return m.file.Numbering.AllToAPI(squares, rows), nil
 }
 
 func (m *recordMaker) sides(q *item, rows, columns []byte) (err *fault.Error) {
-	q.Rows, err = integer(m.file.schema.fields[boardRows].path, rows)
+	q.Rows, err = integer(m.file.Schema.fields[BoardRows].path, rows)
 	if err == nil {
-		q.Columns, err = integer(m.file.schema.fields[boardColumns].path, columns)
+		q.Columns, err = integer(m.file.Schema.fields[BoardColumns].path, columns)
 	}
 	return err
 }
 
 func (m *recordMaker) useDefaultBoard(q *item) {
-	q.setBoard(m.file.defaults.Board, m.file.defaults.Men)
+	q.setBoard(m.file.Defaults.Board, m.file.Defaults.Men)
 }

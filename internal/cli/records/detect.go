@@ -113,7 +113,7 @@ func (f *File) isContestLine(line []byte) bool {
 	if !isPiece {
 		rest = line
 	}
-	switch isWhole := numbersOnLine(rest) == len(f.schema.numbers) || len(rest) > 0 && f.shortFields(rest) != nil; {
+	switch isWhole := numbersOnLine(rest) == len(f.Schema.Numbers) || len(rest) > 0 && f.shortFields(rest) != nil; {
 	case isWhole && countItemWords(line) == words:
 		return true
 	case isPiece || words == 5 && numbers == 4:
@@ -141,7 +141,7 @@ func countItemWords(line []byte) (count int) {
 }
 
 func (d *Description) missingHeaderError() error {
-	return broken(1, "no header line names the columns; %s", d.schema.columnsHelp())
+	return broken(1, "no header line names the columns; %s", d.Schema.columnsHelp())
 }
 
 // isRow reports whether a line has enough separators to be a row of a table.
@@ -152,7 +152,7 @@ func isRow(line string) bool {
 // unknownFormatError refuses a file that is in none of the formats, and quotes its first line that is not blank.
 func (d *Description) unknownFormatError(firstLine string) error {
 	item := "N 0 0 2 1"
-	if d.schema.Kind == chess.Game {
+	if d.Schema.Kind == chess.Game {
 		item = "8 8 2 2 7 8"
 	}
 	return fmt.Errorf("it starts with %s, and is in no known format; expected items such as %q, "+

@@ -1,9 +1,11 @@
-package records
+package records_test
 
 import (
 	"bytes"
 	"strings"
 	"testing"
+
+	"github.com/knightly/knightly/internal/cli/records"
 )
 
 // The note is a header, a cell, and as a bad piece part of an error.
@@ -16,7 +18,7 @@ func FuzzNoSeparatorUncoversAFormula(f *testing.F) {
 		for _, ours := range ",;\t|" {
 			header := strings.ReplaceAll("pieces,a,b,c,d,", ",", string(ours)) + quoted + "\n"
 			numbers := strings.ReplaceAll(",1,2,3,4,", ",", string(ours))
-			output, _ := convert([]byte(header+"N"+numbers+quoted+"\nN"+numbers[:1]+quoted+"\n"), Superpiece, "")
+			output, _ := convert([]byte(header+"N"+numbers+quoted+"\nN"+numbers[:1]+quoted+"\n"), records.Superpiece, "")
 			if !bytes.HasPrefix(output, []byte("pieces"+string(ours))) {
 				continue // the note has made it another kind of file
 			}

@@ -12,31 +12,31 @@ import (
 	"github.com/knightly/knightly/internal/cli/records/naming"
 )
 
-// A table is what the header of a CSV or TSV file says.
-type table struct {
-	separator string
-	header    []string // in the file's own encoding
+// A Table is what the header of a CSV or TSV file says.
+type Table struct {
+	Separator string
+	Header    []string // in the file's own encoding
 	text      string   // the header's line
-	hasBOM    bool     // the file began with a byte-order mark
+	HasBOM    bool     // the file began with a byte-order mark
 
 	naming.Binding                // of this problem's fields, among which a whole square counts as two
 	other          naming.Binding // of the other problem's
 }
 
-func (t *table) name(column int) string {
-	return string(trimmed([]byte(t.header[column])))
+func (t *Table) Name(column int) string {
+	return string(trimmed([]byte(t.Header[column])))
 }
 
-func (t *table) names() []string {
-	names := make([]string, len(t.header))
+func (t *Table) names() []string {
+	names := make([]string, len(t.Header))
 	for column := range names {
-		names[column] = t.name(column)
+		names[column] = t.Name(column)
 	}
 	return names
 }
 
 // known returns how many fields of one problem the header names.
-func (t *table) known() int { return max(t.Found, t.other.Found) }
+func (t *Table) known() int { return max(t.Found, t.other.Found) }
 
 // A likeness says how surely a line is a header and no title, such as a spreadsheet has above its columns.
 type likeness int
@@ -47,7 +47,7 @@ const (
 	surelyHeader
 )
 
-func (t *table) likeness() likeness {
+func (t *Table) likeness() likeness {
 	fuller := t.Binding
 	if t.other.Found > t.Found {
 		fuller = t.other
@@ -61,11 +61,11 @@ func (t *table) likeness() likeness {
 	return surelyHeader
 }
 
-func (t *table) hasWholeSquare() bool { return max(t.Places[fromSquare], t.Places[toSquare]) >= 0 }
+func (t *Table) hasWholeSquare() bool { return max(t.Places[fromSquare], t.Places[toSquare]) >= 0 }
 
 var usualSeparators = []string{",", ";", "\t", "|"}
 
-func isUsualSeparator(separator string) bool { return slices.Contains(usualSeparators, separator) }
+func IsUsualSeparator(separator string) bool { return slices.Contains(usualSeparators, separator) }
 
 // declaredSeparator returns the character of a line such as sep=;, which Excel heeds, or "".
 func declaredSeparator(line []byte) string {
@@ -79,8 +79,8 @@ func declaredSeparator(line []byte) string {
 }
 
 // headerOf returns the table that line is the header of, or nil if it names too little. declared may be empty.
-func (f *File) headerOf(line []byte, declared string) *table {
-	var best *table
+func (f *File) headerOf(line []byte, declared string) *Table {
+	var best *Table
 	for i, separator := range append([]string{cmp.Or(declared, ",")}, usualSeparators...) {
 		// A header may have one column, but a letter alone is a piece.
 		if !bytes.Contains(line, []byte(separator)) && (i > 0 || len(trimmed(line)) <= 2) {
@@ -90,18 +90,18 @@ func (f *File) headerOf(line []byte, declared string) *table {
 		if row.Split(line) != csv.RowComplete {
 			continue
 		}
-		t := &table{separator: separator, text: string(line), hasBOM: f.in.hasBOM}
+		t := &Table{Separator: separator, text: string(line), HasBOM: f.in.hasBOM}
 		for i := range row.Len() {
-			t.header = append(t.header, string(row.Cell(i)))
+			t.Header = append(t.Header, string(row.Cell(i)))
 		}
 		names := naming.Of(t.names())
-		t.Binding = f.schema.bindColumns(names, &f.defaults)
-		t.other = f.schema.other().bindColumns(names, &f.defaults)
+		t.Binding = f.Schema.bindColumns(names, &f.Defaults)
+		t.other = f.Schema.other().bindColumns(names, &f.Defaults)
 		if isBlankOrComment(line) {
 			// A comment such as "# from, to" may well stand above a contest's items.
-			t.Binding, t.other = f.schema.bindFirstNames(names), f.schema.other().bindFirstNames(names)
+			t.Binding, t.other = f.Schema.bindFirstNames(names), f.Schema.other().bindFirstNames(names)
 		}
-		if t.known()+f.defaults.squareCount() >= 3 && (best == nil || t.known() > best.known()) {
+		if t.known()+f.Defaults.squareCount() >= 3 && (best == nil || t.known() > best.known()) {
 			best = t
 		}
 	}
@@ -133,23 +133,23 @@ func (s *Schema) bindFirstNames(names []naming.Name) naming.Binding {
 }
 
 // useHeader adopts the header that is pending from start to next.
-func (f *File) useHeader(t *table, start, next int) error {
+func (f *File) useHeader(t *Table, start, next int) error {
 	f.in.consume(start)
 	line := f.in.line
 	f.in.consume(next - start)
-	f.table, f.Format = t, CSV
-	if t.separator == "\t" {
+	f.Table, f.Format = t, CSV
+	if t.Separator == "\t" {
 		f.Format = TSV
 	}
 
 	spelt := t.Err == nil // a misspelling is each item's error instead
-	missing := slices.IndexFunc(f.schema.numbers, func(id fieldID) bool { return !f.hasColumnFor(id) })
+	missing := slices.IndexFunc(f.Schema.Numbers, func(id FieldID) bool { return !f.hasColumnFor(id) })
 	switch {
 	case missing >= 0 && t.other.Found > t.Found:
 		return f.wrongCommand(line)
 	case missing >= 0 && spelt:
-		return broken(line, "the header has no column %s; %s", f.schema.fields[f.schema.numbers[missing]].names[0], f.schema.columnsHelp())
-	case spelt && f.schema.Kind == chess.Query && max(t.Places[piecesField], t.Places[betzaField]) < 0 && f.defaults.Piece.String() == "":
+		return broken(line, "the header has no column %s; %s", f.Schema.fields[f.Schema.Numbers[missing]].names[0], f.Schema.columnsHelp())
+	case spelt && f.Schema.Kind == chess.Query && max(t.Places[PiecesField], t.Places[BetzaField]) < 0 && f.Defaults.Piece.String() == "":
 		return broken(line, "the header has no column pieces or betza; add one, or give --pieces or --betza")
 	}
 	if f.scenario == nil {
@@ -159,11 +159,11 @@ func (f *File) useHeader(t *table, start, next int) error {
 }
 
 // useBestHeader adopts t, which is pending from start to next, or a likelier header that comes before t's first item.
-func (f *File) useBestHeader(t *table, start, next int) error {
+func (f *File) useBestHeader(t *Table, start, next int) error {
 	at := next
 	for lines := 0; t.likeness() < surelyHeader && lines < maxTitleLines && at <= MaxLineBytes; lines++ {
 		line, after, ok := f.in.lineAt(at)
-		if below := f.headerOf(line, t.separator); below != nil && below.likeness() > t.likeness() {
+		if below := f.headerOf(line, t.Separator); below != nil && below.likeness() > t.likeness() {
 			t, start, next = below, at, after
 		} else if !ok || t.hasSquare(line) {
 			break
@@ -174,10 +174,10 @@ func (f *File) useBestHeader(t *table, start, next int) error {
 }
 
 // hasSquare reports whether a line has a square in a column for a whole one, or a number in a column for a part of one.
-func (t *table) hasSquare(line []byte) bool {
-	row := csv.Splitter{Separator: t.separator}
+func (t *Table) hasSquare(line []byte) bool {
+	row := csv.Splitter{Separator: t.Separator}
 	row.Split(line)
-	cell := func(id fieldID) []byte {
+	cell := func(id FieldID) []byte {
 		if column := t.Places[id]; column >= 0 && column < row.Len() {
 			return trimmed(row.Cell(column))
 		}
@@ -190,12 +190,12 @@ func (t *table) hasSquare(line []byte) bool {
 }
 
 // hasColumnFor reports whether the table or the defaults give a field of numbers.
-func (f *File) hasColumnFor(id fieldID) bool {
-	columns := f.table.Places
+func (f *File) hasColumnFor(id FieldID) bool {
+	columns := f.Table.Places
 	if id > toColumn {
-		return columns[id] >= 0 || columns[boardField] >= 0 || f.defaults.has(id)
+		return columns[id] >= 0 || columns[BoardField] >= 0 || f.Defaults.has(id)
 	}
 	end := ends[id/2]
 	hasPart := max(columns[end.row], columns[end.column]) >= 0
-	return columns[id] >= 0 || !hasPart && (columns[end.whole] >= 0 || f.defaults.has(id))
+	return columns[id] >= 0 || !hasPart && (columns[end.whole] >= 0 || f.Defaults.has(id))
 }

@@ -17,7 +17,7 @@ type layout struct {
 	lines    int64
 	question Question      // gives whatever no slot does, in the user's numbers
 	fixed    []fixedNumber // its numbers that have no slot
-	form     form
+	form     TextForm
 
 	// What a record keeps of the item is all but so many bytes at each end. Unless isKept, it keeps none.
 	isKept      bool
@@ -26,7 +26,7 @@ type layout struct {
 }
 
 type fixedNumber struct {
-	field fieldID
+	field FieldID
 	value int64
 }
 
@@ -39,20 +39,20 @@ func (l *layout) appendKept(b, item []byte) []byte {
 	return append(b, kept...)
 }
 
-// A form says whether a record's input text can be copied to the output.
-type form uint8
+// A TextForm says whether a record's input text can be copied to the output.
+type TextForm uint8
 
 const (
-	unusual     form = iota
-	plainRow         // no cell needs quotes or an apostrophe
-	plainObject      // it has no key "id" or "result"
-	objectWithID
+	unusual     TextForm = iota
+	PlainRow             // no cell needs quotes or an apostrophe
+	PlainObject          // it has no key "id" or "result"
+	ObjectWithID
 )
 
 // A slot is a value, and the text that follows it.
 type slot struct {
 	kind  slotKind
-	field fieldID // of a numberSlot
+	field FieldID // of a numberSlot
 	after literal
 	// numbers is how many number slots from this one on have just a byte between them.
 	numbers int
@@ -98,7 +98,7 @@ type layoutBuilder struct {
 	done int
 }
 
-func (b *layoutBuilder) addSlot(kind slotKind, field fieldID, start, end int) {
+func (b *layoutBuilder) addSlot(kind slotKind, field FieldID, start, end int) {
 	b.endLiteral(start)
 	b.slots = append(b.slots, slot{kind: kind, field: field})
 	b.done = end
@@ -122,9 +122,9 @@ func (b *layoutBuilder) finish(schema *Schema) *layout {
 		}
 	}
 	b.lines = int64(bytes.Count(b.text, []byte("\n")))
-	for _, id := range schema.numbers {
+	for _, id := range schema.Numbers {
 		if !slices.ContainsFunc(b.slots, func(s slot) bool { return s.kind == numberSlot && s.field == id }) {
-			b.fixed = append(b.fixed, fixedNumber{id, *b.question.number(id)})
+			b.fixed = append(b.fixed, fixedNumber{id, *b.question.Number(id)})
 		}
 	}
 	return &b.layout

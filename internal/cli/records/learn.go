@@ -23,7 +23,7 @@ func (f *File) canLearnFrom(record *Record, it *item) bool {
 func padded(text []byte) []byte { return append(slices.Clip(text), make([]byte, lookahead)...) }
 
 // tryValue makes a slot of the value at text[start:end] if all of it fits one of that kind, and reports whether it does.
-func (b *layoutBuilder) tryValue(kind slotKind, field fieldID, start, end int) bool {
+func (b *layoutBuilder) tryValue(kind slotKind, field FieldID, start, end int) bool {
 	var length int
 	switch rest := padded(b.text[start:min(end+1, len(b.text))]); kind {
 	case numberSlot:
@@ -41,15 +41,15 @@ func (b *layoutBuilder) tryValue(kind slotKind, field fieldID, start, end int) b
 }
 
 // tryField is tryValue for the value of one of the schema's fields.
-func (b *layoutBuilder) tryField(schema *Schema, id fieldID, start, end int) bool {
-	if id == piecesField {
+func (b *layoutBuilder) tryField(schema *Schema, id FieldID, start, end int) bool {
+	if id == PiecesField {
 		return b.tryValue(lettersSlot, id, start, end)
 	}
-	return slices.Contains(schema.numbers, id) && b.tryValue(numberSlot, id, start, end)
+	return slices.Contains(schema.Numbers, id) && b.tryValue(numberSlot, id, start, end)
 }
 
 // contestLayout returns nil unless the text is just a piece or none, and the given fields as plain numbers.
-func (d *Description) contestLayout(text []byte, fields []fieldID, q *Question) *layout {
+func (d *Description) contestLayout(text []byte, fields []FieldID, q *Question) *layout {
 	var words [][2]int
 	for start := 0; start < len(text); start++ {
 		if length := bytes.IndexAny(text[start:], " \t\r\n"); length > 0 {
@@ -57,45 +57,45 @@ func (d *Description) contestLayout(text []byte, fields []fieldID, q *Question) 
 			start += length
 		}
 	}
-	b := layoutBuilder{layout: layout{question: *q.renumbered(d.numbering)}, text: text}
+	b := layoutBuilder{layout: layout{question: *q.Renumbered(d.Numbering)}, text: text}
 	if len(words) == len(fields)+1 {
-		b.tryField(d.schema, piecesField, words[0][0], words[0][1])
+		b.tryField(d.Schema, PiecesField, words[0][0], words[0][1])
 		words = words[1:]
 	}
 	if len(words) != len(fields) {
 		return nil
 	}
 	for i, id := range fields {
-		if !b.tryField(d.schema, id, words[i][0], words[i][1]) {
+		if !b.tryField(d.Schema, id, words[i][0], words[i][1]) {
 			return nil
 		}
 	}
-	return b.finish(d.schema)
+	return b.finish(d.Schema)
 }
 
 // rowLayout returns nil unless the row has a cell for each of the header's, no unusual quotes or separator, and its squares are plain numbers.
 func (d *Description) rowLayout(text []byte, q *Question) *layout {
-	if !isUsualSeparator(d.table.separator) {
+	if !IsUsualSeparator(d.Table.Separator) {
 		return nil
 	}
 	row := bytes.TrimRight(text, "\r\n")
-	b := layoutBuilder{layout: layout{question: *q.renumbered(d.numbering), form: plainRow, isKept: true, trail: len(text) - len(row)}, text: text}
+	b := layoutBuilder{layout: layout{question: *q.Renumbered(d.Numbering), form: PlainRow, isKept: true, trail: len(text) - len(row)}, text: text}
 	column := 0
 	for start := 0; start <= len(row); column++ {
-		end := start + cellLength(row[start:], d.table.separator[0])
-		id := fieldID(slices.Index(d.table.Places, column))
+		end := start + cellLength(row[start:], d.Table.Separator[0])
+		id := FieldID(slices.Index(d.Table.Places, column))
 		if hasStrayQuotes(row[start:end]) {
 			return nil
 		}
-		if !b.addCell(d.schema, id, start, end) && (id >= fromRow && id <= toColumn || id >= fromSquare) {
+		if !b.addCell(d.Schema, id, start, end) && (id >= fromRow && id <= toColumn || id >= fromSquare) {
 			return nil
 		}
 		start = end + 1
 	}
-	if column != len(d.table.header) || bytes.ContainsAny(row, "\r\n") {
+	if column != len(d.Table.Header) || bytes.ContainsAny(row, "\r\n") {
 		return nil
 	}
-	return b.finish(d.schema)
+	return b.finish(d.Schema)
 }
 
 // cellLength returns how far it is to the first separator outside quotes.
@@ -116,7 +116,7 @@ func hasStrayQuotes(cell []byte) bool {
 }
 
 // addCell reports whether it made a slot of a cell that holds a field, or if id is -1 the user's own text.
-func (b *layoutBuilder) addCell(schema *Schema, id fieldID, start, end int) (isSlot bool) {
+func (b *layoutBuilder) addCell(schema *Schema, id FieldID, start, end int) (isSlot bool) {
 	cell, own := b.text[start:end], cellSlot
 	if plainCellLength(padded(b.text[start:end+1])) != len(cell) {
 		b.form = unusual
@@ -140,32 +140,32 @@ func (r *objectReader) objectLayout(text []byte, start, length int, q *Question)
 		return nil
 	}
 	b := layoutBuilder{text: text, layout: layout{
-		question: *q.renumbered(r.file.numbering), form: plainObject,
+		question: *q.Renumbered(r.file.Numbering), form: PlainObject,
 		isKept: true, lead: start, trail: len(text) - start - length, hasSpaces: length != r.compact.Len(),
 	}}
 	place := 0
 	gjson.Parse(string(object)).ForEach(func(key, value gjson.Result) bool {
 		if key.Str == "result" {
 			b.form = unusual
-		} else if key.Str == "id" && b.form == plainObject {
-			b.form = objectWithID
+		} else if key.Str == "id" && b.form == PlainObject {
+			b.form = ObjectWithID
 		}
-		b.addMember(r.file.schema, fieldID(slices.Index(r.binder.binding.Places, place)), value)
+		b.addMember(r.file.Schema, FieldID(slices.Index(r.binder.binding.Places, place)), value)
 		place++
 		return true
 	})
-	return b.finish(r.file.schema)
+	return b.finish(r.file.Schema)
 }
 
 // partsOf gives the fields within the objects that are made of just two numbers.
-var partsOf = map[fieldID]map[string]fieldID{
+var partsOf = map[FieldID]map[string]FieldID{
 	fromSquare: {"row": fromRow, "column": fromColumn, "y": fromRow, "x": fromColumn},
 	toSquare:   {"row": toRow, "column": toColumn, "y": toRow, "x": toColumn},
-	boardField: {"rows": boardRows, "columns": boardColumns},
+	BoardField: {"rows": BoardRows, "columns": BoardColumns},
 }
 
 // addMember makes slots of a value that holds a field, or if id is -1 the user's own.
-func (b *layoutBuilder) addMember(schema *Schema, id fieldID, value gjson.Result) {
+func (b *layoutBuilder) addMember(schema *Schema, id FieldID, value gjson.Result) {
 	start := b.lead + value.Index
 	end, own := start+len(value.Raw), decimalSlot
 	if value.Type == gjson.String {
@@ -176,7 +176,7 @@ func (b *layoutBuilder) addMember(schema *Schema, id fieldID, value gjson.Result
 		b.tryValue(own, id, start, end)
 	case !value.IsObject():
 		b.tryField(schema, id, start, end)
-	case id != boardField || schema.Kind == chess.Game && len(value.Map()) == 2:
+	case id != BoardField || schema.Kind == chess.Game && len(value.Map()) == 2:
 		value.ForEach(func(key, part gjson.Result) bool {
 			if partID, known := partsOf[id][key.Str]; known {
 				b.addMember(schema, partID, part)

@@ -26,8 +26,8 @@ func (q *Question) Query() client.Query {
 	return client.Query{Piece: q.Piece, Start: q.From, Target: q.To, Board: q.Board}
 }
 
-// renumbered returns a copy whose From and To have the user's numbers.
-func (q *Question) renumbered(n notation.Numbering) *Question {
+// Renumbered returns a copy whose From and To have the user's numbers.
+func (q *Question) Renumbered(n notation.Numbering) *Question {
 	copied := *q
 	copied.From, copied.To = n.FromAPI(q.From, q.Rows), n.FromAPI(q.To, q.Rows)
 	return &copied
@@ -54,7 +54,7 @@ func (d *Defaults) squareCount() (count int) {
 }
 
 // has reports whether a field of numbers has a default.
-func (d *Defaults) has(id fieldID) bool {
+func (d *Defaults) has(id FieldID) bool {
 	if id > toColumn {
 		return d.Board != nil
 	}
@@ -83,17 +83,17 @@ func (it *item) square(end int) notation.Given {
 }
 
 func (it *item) setSquare(end int, s notation.Given) {
-	*it.number(ends[end].row), *it.number(ends[end].column) = s.Row, s.Column
+	*it.Number(ends[end].row), *it.Number(ends[end].column) = s.Row, s.Column
 	it.forms[end] = s.Form
 }
 
 // question numbers an item's squares as the API does.
 func (m *recordMaker) question(it *item) (Question, *fault.Error) {
 	q := it.Question
-	if m.file.numbering.FromTop && m.file.schema.Kind == chess.Query && q.Board.Infinite() {
+	if m.file.Numbering.FromTop && m.file.Schema.Kind == chess.Query && q.Board.Infinite() {
 		return Question{}, fault.New(fault.InvalidBoard, "board", "the infinite board has no top row from which --origin could count")
 	}
-	q.From, q.To = m.file.numbering.ToAPI(it.square(0), q.Rows), m.file.numbering.ToAPI(it.square(1), q.Rows)
+	q.From, q.To = m.file.Numbering.ToAPI(it.square(0), q.Rows), m.file.Numbering.ToAPI(it.square(1), q.Rows)
 	if it.men != nil {
 		q.Board = m.amongMen(&q, it.men)
 	}

@@ -84,12 +84,12 @@ func (r *objectReader) boardOf(q *item, board *boardObject) *fault.Error {
 		if err := r.maker.sides(q, number(board.rows), number(board.columns)); err != nil {
 			return err
 		}
-	case r.file.schema.Kind == chess.Game:
+	case r.file.Schema.Kind == chess.Game:
 		return fault.New(fault.InvalidBoard, path, "a game's board needs a top row")
 	case !isZero(board.rows) || !isZero(board.columns):
 		return fault.New(fault.ConflictingFields, path, "cannot be given together with rows or columns")
 	}
-	return r.maker.addBlockedSquares(q, []byte(board.blocked.Raw+board.bitmap.Raw), base, func() ([]client.Square, *fault.Error) { return board.squares(q.Rows, q.Columns, r.file.numbering) })
+	return r.maker.addBlockedSquares(q, []byte(board.blocked.Raw+board.bitmap.Raw), base, func() ([]client.Square, *fault.Error) { return board.squares(q.Rows, q.Columns, r.file.Numbering) })
 }
 
 // isZero reports whether a number is absent, or is the 0 that some writers of the API's JSON give for that.

@@ -26,7 +26,7 @@ func (r *objectReader) readChunkBoard(value gjson.Result) (*chunkBoard, *fault.E
 	}
 	board := new(chunkBoard)
 	if !value.IsObject() {
-		board.err = r.maker.board(&board.item, &cells{boardField: scalar(value)})
+		board.err = r.maker.board(&board.item, &cells{BoardField: Scalar(value)})
 		return board, nil
 	}
 	object, err := readBoardObject(value)
@@ -63,7 +63,7 @@ func (r *objectReader) readChunk(text []byte, line int64, yield func(*Record) bo
 	bad := members(gjson.ParseBytes(text), "chunk", chunkKeys, parts)
 	part := func(key string) gjson.Result { return parts[slices.Index(chunkKeys, key)] }
 	ours, others, board := part("queries"), part("games"), part("board")
-	if r.file.schema.Kind == chess.Game {
+	if r.file.Schema.Kind == chess.Game {
 		ours, others = others, ours
 	}
 	if bad == nil {
@@ -87,7 +87,7 @@ func (r *objectReader) readChunk(text []byte, line int64, yield func(*Record) bo
 		return err
 	}
 	if others.Get("0").Exists() {
-		return broken(line, "the chunk also has items for \"knightly %s\", which are not answered", r.file.schema.other().Command)
+		return broken(line, "the chunk also has items for \"knightly %s\", which are not answered", r.file.Schema.other().Command)
 	}
 	return nil
 }

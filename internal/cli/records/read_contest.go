@@ -39,21 +39,21 @@ type contestReader struct {
 	text        []byte
 	itemsBefore int64
 	last        Record
-	lastFields  []fieldID
+	lastFields  []FieldID
 
 	lastRun int // how many numbers were last read together
 
 	// The item being read.
 	item     item
 	line     int64     // 0 between items
-	fields   []fieldID // that its numbers give
+	fields   []FieldID // that its numbers give
 	hasPiece bool
 	numbers  int
 	err      *fault.Error
 }
 
 func (c *contestReader) read() error {
-	c.fields = c.file.schema.numbers
+	c.fields = c.file.Schema.Numbers
 	for {
 		if c.line == 0 {
 			if err := c.readRegular(); err != nil {
@@ -142,7 +142,7 @@ func (c *contestReader) readLine(rest []byte, line int64) (err error) {
 func (c *contestReader) readCount(text []byte, line int64) (rest []byte, err error) {
 	word, rest := notation.NextWord(text)
 	second, after := notation.NextWord(rest)
-	if isWord(word) || !c.startsItem(second, after, false) && c.countNumbers(text)%len(c.file.schema.numbers) != 1 {
+	if isWord(word) || !c.startsItem(second, after, false) && c.countNumbers(text)%len(c.file.Schema.Numbers) != 1 {
 		return text, nil
 	}
 	c.count, err = notation.Integer(word)
@@ -161,7 +161,7 @@ func (c *contestReader) startsItem(word, after []byte, numberExpected bool) bool
 	if !isWord(word) {
 		return false
 	}
-	if !numberExpected && c.file.schema.Kind == chess.Query {
+	if !numberExpected && c.file.Schema.Kind == chess.Query {
 		return !notation.IsAlgebraic(word) || c.isBetzaAndNoSquare(word, after)
 	}
 	if _, recognised := notation.Piece(word); !recognised {
@@ -170,22 +170,22 @@ func (c *contestReader) startsItem(word, after []byte, numberExpected bool) bool
 	// Within an item, a piece's name with too few words after it to make a new item
 	// is a mistyped number.
 	following := 0
-	for next, rest := notation.NextWord(after); next != nil && following < len(c.file.schema.numbers); next, rest = notation.NextWord(rest) {
+	for next, rest := notation.NextWord(after); next != nil && following < len(c.file.Schema.Numbers); next, rest = notation.NextWord(rest) {
 		following++
 	}
-	return !numberExpected || following == 0 || following == len(c.file.schema.numbers)
+	return !numberExpected || following == 0 || following == len(c.file.Schema.Numbers)
 }
 
 // isBetzaAndNoSquare reports whether a word such as R4 stands where only a piece can.
 func (c *contestReader) isBetzaAndNoSquare(word, after []byte) bool {
 	following := numbersOnLine(after)
-	return unicode.IsUpper(rune(word[0])) && (following == len(c.file.schema.numbers) || following == 0 && c.file.defaults.squareCount() == 0)
+	return unicode.IsUpper(rune(word[0])) && (following == len(c.file.Schema.Numbers) || following == 0 && c.file.Defaults.squareCount() == 0)
 }
 
 // countNumbers returns how many numbers the words stand for before the next piece or the end of text.
 func (c *contestReader) countNumbers(text []byte) (n int) {
 	for word, rest := notation.NextWord(text); word != nil; word, rest = notation.NextWord(rest) {
-		if n > 0 && c.startsItem(word, rest, c.numbers+n < len(c.file.schema.numbers)) {
+		if n > 0 && c.startsItem(word, rest, c.numbers+n < len(c.file.Schema.Numbers)) {
 			break
 		}
 		if c.isName(word, rest, c.numbers+n) {
@@ -213,7 +213,7 @@ func (c *contestReader) readNumbers(text []byte, line int64) (rest []byte, err e
 	if c.numbers > 0 && c.numbers+run > want {
 		return text, c.abandon()
 	}
-	if c.file.schema.Kind == chess.Query && c.items == 0 && !c.hasPiece && c.looksLikeGames(run) {
+	if c.file.Schema.Kind == chess.Query && c.items == 0 && !c.hasPiece && c.looksLikeGames(run) {
 		return nil, c.file.wrongCommand(line)
 	}
 	surplus := run > want && (c.hasPiece || run < 2*want)
@@ -250,16 +250,16 @@ func (c *contestReader) readWord(word, after []byte) (numbers int) {
 		c.item.setSquare(int(id/2), square)
 		return numbers
 	}
-	n, bad := integer(c.file.schema.fields[id].path, word)
-	*c.item.number(id) = n
+	n, bad := integer(c.file.Schema.fields[id].path, word)
+	*c.item.Number(id) = n
 	c.err = cmp.Or(c.err, bad)
 	return numbers
 }
 
 // looksLikeGames reports whether so many numbers on a line, with no piece, are more likely games than queries.
 func (c *contestReader) looksLikeGames(run int) bool {
-	wholeGames, wholeQueries := run%len(Pursuit.numbers) == 0, run%len(Superpiece.numbers) == 0
-	return run == 1 || wholeGames && (!wholeQueries || c.file.defaults.Piece == client.Piece{})
+	wholeGames, wholeQueries := run%len(Pursuit.Numbers) == 0, run%len(Superpiece.Numbers) == 0
+	return run == 1 || wholeGames && (!wholeQueries || c.file.Defaults.Piece == client.Piece{})
 }
 
 // abandon ends any item that is being read, as one with the wrong count of numbers.
@@ -273,30 +273,30 @@ func (c *contestReader) abandon() error {
 	if c.isJustAPiece() {
 		c.fields = nil
 	} else {
-		c.err = fault.New(fault.Malformed, "", "the item has %d numbers, not %d (%s)%s", c.numbers, len(c.fields), c.file.schema.namesOf(c.fields), c.advice())
+		c.err = fault.New(fault.Malformed, "", "the item has %d numbers, not %d (%s)%s", c.numbers, len(c.fields), c.file.Schema.namesOf(c.fields), c.advice())
 	}
 	return c.emit()
 }
 
 // isJustAPiece reports whether the item has no numbers, and needs none.
 func (c *contestReader) isJustAPiece() bool {
-	return c.hasPiece && c.numbers == 0 && !slices.ContainsFunc(c.file.schema.numbers, func(id fieldID) bool { return !c.file.defaults.has(id) })
+	return c.hasPiece && c.numbers == 0 && !slices.ContainsFunc(c.file.Schema.Numbers, func(id FieldID) bool { return !c.file.Defaults.has(id) })
 }
 
 // advice names the flags that could make up for the item's missing numbers.
 func (c *contestReader) advice() string {
-	if c.numbers != len(c.fields)-2 || c.file.defaults.squareCount() > 0 {
+	if c.numbers != len(c.fields)-2 || c.file.Defaults.squareCount() > 0 {
 		return ""
 	}
-	flags := fmt.Sprintf("--%s or --%s", c.file.schema.Kind.FromField(), c.file.schema.Kind.ToField())
-	if c.file.schema.Kind == chess.Game {
+	flags := fmt.Sprintf("--%s or --%s", c.file.Schema.Kind.FromField(), c.file.Schema.Kind.ToField())
+	if c.file.Schema.Kind == chess.Game {
 		flags = "--board, " + flags
 	}
 	return "; " + flags + " can give what the items leave out"
 }
 
 func (c *contestReader) isOtherProblem() bool {
-	return c.file.schema.Kind == chess.Game && c.items == 0 && c.hasPiece && c.numbers == len(Superpiece.numbers)
+	return c.file.Schema.Kind == chess.Game && c.items == 0 && c.hasPiece && c.numbers == len(Superpiece.Numbers)
 }
 
 func (c *contestReader) emit() error {
@@ -310,7 +310,7 @@ func (c *contestReader) emit() error {
 		return errStopped
 	}
 	c.last, c.lastFields = *record, c.fields
-	c.item, c.line, c.fields = item{}, 0, c.file.schema.numbers
+	c.item, c.line, c.fields = item{}, 0, c.file.Schema.Numbers
 	c.hasPiece = false
 	c.numbers = 0
 	c.err = nil
@@ -319,14 +319,14 @@ func (c *contestReader) emit() error {
 
 func (c *contestReader) useDefaults() {
 	if !c.hasPiece {
-		c.item.Piece = c.file.defaults.Piece
+		c.item.Piece = c.file.Defaults.Piece
 	}
-	if !slices.Contains(c.fields, boardRows) {
+	if !slices.Contains(c.fields, BoardRows) {
 		c.maker.useDefaultBoard(&c.item)
 	}
 	for end, ids := range ends {
 		if !slices.Contains(c.fields, ids.row) {
-			c.item.setSquare(end, *c.file.defaults.square(end))
+			c.item.setSquare(end, *c.file.Defaults.square(end))
 		}
 	}
 }

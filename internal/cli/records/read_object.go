@@ -18,34 +18,34 @@ import (
 	"github.com/knightly/knightly/internal/cli/records/naming"
 )
 
-// An object is a JSON object taken apart.
-type object struct {
-	keys   []string
-	values []gjson.Result
+// An Object is a JSON object taken apart.
+type Object struct {
+	Keys   []string
+	Values []gjson.Result
 }
 
-// parse replaces the keys and values with those of an object.
-func (o *object) parse(value gjson.Result) {
-	o.keys, o.values = o.keys[:0], o.values[:0]
+// Parse replaces the keys and values with those of an object.
+func (o *Object) Parse(value gjson.Result) {
+	o.Keys, o.Values = o.Keys[:0], o.Values[:0]
 	value.ForEach(func(key, value gjson.Result) bool {
-		o.keys, o.values = append(o.keys, key.Str), append(o.values, value)
+		o.Keys, o.Values = append(o.Keys, key.Str), append(o.Values, value)
 		return true
 	})
 }
 
-// A binder binds the keys of objects, which are mostly those of the one before.
-type binder struct {
+// A Binder binds the keys of objects, which are mostly those of the one before.
+type Binder struct {
 	schema   *Schema
 	defaults *Defaults
 	keys     []string
 	binding  naming.Binding
 }
 
-// newBinder returns a binder for the objects of the file.
-func (d *Description) newBinder() binder { return binder{schema: d.schema, defaults: &d.defaults} }
+// NewBinder returns a binder for the objects of the file.
+func (d *Description) NewBinder() Binder { return Binder{schema: d.Schema, defaults: &d.Defaults} }
 
-// bind says which key is which field, and reports whether the keys differ from those of the last call.
-func (b *binder) bind(keys []string) (_ naming.Binding, isNew bool) {
+// Bind says which key is which field, and reports whether the keys differ from those of the last call.
+func (b *Binder) Bind(keys []string) (_ naming.Binding, isNew bool) {
 	isNew = b.binding.Places == nil || !slices.Equal(keys, b.keys)
 	if isNew {
 		b.keys, b.binding = slices.Clone(keys), b.schema.bindKeys(keys, b.defaults)
@@ -73,8 +73,8 @@ type objectReader struct {
 	regular *regularReader
 	maker   *recordMaker
 
-	binder       binder
-	object       object
+	binder       Binder
+	object       Object
 	compact      bytes.Buffer
 	line         []byte      // scratch
 	chunkBoard   *chunkBoard // nil unless a chunk that has one is being read
@@ -83,7 +83,7 @@ type objectReader struct {
 }
 
 func newObjectReader(f *File) *objectReader {
-	return &objectReader{file: &f.Description, in: f.in, regular: f.regular, maker: &f.maker, binder: f.newBinder()}
+	return &objectReader{file: &f.Description, in: f.in, regular: f.regular, maker: &f.maker, binder: f.NewBinder()}
 }
 
 // read returns text without its white space, if it is valid, and its item.
@@ -92,18 +92,18 @@ func (r *objectReader) read(text []byte) ([]byte, item, *fault.Error) {
 	if err := json.Compact(&r.compact, text); err != nil {
 		return text, item{}, fault.New(fault.Malformed, "", "the object is not valid JSON: %v", err)
 	}
-	r.object.parse(gjson.Parse(r.compact.String()))
-	if len(r.object.keys) > csv.MaxColumns {
+	r.object.Parse(gjson.Parse(r.compact.String()))
+	if len(r.object.Keys) > csv.MaxColumns {
 		return nil, item{}, fault.New(fault.LimitExceeded, "", "the object has more than %d keys", csv.MaxColumns)
 	}
-	bound, isNew := r.binder.bind(r.object.keys)
+	bound, isNew := r.binder.Bind(r.object.Keys)
 	if isNew && bound.Err == nil {
-		r.maker.remarks.addUnusedNames(r.object.keys, bound)
+		r.maker.remarks.addUnusedNames(r.object.Keys, bound)
 	}
 	it, err := r.itemOf(bound)
 	if !r.seen {
 		r.seen = true
-		r.otherProblem = err != nil && r.file.schema.other().bindKeys(r.object.keys, &r.file.defaults).Found > bound.Found+1
+		r.otherProblem = err != nil && r.file.Schema.other().bindKeys(r.object.Keys, &r.file.Defaults).Found > bound.Found+1
 	}
 	return r.compact.Bytes(), it, err
 }
@@ -115,20 +115,20 @@ func (r *objectReader) itemOf(bound naming.Binding) (q item, err *fault.Error) {
 	var c cells
 	var board boardObject
 	for id, place := range bound.Places {
-		if place < 0 || r.object.values[place].Type == gjson.Null {
+		if place < 0 || r.object.Values[place].Type == gjson.Null {
 			continue
 		}
-		switch value, id := r.object.values[place], fieldID(id); {
+		switch value, id := r.object.Values[place], FieldID(id); {
 		case id >= fromSquare:
 			err = r.square(value, ends[id-fromSquare], &c)
-		case id <= boardColumns:
+		case id <= BoardColumns:
 			c[id] = number(value)
-		case id == boardField && value.IsObject():
+		case id == BoardField && value.IsObject():
 			board, err = readBoardObject(value)
-		case id == blockedField && value.IsArray():
+		case id == BlockedField && value.IsArray():
 			err = fault.New(fault.Malformed, "blocked", "belongs inside board")
 		default:
-			c[id] = scalar(value)
+			c[id] = Scalar(value)
 		}
 		if err != nil {
 			return q, err
@@ -156,7 +156,7 @@ func (r *objectReader) itemOf(bound naming.Binding) (q item, err *fault.Error) {
 
 // square puts into cells a square that is an object or a string.
 func (r *objectReader) square(value gjson.Result, ids end, c *cells) *fault.Error {
-	path := r.file.schema.fields[ids.whole].path
+	path := r.file.Schema.fields[ids.whole].path
 	if c[ids.row] != nil || c[ids.column] != nil {
 		return fault.New(fault.ConflictingFields, path, "cannot be given both whole and as separate keys")
 	}
@@ -220,8 +220,8 @@ func members(value gjson.Result, path string, keys []string, values []gjson.Resu
 	return err
 }
 
-// scalar returns a value as a cell would hold it. A number keeps its digits.
-func scalar(value gjson.Result) []byte {
+// Scalar returns a value as a cell would hold it. A number keeps its digits.
+func Scalar(value gjson.Result) []byte {
 	switch value.Type {
 	case gjson.Null:
 		return nil
@@ -239,5 +239,5 @@ func number(value gjson.Result) []byte {
 	if isSpelt && value.Type != gjson.Null && protojson.Unmarshal([]byte(value.Raw), &whole) == nil {
 		return strconv.AppendInt(nil, whole.GetValue(), 10)
 	}
-	return scalar(value)
+	return Scalar(value)
 }

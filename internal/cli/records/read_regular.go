@@ -30,7 +30,7 @@ const (
 
 	// A long streak is read in segments side by side. Each makes one block, with some room to spare.
 	mostSegments     = 8
-	segmentRecords   = blockRecords * 15 / 16
+	segmentRecords   = BlockRecords * 15 / 16
 	segmentBytes     = blockBytes / 2
 	allSegmentsBytes = 3 * segmentBytes // so that many cores take no more memory than a few
 )
@@ -65,10 +65,10 @@ func (r *regularReader) read(most int64) (items int64, err error) {
 	for goesOn := true; goesOn && items < most; {
 		before := r.streak
 		segments := min(runtime.GOMAXPROCS(0), mostSegments)
-		if r.streak >= blockRecords/2 && most-items >= int64(segments*blockRecords) {
+		if r.streak >= BlockRecords/2 && most-items >= int64(segments*BlockRecords) {
 			goesOn = r.readSegments(segments)
 		} else {
-			goesOn = r.readOn(int(min(most-items, blockRecords)))
+			goesOn = r.readOn(int(min(most-items, BlockRecords)))
 		}
 		items += int64(r.streak - before)
 		if !r.blocks.wanted {
@@ -108,16 +108,16 @@ func (r *regularReader) readSegments(count int) (goesOn bool) {
 	r.readAhead(count*size + longestLayoutText)
 	segments := cutSegments(r.in.pending, count, size, r.layouts[0].lines)
 	if len(segments) == 0 {
-		return r.readOn(blockRecords)
+		return r.readOn(BlockRecords)
 	}
 	for _, s := range segments {
 		s.block = newBlock(r.blocks.schema)
 	}
 	var readers sync.WaitGroup
 	for _, s := range segments[1:] {
-		readers.Go(func() { r.readSegment(s, 0, blockRecords) })
+		readers.Go(func() { r.readSegment(s, 0, BlockRecords) })
 	}
-	r.readSegment(segments[0], 0, blockRecords)
+	r.readSegment(segments[0], 0, BlockRecords)
 	readers.Wait()
 
 	r.blocks.flush()

@@ -1,4 +1,4 @@
-package records
+package records_test
 
 import (
 	"bytes"
@@ -9,11 +9,13 @@ import (
 	"testing"
 
 	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/cli/records/output"
 	"github.com/knightly/knightly/internal/test/chesstest"
 )
 
 // resultFor makes up a result from all of a record's question and its line, so that the output shows any difference in them.
-func resultFor(r *Record) client.Result {
+func resultFor(r *records.Record) client.Result {
 	if r.Err != nil {
 		return client.Result{Err: &client.Error{Field: r.Err.Field, Message: fmt.Sprint(r.Line, r.Err.Message)}}
 	}
@@ -31,13 +33,13 @@ func resultFor(r *Record) client.Result {
 }
 
 // withCare converts a file one record at a time, with none of the fast paths.
-func withCare(text []byte, schema *Schema, options Options, format Format) (out []byte, err error) {
-	f, err := Open(bytes.NewReader(text), schema, options)
+func withCare(text []byte, schema *records.Schema, options records.Options, format records.Format) (out []byte, err error) {
+	f, err := records.Open(bytes.NewReader(text), schema, options)
 	if err != nil {
 		return nil, err
 	}
-	w, started := Writer{Format: format}, false
-	err = f.Each(func(record *Record) bool {
+	w, started := output.Writer{Format: format}, false
+	err = f.Each(func(record *records.Record) bool {
 		if !started {
 			started = true
 			w.Start(&f.Description, record)
@@ -50,26 +52,26 @@ func withCare(text []byte, schema *Schema, options Options, format Format) (out 
 }
 
 // inBlocks converts a file as the CLI does.
-func inBlocks(text []byte, schema *Schema, options Options, format Format) (_ []byte, err error) {
-	f, err := Open(bytes.NewReader(text), schema, options)
+func inBlocks(text []byte, schema *records.Schema, options records.Options, format records.Format) (_ []byte, err error) {
+	f, err := records.Open(bytes.NewReader(text), schema, options)
 	if err != nil {
 		return nil, err
 	}
-	w, out, started := Writer{Format: format}, new(Output), false
-	err = f.EachBlock(func(block *Block) bool {
+	w, out, started := output.Writer{Format: format}, new(output.Buffer), false
+	err = f.EachBlock(func(block *records.Block) bool {
 		defer block.Release()
 		if !started {
 			started = true
 			w.Start(&f.Description, block.Record(0).Clone())
 		}
-		span := Span{Block: block, Results: new(client.ResultColumns)}
+		span := output.Span{Block: block, Results: new(client.ResultColumns)}
 		writeSpan := func() {
-			flush := func(part *Output) bool {
+			flush := func(part *output.Buffer) bool {
 				out.Text = append(out.Text, part.Text...)
 				part.Reset()
 				return true
 			}
-			pending := new(Output)
+			pending := new(output.Buffer)
 			w.WriteSpan(pending, span, flush)
 			flush(pending)
 		}
@@ -90,7 +92,7 @@ func inBlocks(text []byte, schema *Schema, options Options, format Format) (_ []
 	return out.Text, err
 }
 
-func checkFastPaths(t *testing.T, text []byte, schema *Schema, options Options, formats ...Format) {
+func checkFastPaths(t *testing.T, text []byte, schema *records.Schema, options records.Options, formats ...records.Format) {
 	t.Helper()
 	for _, format := range formats {
 		want, wantErr := withCare(text, schema, options, format)
@@ -108,22 +110,22 @@ func checkFastPaths(t *testing.T, text []byte, schema *Schema, options Options, 
 
 // Files as programs write them. In an item, P stands for letters, N for a number, and T for the user's text.
 var regularFiles = []struct {
-	schema     *Schema
+	schema     *records.Schema
 	head, item string
 }{
-	{Superpiece, "", "P\nN N N N\n"},
-	{Superpiece, "", "camel N N\tN N\r\n"},
-	{Pursuit, "1000000\n", "N\nN\nN\nN\nN\nN\n"},
-	{Pursuit, "", "P N N N N N N\n"},
-	{Superpiece, header, "P,N,N,N,N\n"},
-	{Superpiece, "note;a;b;c;d;betza;board;blocked;last\r\n", "T;N;N;N;N;zebra;8x8;c3;T\r\n"},
-	{Superpiece, "\"note\",pieces,a,b,c,d,blocked\n", "\"T\",\"P\", N, N, N, N,\"1,2 3,4\"\n"},
-	{Superpiece, "pieces|a|b|c|d\n", "P|N|N|N|N\n"},
-	{Superpiece, "[\n", "\t" + `{"pieces":"P","a":N,"b":N,"c":N,"d":N},` + "\n"},
-	{Pursuit, "r\tc\tpr\tpc\tkr\tkc\tid\n", "N\tN\tN\tN\tN\tN\tT\n"},
-	{Superpiece, "", `{"pieces":"P","start":{"row":"N","column":"N"},"target":{"row":"N","column":"N"}}` + "\n"},
-	{Superpiece, "[\n", `  {"id": "T", "betza": "W", "a": N, "b": N, "target": {"column": N, "row": N}, "x": N.5, "y": ["a b\\"], "board": {"rows": 8, "columns": 9}},` + "\n"},
-	{Pursuit, "", `{"result":N,"board":{"rows":N,"columns":N},"pawn":{"row":N,"column":N},"kr":N,"kc":N}` + "\r\n"},
+	{records.Superpiece, "", "P\nN N N N\n"},
+	{records.Superpiece, "", "camel N N\tN N\r\n"},
+	{records.Pursuit, "1000000\n", "N\nN\nN\nN\nN\nN\n"},
+	{records.Pursuit, "", "P N N N N N N\n"},
+	{records.Superpiece, header, "P,N,N,N,N\n"},
+	{records.Superpiece, "note;a;b;c;d;betza;board;blocked;last\r\n", "T;N;N;N;N;zebra;8x8;c3;T\r\n"},
+	{records.Superpiece, "\"note\",pieces,a,b,c,d,blocked\n", "\"T\",\"P\", N, N, N, N,\"1,2 3,4\"\n"},
+	{records.Superpiece, "pieces|a|b|c|d\n", "P|N|N|N|N\n"},
+	{records.Superpiece, "[\n", "\t" + `{"pieces":"P","a":N,"b":N,"c":N,"d":N},` + "\n"},
+	{records.Pursuit, "r\tc\tpr\tpc\tkr\tkc\tid\n", "N\tN\tN\tN\tN\tN\tT\n"},
+	{records.Superpiece, "", `{"pieces":"P","start":{"row":"N","column":"N"},"target":{"row":"N","column":"N"}}` + "\n"},
+	{records.Superpiece, "[\n", `  {"id": "T", "betza": "W", "a": N, "b": N, "target": {"column": N, "row": N}, "x": N.5, "y": ["a b\\"], "board": {"rows": 8, "columns": 9}},` + "\n"},
+	{records.Pursuit, "", `{"result":N,"board":{"rows":N,"columns":N},"pawn":{"row":N,"column":N},"kr":N,"kc":N}` + "\r\n"},
 }
 
 // fill returns so many items, in which one value in oddEvery is not plain.
@@ -150,21 +152,21 @@ func fill(head, item string, items, oddEvery int) []byte {
 func TestLongFilesComeOutTheSameByTheFastPaths(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
 	for _, file := range regularFiles {
-		checkFastPaths(t, fill(file.head, file.item, 1000, 40), file.schema, Options{}, "", CSV, TSV, JSONL, Contest)
-		checkFastPaths(t, fill(file.head, file.item, 4*blockRecords, 80_000), file.schema, Options{NeverWaits: true}, "")
+		checkFastPaths(t, fill(file.head, file.item, 1000, 40), file.schema, records.Options{}, "", records.CSV, records.TSV, records.JSONL, records.Contest)
+		checkFastPaths(t, fill(file.head, file.item, 4*records.BlockRecords, 80_000), file.schema, records.Options{NeverWaits: true}, "")
 	}
 }
 
 func TestACountIsHeldToAmongRegularItems(t *testing.T) {
-	for _, count := range []int{100, 5*blockRecords - 1, 5 * blockRecords, 5*blockRecords + 1} {
-		text := fill(fmt.Sprintln(count), "N N N N\n", 5*blockRecords, 1e9)
-		checkFastPaths(t, text, Superpiece, Options{NeverWaits: true, Defaults: Defaults{Piece: client.Betza("camel"), Board: client.NewBoard(8, 8)}}, JSONL)
+	for _, count := range []int{100, 5*records.BlockRecords - 1, 5 * records.BlockRecords, 5*records.BlockRecords + 1} {
+		text := fill(fmt.Sprintln(count), "N N N N\n", 5*records.BlockRecords, 1e9)
+		checkFastPaths(t, text, records.Superpiece, records.Options{NeverWaits: true, Defaults: records.Defaults{Piece: client.Betza("camel"), Board: client.NewBoard(8, 8)}}, records.JSONL)
 	}
 }
 
 func TestRegularItemsTakeTheFastPath(t *testing.T) {
 	for _, file := range regularFiles {
-		f, _ := Open(bytes.NewReader(fill(file.head, file.item, 1000, 1e9)), file.schema, Options{NeverWaits: true})
+		f, _ := records.Open(bytes.NewReader(fill(file.head, file.item, 1000, 1e9)), file.schema, records.Options{NeverWaits: true})
 		parsed, items := f.CountParsed()
 		if parsed > 20 || items != 1000 {
 			t.Errorf("%q: %d of %d items went to the full parser", file.item, parsed, items)
@@ -177,8 +179,8 @@ func TestRegularItemsCostNoAllocation(t *testing.T) {
 	for _, file := range regularFiles {
 		text, read := fill(file.head, file.item, items, 1e9), 0
 		allocations := testing.AllocsPerRun(1, func() {
-			f, _ := Open(bytes.NewReader(text), file.schema, Options{NeverWaits: true})
-			_ = f.EachBlock(func(block *Block) bool { // some of the files are cut short
+			f, _ := records.Open(bytes.NewReader(text), file.schema, records.Options{NeverWaits: true})
+			_ = f.EachBlock(func(block *records.Block) bool { // some of the files are cut short
 				read += block.Len()
 				block.Release()
 				return true
@@ -193,10 +195,10 @@ func TestRegularItemsCostNoAllocation(t *testing.T) {
 // The second item is tried against the layout of the first.
 func FuzzFastPathsAgainstCarefulOnes(f *testing.F) {
 	for _, file := range regularFiles {
-		f.Add(file.head, string(fill("", file.item, 1, 1e9)), string(fill("", file.item, 2, 20)), file.schema == Pursuit)
+		f.Add(file.head, string(fill("", file.item, 1, 1e9)), string(fill("", file.item, 2, 20)), file.schema == records.Pursuit)
 	}
 	f.Fuzz(func(t *testing.T, head, first, second string, isGame bool) {
 		text := head + strings.Repeat(first, 3) + cmp.Or(second, first) + strings.Repeat(first, 4)
-		checkFastPaths(t, []byte(text), schemaOf(isGame), Options{NeverWaits: len(text)%2 == 0}, "", JSONL, CSV)
+		checkFastPaths(t, []byte(text), schemaOf(isGame), records.Options{NeverWaits: len(text)%2 == 0}, "", records.JSONL, records.CSV)
 	})
 }

@@ -11,21 +11,21 @@ import (
 )
 
 func (f *File) readTable(yield func(*Record) bool) error {
-	row := csv.Splitter{Separator: f.table.separator}
+	row := csv.Splitter{Separator: f.Table.Separator}
 	for {
 		line := f.in.line
 		text, err, ok := f.nextRow(&row)
 		if !ok {
 			return nil
 		}
-		if err == nil && (row.IsBlank() || row.Len() == 1 && isBlankOrComment(text) || isFence(text) || string(notation.Trim(text)) == f.table.text) {
+		if err == nil && (row.IsBlank() || row.Len() == 1 && isBlankOrComment(text) || isFence(text) || string(notation.Trim(text)) == f.Table.text) {
 			continue
 		}
 		var it item
 		if err == nil {
 			it, err = f.rowItem(&row)
 		}
-		if err != nil && err.Reason == invalidNumber && f.headerOf(text, f.table.separator) != nil {
+		if err != nil && err.Reason == invalidNumber && f.headerOf(text, f.Table.Separator) != nil {
 			return broken(line, "a second header names other columns; give each table as a file of its own")
 		}
 		record := f.maker.newRecord(line, text, it, err)
@@ -49,7 +49,7 @@ func (f *File) nextRow(row *csv.Splitter) (text []byte, bad *fault.Error, ok boo
 	state := row.Split(line)
 	standsAlone := state == csv.RowInQuotes && f.isLiteralRow(line)
 	// A row that has far too many cells is bad anyway, and to follow each such row to its end would take quadratic time.
-	for ok && state == csv.RowInQuotes && next <= MaxLineBytes && row.Len() <= 2*len(f.table.header) {
+	for ok && state == csv.RowInQuotes && next <= MaxLineBytes && row.Len() <= 2*len(f.Table.Header) {
 		lastEnd, start := end, next
 		line, next, ok = f.in.lineAt(start)
 		if !ok {
@@ -86,12 +86,12 @@ func (f *File) nextRow(row *csv.Splitter) (text []byte, bad *fault.Error, ok boo
 
 // isLiteralRow reports whether line is a whole item if its quotes are only text.
 func (f *File) isLiteralRow(line []byte) bool {
-	row := csv.Splitter{Separator: f.table.separator}
-	if row.SplitLiterally(line) != csv.RowComplete || row.Len() != len(f.table.header) {
+	row := csv.Splitter{Separator: f.Table.Separator}
+	if row.SplitLiterally(line) != csv.RowComplete || row.Len() != len(f.Table.Header) {
 		return false
 	}
-	for id, column := range f.table.Places {
-		if column >= 0 && (bytes.IndexByte(row.Cell(column), '"') >= 0 || fieldID(id) <= toColumn && !isNumber(row.Cell(column))) {
+	for id, column := range f.Table.Places {
+		if column >= 0 && (bytes.IndexByte(row.Cell(column), '"') >= 0 || FieldID(id) <= toColumn && !isNumber(row.Cell(column))) {
 			return false
 		}
 	}
@@ -100,26 +100,26 @@ func (f *File) isLiteralRow(line []byte) bool {
 
 // isShifted reports whether a row has cells past the header's end. Empty ones
 // are harmless, unless a number has been pushed into a last column that may be empty.
-func (t *table) isShifted(row *csv.Splitter) bool {
-	last := len(t.header) - 1
+func (t *Table) isShifted(row *csv.Splitter) bool {
+	last := len(t.Header) - 1
 	for i := last + 1; i < row.Len(); i++ {
 		if len(notation.Trim(row.Cell(i))) > 0 {
 			return true
 		}
 	}
-	return row.Len() > last+1 && t.separator == "," && !slices.Contains(t.Places[:toColumn+1], last) && isNumber(row.Cell(last))
+	return row.Len() > last+1 && t.Separator == "," && !slices.Contains(t.Places[:toColumn+1], last) && isNumber(row.Cell(last))
 }
 
 func (f *File) rowItem(row *csv.Splitter) (item, *fault.Error) {
-	if f.table.Err != nil {
-		return item{}, f.table.Err
+	if f.Table.Err != nil {
+		return item{}, f.Table.Err
 	}
-	if f.table.isShifted(row) {
+	if f.Table.isShifted(row) {
 		return item{}, fault.New(fault.Malformed, "", "the row has %d cells, but the header has %d; a cell that holds %q needs quotes",
-			row.Len(), len(f.table.header), f.table.separator)
+			row.Len(), len(f.Table.Header), f.Table.Separator)
 	}
 	var c cells
-	for id, column := range f.table.Places {
+	for id, column := range f.Table.Places {
 		if column >= 0 && column < row.Len() {
 			c[id] = row.Cell(column)
 		}

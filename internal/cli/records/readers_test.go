@@ -1,4 +1,4 @@
-package records
+package records_test
 
 import (
 	"bytes"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/knightly/knightly/internal/cli/records"
 )
 
 // A terminal fails the test where a real one would wait for a second Ctrl-D.
@@ -26,7 +28,7 @@ func (r *terminal) Read(b []byte) (int, error) {
 
 func TestOneEndOfInputIsEnough(t *testing.T) {
 	for _, typed := range []string{"", "\n", "P", "N 1 2 3 4", "N 1 2 3 4\n", header, query} {
-		read(&terminal{t: t, typed: strings.NewReader(typed)}, Superpiece, "")
+		read(&terminal{t: t, typed: strings.NewReader(typed)}, records.Superpiece, "")
 	}
 }
 
@@ -42,7 +44,7 @@ func TestWhatMayFollowGzipData(t *testing.T) {
 		{slices.Concat(zeros, []byte("N 5 6 7 8 is not packed\n")), "invalid header"},
 		{first[:5], "unexpected EOF"},
 	} {
-		got := read(bytes.NewReader(slices.Concat(first, test.rest)), Superpiece, "")
+		got := read(bytes.NewReader(slices.Concat(first, test.rest)), records.Superpiece, "")
 		if rest := strings.Join(got[1:], ""); got[0] != "1: N 1 2 3 4" || !strings.Contains(rest, test.want) || (rest == "") != (test.want == "") {
 			t.Errorf("got %q, want %q after the first item", got, test.want)
 		}

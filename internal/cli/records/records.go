@@ -44,13 +44,13 @@ type Record struct {
 	Line     int64
 	Err      *fault.Error // why the item cannot be read
 
-	raw        []byte // the CSV row or the JSON object
+	Raw        []byte // the CSV row or the JSON object
 	boardBytes int    // the memory of its board, if no earlier record has that
 }
 
 // Clone returns a copy of r that stays valid.
 func (r Record) Clone() *Record {
-	r.raw = slices.Clone(r.raw)
+	r.Raw = slices.Clone(r.Raw)
 	return &r
 }
 
@@ -58,10 +58,10 @@ func (r Record) Clone() *Record {
 // The readers of the formats and the writer of the output share it.
 type Description struct {
 	Format    Format
-	schema    *Schema
-	defaults  Defaults
-	numbering notation.Numbering
-	table     *table // table is the header, or nil unless Format is CSV or TSV.
+	Schema    *Schema
+	Defaults  Defaults
+	Numbering notation.Numbering
+	Table     *Table // table is the header, or nil unless Format is CSV or TSV.
 	IsSingle  bool   // IsSingle says that the one item comes from the flags, and there is no file.
 
 	firstForms []notation.Form // firstForms is how the first record gave its squares, or nil if it is bad.
@@ -91,7 +91,7 @@ type recordMaker struct {
 
 func newFile(schema *Schema, options Options) *File {
 	f := new(File)
-	f.Format, f.schema, f.defaults, f.numbering = options.Format, schema, options.Defaults, options.Numbering
+	f.Format, f.Schema, f.Defaults, f.Numbering = options.Format, schema, options.Defaults, options.Numbering
 	f.maker.file = &f.Description
 	return f
 }
@@ -159,17 +159,17 @@ var errStopped = errors.New("the caller wants no more")
 
 // FieldName returns the file's own name for one of the API's fields.
 func (d *Description) FieldName(path string) string {
-	id := slices.IndexFunc(d.schema.fields, func(field field) bool { return field.path == path })
+	id := slices.IndexFunc(d.Schema.fields, func(field field) bool { return field.path == path })
 	whole, _, _ := strings.Cut(path, ".")
 	switch {
 	case id < 0 || d.Format == JSONL:
 		return path
-	case d.table != nil && d.table.Places[id] >= 0:
-		return text.Printable(d.table.name(d.table.Places[id]))
-	case d.table != nil && fieldID(id) <= toColumn && d.table.Places[ends[id/2].whole] >= 0:
+	case d.Table != nil && d.Table.Places[id] >= 0:
+		return text.Printable(d.Table.Name(d.Table.Places[id]))
+	case d.Table != nil && FieldID(id) <= toColumn && d.Table.Places[ends[id/2].whole] >= 0:
 		return d.FieldName(whole)
 	}
-	return d.schema.fields[id].names[0]
+	return d.Schema.fields[id].names[0]
 }
 
 // FirstHas reports whether the first record gave a square in some form. That record must have been read.
@@ -182,7 +182,7 @@ func (m *recordMaker) newRecord(line int64, raw []byte, it item, err *fault.Erro
 		q, err = m.question(&it)
 	}
 	if err == nil {
-		m.remarks.addItem(m.file.schema.Kind, &it)
+		m.remarks.addItem(m.file.Schema.Kind, &it)
 	}
 	if !m.hasRecord && err == nil {
 		m.file.firstForms = []notation.Form{it.forms[0], it.forms[1]}
@@ -205,7 +205,7 @@ func broken(line int64, format string, args ...any) error {
 }
 
 func (d *Description) wrongCommand(line int64) error {
-	return broken(line, "this looks like input for \"knightly %s\", not \"knightly %s\"", d.schema.other().Command, d.schema.Command)
+	return broken(line, "this looks like input for \"knightly %s\", not \"knightly %s\"", d.Schema.other().Command, d.Schema.Command)
 }
 
 // Explain says what is wrong with an item, in the file's own terms.
@@ -216,7 +216,7 @@ func (d *Description) Explain(err error) string {
 	return err.Error()
 }
 
-// hasOwnBoard is false for a file's default board, which is not part of the input.
-func (d *Description) hasOwnBoard(q *Question) bool {
-	return q.Board != nil && (q.Board != d.defaults.Board || d.IsSingle)
+// HasOwnBoard is false for a file's default board, which is not part of the input.
+func (d *Description) HasOwnBoard(q *Question) bool {
+	return q.Board != nil && (q.Board != d.Defaults.Board || d.IsSingle)
 }

@@ -57,16 +57,16 @@ func (f *File) useScenario(separator string, start, next int) error {
 	f.in.consume(start)
 	line, version := f.in.line, string(notation.Trim(f.in.pending[:next-start]))
 	switch {
-	case f.schema.Kind != chess.Query:
+	case f.Schema.Kind != chess.Query:
 		return f.wrongCommand(line)
-	case f.numbering != notation.Numbering{FromTop: true, FromZero: true}:
+	case f.Numbering != notation.Numbering{FromTop: true, FromZero: true}:
 		return broken(line, "a Moving AI scenario counts from 0 at the top left; add --origin top-left --zero-based")
-	case f.defaults.Board.Infinite():
+	case f.Defaults.Board.Infinite():
 		return broken(line, "a Moving AI scenario needs its map as --board")
 	}
 	f.scenario = new(scenario)
-	t := &table{separator: separator, header: slices.Clone(scenarioColumns), text: version, hasBOM: f.in.hasBOM}
-	t.Binding = f.schema.bindColumns(naming.Of(scenarioColumns), new(Defaults))
+	t := &Table{Separator: separator, Header: slices.Clone(scenarioColumns), text: version, HasBOM: f.in.hasBOM}
+	t.Binding = f.Schema.bindColumns(naming.Of(scenarioColumns), new(Defaults))
 	return f.useHeader(t, 0, next-start)
 }
 

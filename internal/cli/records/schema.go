@@ -13,19 +13,19 @@ import (
 	"github.com/knightly/knightly/internal/cli/text"
 )
 
-type fieldID int
+type FieldID int
 
 const (
-	fromRow fieldID = iota
+	fromRow FieldID = iota
 	fromColumn
 	toRow
 	toColumn
-	boardRows
-	boardColumns
-	piecesField
-	betzaField
-	boardField   // the size, as 8x8
-	blockedField // squares, as 3,5 e4
+	BoardRows
+	BoardColumns
+	PiecesField
+	BetzaField
+	BoardField   // the size, as 8x8
+	BlockedField // squares, as 3,5 e4
 	fromSquare   // in place of fromRow and fromColumn
 	toSquare
 
@@ -33,13 +33,13 @@ const (
 )
 
 // An end is the fields of one of a question's two squares.
-type end struct{ row, column, whole fieldID }
+type end struct{ row, column, whole FieldID }
 
 // ends has the From and then the To.
 var ends = [2]end{{fromRow, fromColumn, fromSquare}, {toRow, toColumn, toSquare}}
 
 // endOf returns the end that one of its fields belongs to.
-func endOf(id fieldID) end {
+func endOf(id FieldID) end {
 	if id >= fromSquare {
 		return ends[id-fromSquare]
 	}
@@ -47,7 +47,7 @@ func endOf(id fieldID) end {
 }
 
 type field struct {
-	id    fieldID
+	id    FieldID
 	path  string   // in the API
 	names []string // in a header: the one that we write, then others in order of preference
 }
@@ -58,28 +58,28 @@ type Schema struct {
 	Command string
 
 	fields  []field
-	numbers []fieldID // the ones that every item has, in the contest's order
+	Numbers []FieldID // the ones that every item has, in the contest's order
 }
 
 var (
 	optionalFields = []field{
-		{piecesField, "pieces", []string{"pieces"}},
-		{betzaField, "betza", []string{"betza"}},
-		{boardField, "board", []string{"board"}},
-		{blockedField, "board.blocked", []string{"blocked"}},
+		{PiecesField, "pieces", []string{"pieces"}},
+		{BetzaField, "betza", []string{"betza"}},
+		{BoardField, "board", []string{"board"}},
+		{BlockedField, "board.blocked", []string{"blocked"}},
 	}
 
 	// Pursuit is the schema of games.
 	Pursuit = &Schema{
 		Kind: chess.Game, Command: "pursuit",
-		numbers: []fieldID{boardRows, boardColumns, toRow, toColumn, fromRow, fromColumn},
+		Numbers: []FieldID{BoardRows, BoardColumns, toRow, toColumn, fromRow, fromColumn},
 		fields: slices.Concat([]field{
 			{fromRow, "pursuer.row", []string{"pursuer_row", "knight_row", "kr"}},
 			{fromColumn, "pursuer.column", []string{"pursuer_column", "pursuer_col", "knight_column", "knight_col", "kc"}},
 			{toRow, "pawn.row", []string{"pawn_row", "pr"}},
 			{toColumn, "pawn.column", []string{"pawn_column", "pawn_col", "pc"}},
-			{boardRows, "board.rows", []string{"rows", "board_rows", "r"}},
-			{boardColumns, "board.columns", []string{"columns", "board_columns", "cols", "c"}},
+			{BoardRows, "board.rows", []string{"rows", "board_rows", "r"}},
+			{BoardColumns, "board.columns", []string{"columns", "board_columns", "cols", "c"}},
 		}, optionalFields, []field{
 			{fromSquare, "pursuer", []string{"pursuer", "knight"}},
 			{toSquare, "pawn", []string{"pawn"}},
@@ -89,14 +89,14 @@ var (
 	// Superpiece is the schema of queries.
 	Superpiece = &Schema{
 		Kind: chess.Query, Command: "superpiece",
-		numbers: []fieldID{fromRow, fromColumn, toRow, toColumn},
+		Numbers: []FieldID{fromRow, fromColumn, toRow, toColumn},
 		fields: slices.Concat([]field{
 			{fromRow, "start.row", []string{"start_row", "a"}},
 			{fromColumn, "start.column", []string{"start_column", "start_col", "b"}},
 			{toRow, "target.row", []string{"target_row", "c"}},
 			{toColumn, "target.column", []string{"target_column", "target_col", "d"}},
-			{boardRows, "board.rows", []string{"rows", "board_rows"}},
-			{boardColumns, "board.columns", []string{"columns", "board_columns", "cols"}},
+			{BoardRows, "board.rows", []string{"rows", "board_rows"}},
+			{BoardColumns, "board.columns", []string{"columns", "board_columns", "cols"}},
 		}, optionalFields, []field{
 			{fromSquare, "start", []string{"start"}},
 			{toSquare, "target", []string{"target"}},
@@ -111,30 +111,30 @@ func (s *Schema) other() *Schema {
 	return Pursuit
 }
 
-// number returns the part of q that a field of numbers holds.
-func (q *Question) number(id fieldID) *int64 {
+// Number returns the part of q that a field of numbers holds.
+func (q *Question) Number(id FieldID) *int64 {
 	return [...]*int64{&q.From.Row, &q.From.Column, &q.To.Row, &q.To.Column, &q.Rows, &q.Columns}[id]
 }
 
 // Describe writes q as one line of the contest format, and then its board if that format has no place for it.
 func (s *Schema) Describe(q *Question, numbering notation.Numbering) string {
-	q = q.renumbered(numbering)
+	q = q.Renumbered(numbering)
 	var b []byte
 	if q.Piece != (client.Piece{}) {
 		b = append(append(b, text.Printable(notation.PieceWord(q.Piece))...), ' ')
 	}
-	for _, id := range s.numbers {
-		b = append(strconv.AppendInt(b, *q.number(id), 10), ' ')
+	for _, id := range s.Numbers {
+		b = append(strconv.AppendInt(b, *q.Number(id), 10), ' ')
 	}
 	if q.Board != nil && q.Board.Infinite() {
 		b = append(b, "on the infinite board "...)
-	} else if q.Board != nil && !slices.Contains(s.numbers, boardRows) {
+	} else if q.Board != nil && !slices.Contains(s.Numbers, BoardRows) {
 		b = fmt.Appendf(b, "on %dx%d ", q.Rows, q.Columns)
 	}
 	return string(b[:len(b)-1])
 }
 
-func (s *Schema) namesOf(ids []fieldID) string {
+func (s *Schema) namesOf(ids []FieldID) string {
 	var names []string
 	for _, id := range ids {
 		names = append(names, s.fields[id].names[0])
@@ -144,7 +144,7 @@ func (s *Schema) namesOf(ids []fieldID) string {
 
 // columnsHelp says which columns a table needs.
 func (s *Schema) columnsHelp() string {
-	columns := s.namesOf(s.numbers)
+	columns := s.namesOf(s.Numbers)
 	if s.Kind == chess.Query {
 		columns = "pieces," + columns
 	}
@@ -160,5 +160,5 @@ func vocabularyOf(fields []field) naming.Vocabulary {
 	return v
 }
 
-// columnName returns the name that we write for a field.
-func (s *Schema) columnName(id fieldID) string { return s.fields[id].names[0] }
+// ColumnName returns the name that we write for a field.
+func (s *Schema) ColumnName(id FieldID) string { return s.fields[id].names[0] }

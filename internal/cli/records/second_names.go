@@ -11,16 +11,16 @@ import (
 // counts only where the file has none of the field's first names, and is never offered for a misspelling.
 
 // secondNames gives each problem's second names, as normalName reduces them. An x is a column, and a y a row.
-var secondNames = [chess.KindCount]map[string]fieldID{
+var secondNames = [chess.KindCount]map[string]FieldID{
 	chess.Query: {
-		"piece": piecesField, "fen": boardField,
+		"piece": PiecesField, "fen": BoardField,
 		"from": fromSquare, "fromrow": fromRow, "fromcolumn": fromColumn, "fromcol": fromColumn,
 		"to": toSquare, "torow": toRow, "tocolumn": toColumn, "tocol": toColumn,
 		"starty": fromRow, "startx": fromColumn, "fromy": fromRow, "fromx": fromColumn,
 		"targety": toRow, "targetx": toColumn, "toy": toRow, "tox": toColumn,
 	},
 	chess.Game: {
-		"piece":    piecesField,
+		"piece":    PiecesField,
 		"pursuery": fromRow, "pursuerx": fromColumn, "knighty": fromRow, "knightx": fromColumn,
 		"pawny": toRow, "pawnx": toColumn,
 	},
@@ -48,12 +48,12 @@ func (s *Schema) bindAllNames(names []naming.Name, defaults *Defaults, bindFirst
 }
 
 // lacks reports whether the first names leave room for a second name of a field.
-func lacks(b *naming.Binding, id fieldID, names []naming.Name, defaults *Defaults) bool {
+func lacks(b *naming.Binding, id FieldID, names []naming.Name, defaults *Defaults) bool {
 	switch id {
-	case piecesField:
-		return b.Places[piecesField] < 0
-	case boardField:
-		return max(b.Places[boardField], b.Places[boardRows], b.Places[boardColumns]) < 0
+	case PiecesField:
+		return b.Places[PiecesField] < 0
+	case BoardField:
+		return max(b.Places[BoardField], b.Places[BoardRows], b.Places[BoardColumns]) < 0
 	}
 	// Where the flags give the squares that the first names do not, the file is whole without any second names.
 	isWhole := b.Err == nil
@@ -74,7 +74,7 @@ func namesSquare(b *naming.Binding, end end, names []naming.Name) bool {
 }
 
 // dropParts is for fields whose whole is given. A short alias for one, such as "a", is then the user's own name.
-func dropParts(b *naming.Binding, names []naming.Name, parts ...fieldID) {
+func dropParts(b *naming.Binding, names []naming.Name, parts ...FieldID) {
 	for _, id := range parts {
 		if b.Places[id] >= 0 && naming.IsShortAlias(names[b.Places[id]].Written) {
 			b.Places[id] = -1

@@ -1,4 +1,4 @@
-package records
+package records_test
 
 import (
 	"encoding/base64"
@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/cli/records/output"
 	"github.com/knightly/knightly/internal/test/measure"
 )
 
@@ -18,13 +20,13 @@ func chunkOnABitmap(side, queries int) string {
 	return fmt.Sprintf(`{"board": {"rows": %d, "columns": %[1]d, "blocked_bitmap": %q}, "queries": [%s]}`, side, bitmap, items)
 }
 
-func eachBlockOf(t *testing.T, text string, use func(*File, *Block)) {
+func eachBlockOf(t *testing.T, text string, use func(*records.File, *records.Block)) {
 	t.Helper()
-	f, err := Open(strings.NewReader(text), Superpiece, Options{NeverWaits: true})
+	f, err := records.Open(strings.NewReader(text), records.Superpiece, records.Options{NeverWaits: true})
 	if err != nil {
 		t.Fatal(err)
 	}
-	err = f.EachBlock(func(block *Block) bool {
+	err = f.EachBlock(func(block *records.Block) bool {
 		use(f, block)
 		block.Release()
 		return true
@@ -37,7 +39,7 @@ func eachBlockOf(t *testing.T, text string, use func(*File, *Block)) {
 func TestTheBoardOfAChunkIsReadOnce(t *testing.T) {
 	cost := func(queries int) float64 {
 		text := chunkOnABitmap(800, queries)
-		return measure.Allocated(func() { eachBlockOf(t, text, func(*File, *Block) {}) })
+		return measure.Allocated(func() { eachBlockOf(t, text, func(*records.File, *records.Block) {}) })
 	}
 	if few, many := cost(10), cost(500); many > 2*few {
 		t.Errorf("10 queries allocate %.0f bytes, and 500 allocate %.0f", few, many)
@@ -56,17 +58,17 @@ func TestLongOutputIsFlushedAsItIsWritten(t *testing.T) {
 
 // writeChunk returns how many items of a chunk are written as JSON, and the most bytes between two flushes.
 func writeChunk(t *testing.T, queries int, goesOn bool) (lines, longest int) {
-	flush := func(out *Output) bool {
+	flush := func(out *output.Buffer) bool {
 		lines, longest = lines+len(out.Ends), max(longest, len(out.Text))
 		out.Reset()
 		return goesOn
 	}
-	eachBlockOf(t, chunkOnABitmap(64, queries), func(f *File, block *Block) {
-		var w Writer
+	eachBlockOf(t, chunkOnABitmap(64, queries), func(f *records.File, block *records.Block) {
+		var w output.Writer
 		w.Start(&f.Description, block.Record(0).Clone())
 		results := &client.ResultColumns{Outcomes: slices.Repeat([]client.Outcome{client.Reachable}, block.Len()), Moves: make([]int64, block.Len())}
-		out := new(Output)
-		w.WriteSpan(out, Span{Block: block, Results: results, To: block.Len()}, flush)
+		out := new(output.Buffer)
+		w.WriteSpan(out, output.Span{Block: block, Results: results, To: block.Len()}, flush)
 		flush(out)
 	})
 	return lines, longest
@@ -77,7 +79,7 @@ func TestAnItemAmongMenTeachesNoLayout(t *testing.T) {
 		"pieces,a,b,c,d,fen\n" + strings.Repeat("K,1,1,2,2,pp/pp w\nK,1,2,2,1,pp/pp w\n", 20),
 		strings.Repeat(`{"pieces":"K","a":1,"b":1,"c":2,"d":2,"fen":"pp/pp w"}`+"\n"+`{"pieces":"K","a":1,"b":2,"c":2,"d":1,"fen":"pp/pp w"}`+"\n", 20),
 	} {
-		eachBlockOf(t, text, func(_ *File, block *Block) {
+		eachBlockOf(t, text, func(_ *records.File, block *records.Block) {
 			for i := range block.Len() {
 				if r := block.Record(i); slices.Contains(r.Board.Blocked(), r.From) {
 					t.Errorf("line %d starts on a man", r.Line)
@@ -89,10 +91,10 @@ func TestAnItemAmongMenTeachesNoLayout(t *testing.T) {
 
 func TestRemarks(t *testing.T) {
 	var manyKeys []string
-	for i := range MostUnusedNames + 1 {
+	for i := range records.MostUnusedNames + 1 {
 		manyKeys = append(manyKeys, fmt.Sprint("key", i))
 	}
-	for text, want := range map[string]Remarks{
+	for text, want := range map[string]records.Remarks{
 		"N 1 2 3 4":                    {},
 		"N 1 2 3 4\nN 1 2 c3":          {NamesSquareOfInfiniteBoard: true},
 		"N 1 2 3 4\nN c3 1\nN 1 2 3 4": {},
@@ -101,11 +103,11 @@ func TestRemarks(t *testing.T) {
 
 		"id,pieces,start,target,Width,board,\nx,N,a1,b2,8,8x8,":           {UnusedNames: []string{"Width"}},
 		query + with(`"mine": 1`) + with(`"obstacles": [], "mine": 2`):    {UnusedNames: []string{"mine", "obstacles"}},
-		"pieces,a,b,c,d," + strings.Join(manyKeys, ",") + "\nN,1,2,3,4\n": {UnusedNames: manyKeys[:MostUnusedNames], HasMoreUnusedNames: true},
+		"pieces,a,b,c,d," + strings.Join(manyKeys, ",") + "\nN,1,2,3,4\n": {UnusedNames: manyKeys[:records.MostUnusedNames], HasMoreUnusedNames: true},
 	} {
-		var got Remarks
-		var file *File
-		eachBlockOf(t, text+"\n", func(f *File, _ *Block) { file = f })
+		var got records.Remarks
+		var file *records.File
+		eachBlockOf(t, text+"\n", func(f *records.File, _ *records.Block) { file = f })
 		got.Add(file.Remarks())
 		got.Add(file.Remarks())
 		if fmt.Sprint(got) != fmt.Sprint(want) {

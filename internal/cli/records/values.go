@@ -21,7 +21,7 @@ const ones = 0x0101010101010101
 // most of the work of reading a file, and it calls nothing, so that it stays in registers.
 // The masks on indexes and shifts never change them: they only spare the compiler's checks.
 func readNumbers(text []byte, slots []slot, b *Block) (length int) {
-	place := uint(b.end) % blockRecords
+	place := uint(b.end) % BlockRecords
 	for i := 0; len(text)-length >= lookahead; i++ {
 		number := (*[lookahead]byte)(text[length : length+lookahead])
 		sign := int(uint(number[0]^'-')-1) >> 63 & 1 // a branch would be mispredicted half the time

@@ -48,19 +48,19 @@ func numbersOnLine(text []byte) (numbers int) {
 
 // shortFields returns the fields of an item whose numbers are the rest of a line, if the defaults give its
 // others: its board, or that and the squares too. A board alone serves only names, since numbers may span lines.
-func (d *Description) shortFields(text []byte) []fieldID {
-	if d.defaults.squareCount() == 0 && (d.defaults.Board == nil || d.schema == Superpiece) {
+func (d *Description) shortFields(text []byte) []FieldID {
+	if d.Defaults.squareCount() == 0 && (d.Defaults.Board == nil || d.Schema == Superpiece) {
 		return nil
 	}
-	if first, _ := notation.NextWord(text); d.defaults.squareCount() == 0 && !notation.IsAlgebraic(first) {
+	if first, _ := notation.NextWord(text); d.Defaults.squareCount() == 0 && !notation.IsAlgebraic(first) {
 		return nil
 	}
-	numbers, fields := numbersOnLine(text), slices.Clone(d.schema.numbers)
-	fields = slices.DeleteFunc(fields, func(id fieldID) bool { return id >= boardRows && d.defaults.has(id) })
+	numbers, fields := numbersOnLine(text), slices.Clone(d.Schema.Numbers)
+	fields = slices.DeleteFunc(fields, func(id FieldID) bool { return id >= BoardRows && d.Defaults.has(id) })
 	if len(fields) != numbers {
-		fields = slices.DeleteFunc(fields, d.defaults.has)
+		fields = slices.DeleteFunc(fields, d.Defaults.has)
 	}
-	if len(fields) != numbers || numbers == len(d.schema.numbers) {
+	if len(fields) != numbers || numbers == len(d.Schema.Numbers) {
 		return nil
 	}
 	return fields
@@ -71,7 +71,7 @@ var commaPair = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 // splitPairs writes each ROW,COLUMN as two numbers, if there is a default square. A file may
 // then list squares as the flags give them, so 3,0 is no longer a number with a decimal comma.
 func (d *Description) splitPairs(line []byte) []byte {
-	if d.defaults.squareCount() == 0 || bytes.IndexByte(line, ',') < 0 {
+	if d.Defaults.squareCount() == 0 || bytes.IndexByte(line, ',') < 0 {
 		return line
 	}
 	words := bytes.FieldsFunc(line, notation.IsSpace)

@@ -1,4 +1,4 @@
-package cli
+package run
 
 import (
 	"cmp"
@@ -11,8 +11,8 @@ import (
 	"github.com/knightly/knightly/internal/cli/records"
 )
 
-// sceneOf returns the picture of an answered question. For a loss it asks how far the pursuer is from the pawn's path.
-func sceneOf(ctx context.Context, service *client.Client, kind chess.Kind, q *records.Question, result *client.Result, style notation.Style) draw.Scene {
+// SceneOf returns the picture of an answered question. For a loss it asks how far the pursuer is from the pawn's path.
+func SceneOf(ctx context.Context, service *client.Client, kind chess.Kind, q *records.Question, result *client.Result, style notation.Style) draw.Scene {
 	scene := draw.Scene{Piece: q.Piece, Style: style, Board: q.Board, IsGame: kind == chess.Game, From: q.From, To: q.To, Result: *result}
 	if scene.IsGame {
 		scene.Board = client.NewBoard(q.Rows, q.Columns)
@@ -32,8 +32,8 @@ func sceneOf(ctx context.Context, service *client.Client, kind chess.Kind, q *re
 	return scene
 }
 
-// solveWithRoute asks one question by itself, and for its route.
-func solveWithRoute(ctx context.Context, service *client.Client, kind chess.Kind, q *records.Question) (client.Result, error) {
+// SolveWithRoute asks one question by itself, and for its route.
+func SolveWithRoute(ctx context.Context, service *client.Client, kind chess.Kind, q *records.Question) (client.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, client.DefaultPatience)
 	defer cancel()
 	if kind == chess.Game {

@@ -1,4 +1,4 @@
-package records
+package output
 
 import (
 	"bytes"
@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/cli/records"
 	"github.com/knightly/knightly/internal/cli/records/csv"
 	"github.com/knightly/knightly/internal/cli/records/naming"
 )
@@ -18,12 +19,12 @@ type tableOutput struct {
 }
 
 func (w *Writer) startTable() {
-	t, first := w.file.table, w.tableOutput.header == ""
+	t, first := w.file.Table, w.tableOutput.header == ""
 	switch {
-	case w.Format == TSV:
+	case w.Format == records.TSV:
 		w.tableOutput.separator = '\t'
-	case first && t != nil && t.separator != "\t" && isUsualSeparator(t.separator):
-		w.tableOutput.separator = t.separator[0]
+	case first && t != nil && t.Separator != "\t" && records.IsUsualSeparator(t.Separator):
+		w.tableOutput.separator = t.Separator[0]
 	case first:
 		w.tableOutput.separator = ','
 	}
@@ -49,13 +50,13 @@ func (w *Writer) startTable() {
 	}
 	// Excel reads UTF-8 only after a byte-order mark.
 	w.tableOutput.header = string(header)
-	if first && t != nil && t.hasBOM {
+	if first && t != nil && t.HasBOM {
 		header = append([]byte("\ufeff"), header...)
 	}
 	w.tableOutput.pending = header
 }
 
-func (w *Writer) appendRow(b []byte, record *Record, result *client.Result) []byte {
+func (w *Writer) appendRow(b []byte, record *records.Record, result *client.Result) []byte {
 	width := len(w.fields.names)
 	var surplus []byte // cells past the header's end go after the answer, which stays in its columns
 	column := 0

@@ -1,4 +1,4 @@
-package cli
+package position
 
 import (
 	"strings"
@@ -22,16 +22,16 @@ func flagFor(field string) string {
 	}
 }
 
-// explainFlags says what is wrong with a question from the command line.
-func explainFlags(err *client.Error) string {
+// Explain says what is wrong with a question from the command line.
+func Explain(err *client.Error) string {
 	if err.Field == "" {
 		return err.Message
 	}
 	return flagFor(err.Field) + ": " + err.Message
 }
 
-// reword puts a server's error about one of q's squares in the user's own numbers or names.
-func reword(err *client.Error, kind chess.Kind, q *records.Question, style notation.Style) *client.Error {
+// Reword puts a server's error about one of q's squares in the user's own numbers or names.
+func Reword(err *client.Error, kind chess.Kind, q *records.Question, style notation.Style) *client.Error {
 	switch object, _, _ := strings.Cut(err.Field, "."); {
 	case object == kind.FromField():
 		return style.Reword(err, q.From)
@@ -43,5 +43,5 @@ func reword(err *client.Error, kind chess.Kind, q *records.Question, style notat
 	return err
 }
 
-// infiniteBoardRemark is the note for squares that have chess names on the infinite board.
-const infiniteBoardRemark = "squares have chess names, but the board is infinite; --board 8x8 gives a chessboard"
+// InfiniteBoardRemark is the note for squares that have chess names on the infinite board.
+const InfiniteBoardRemark = "squares have chess names, but the board is infinite; --board 8x8 gives a chessboard"

@@ -1,4 +1,4 @@
-package cli
+package position
 
 import (
 	"errors"
@@ -12,58 +12,60 @@ import (
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/cli/cliflag"
+	"github.com/knightly/knightly/internal/cli/exit"
 	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/picture"
 	"github.com/knightly/knightly/internal/cli/records"
 	"github.com/knightly/knightly/internal/cli/text"
 )
 
-// boardFlags are the flags that give a board and say how its squares are numbered.
-type boardFlags struct {
-	board, walls string
+// BoardFlags are the flags that give a board and say how its squares are numbered.
+type BoardFlags struct {
+	Board, walls string
 	blocked      []string
-	origin       choice
+	origin       cliflag.Choice
 	zeroBased    bool
 
 	picture           *picture.Picture // once read, if --board is one or a FEN
 	hasWarnedOfOrigin bool
 
-	blocksNamesOnInfiniteBoard bool
+	BlocksNamesOnInfiniteBoard bool
 }
 
 const bottomLeft, topLeft = "bottom-left", "top-left"
 
-func (b *boardFlags) registerBoard(cmd *cobra.Command, kind chess.Kind) {
+func (b *BoardFlags) RegisterBoard(cmd *cobra.Command, kind chess.Kind) {
 	f := cmd.Flags()
 	if kind == chess.Game {
-		f.StringVar(&b.board, "board", "", "the board's size, as `ROWSxCOLUMNS`")
-		complete(cmd, "board")
+		f.StringVar(&b.Board, "board", "", "the board's size, as `ROWSxCOLUMNS`")
+		cliflag.Complete(cmd, "board")
 	} else {
-		f.StringVar(&b.board, "board", "", "a bounded `board`: ROWSxCOLUMNS, a FEN, or a file (- is standard input) with a FEN or a picture of . and #")
+		f.StringVar(&b.Board, "board", "", "a bounded `board`: ROWSxCOLUMNS, a FEN, or a file (- is standard input) with a FEN or a picture of . and #")
 		f.StringVar(&b.walls, "walls", "", "these `characters` of the picture are blocked, and all others are open")
 		f.StringArrayVar(&b.blocked, "blocked", nil, "blocked `squares`, as \"3,5 e4\"; may be repeated; without --board, on the infinite board")
-		once(cmd, "walls")
-		complete(cmd, "walls")
-		complete(cmd, "blocked")
+		cliflag.Once(cmd, "walls")
+		cliflag.Complete(cmd, "walls")
+		cliflag.Complete(cmd, "blocked")
 	}
-	b.origin.register(cmd, "origin", "the `corner` where rows and columns start: bottom-left (the default) or top-left", bottomLeft, topLeft)
+	b.origin.Register(cmd, "origin", "the `corner` where rows and columns start: bottom-left (the default) or top-left", bottomLeft, topLeft)
 	f.BoolVar(&b.zeroBased, "zero-based", false, "number a bounded board's rows and columns from 0")
-	once(cmd, "board", "origin")
+	cliflag.Once(cmd, "board", "origin")
 }
 
-func (b *boardFlags) numbering() notation.Numbering {
-	return notation.Numbering{FromTop: b.origin.word == topLeft, FromZero: b.zeroBased}
+func (b *BoardFlags) Numbering() notation.Numbering {
+	return notation.Numbering{FromTop: b.origin.Word == topLeft, FromZero: b.zeroBased}
 }
 
-func (b *boardFlags) checkOrigin(board *client.Board) error {
-	if b.numbering().FromTop && board.Infinite() {
+func (b *BoardFlags) CheckOrigin(board *client.Board) error {
+	if b.Numbering().FromTop && board.Infinite() {
 		return errors.New("--origin top-left needs --board: the infinite board has no top row")
 	}
 	return nil
 }
 
 // readBoard returns nil if the flags give no board. A picture may have the characters of marks.
-func (b *boardFlags) readBoard(kind chess.Kind, marks string) (*client.Board, error) {
+func (b *BoardFlags) readBoard(kind chess.Kind, marks string) (*client.Board, error) {
 	given, err := notation.Squares(strings.Join(b.blocked, " "))
 	if err != nil {
 		return nil, fmt.Errorf("--blocked: %w", err)
@@ -72,28 +74,28 @@ func (b *boardFlags) readBoard(kind chess.Kind, marks string) (*client.Board, er
 	if err != nil {
 		return nil, err
 	}
-	blocked := b.numbering().AllToAPI(given, rows)
-	b.warnOfOrigin(slices.ContainsFunc(given, func(s notation.Given) bool { return s.Form == notation.Numbers }))
+	blocked := b.Numbering().AllToAPI(given, rows)
+	b.WarnOfOrigin(slices.ContainsFunc(given, func(s notation.Given) bool { return s.Form == notation.Numbers }))
 	switch {
 	case b.picture == nil && b.walls != "":
 		return nil, errors.New("--walls needs a picture as --board")
 	case b.picture != nil:
 		return client.NewBoard(rows, columns, append(blocked, b.picture.Blocked...)...), nil
-	case b.board != "":
+	case b.Board != "":
 		return client.NewBoard(rows, columns, blocked...), nil
 	case len(blocked) > 0:
-		b.blocksNamesOnInfiniteBoard = slices.ContainsFunc(given, func(s notation.Given) bool { return s.Form == notation.Name })
+		b.BlocksNamesOnInfiniteBoard = slices.ContainsFunc(given, func(s notation.Given) bool { return s.Form == notation.Name })
 		return client.NewInfiniteBoard(blocked...), nil
 	}
 	return nil, nil
 }
 
 // readSize reads --board, and with it any picture. The infinite board's size is 0 by 0.
-func (b *boardFlags) readSize(kind chess.Kind, marks string) (rows, columns int64, err error) {
-	if b.board == "" {
+func (b *BoardFlags) readSize(kind chess.Kind, marks string) (rows, columns int64, err error) {
+	if b.Board == "" {
 		return 0, 0, nil
 	}
-	rows, columns, err = notation.Size(b.board)
+	rows, columns, err = notation.Size(b.Board)
 	if err != nil && kind == chess.Query {
 		b.picture, err = b.readPicture(marks, err)
 	} else if err != nil {
@@ -106,17 +108,17 @@ func (b *boardFlags) readSize(kind chess.Kind, marks string) (rows, columns int6
 		rows, columns = b.picture.Rows, b.picture.Columns
 	}
 	if _, bad := chess.NewBoard(rows, columns); bad != nil {
-		return 0, 0, badInput(fmt.Errorf("--board: %s", bad.Message))
+		return 0, 0, exit.BadInput(fmt.Errorf("--board: %s", bad.Message))
 	}
 	return rows, columns, nil
 }
 
-func (b *boardFlags) readPicture(marks string, notASize error) (*picture.Picture, error) {
-	name, content := "--board", b.board
+func (b *BoardFlags) readPicture(marks string, notASize error) (*picture.Picture, error) {
+	name, content := "--board", b.Board
 	var err error
-	if !isFENAndNoPath(b.board) {
-		name = text.FileName(b.board)
-		content, err = readText(b.board)
+	if !isFENAndNoPath(b.Board) {
+		name = text.FileName(b.Board)
+		content, err = readText(b.Board)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("--board: %w, nor a FEN, nor a file", notASize)
@@ -126,12 +128,12 @@ func (b *boardFlags) readPicture(marks string, notASize error) (*picture.Picture
 		drawn, err = picture.Read(content, picture.Legend{Walls: b.walls, Marks: marks})
 	}
 	if err != nil {
-		return nil, badInput(fmt.Errorf("%s: %w", name, err))
+		return nil, exit.BadInput(fmt.Errorf("%s: %w", name, err))
 	}
 	if drawn.Doubt != "" {
 		fmt.Fprintf(os.Stderr, "knightly: %s: %s\n", name, drawn.Doubt)
 	}
-	if drawn.IsFEN && b.numbering().FromTop {
+	if drawn.IsFEN && b.Numbering().FromTop {
 		fmt.Fprintf(os.Stderr, "knightly: with --origin top-left, a1 is the square that the FEN calls a%d\n", drawn.Rows)
 	}
 	return drawn, nil
@@ -153,10 +155,10 @@ func readText(path string) (string, error) {
 	return records.ReadText(file)
 }
 
-// warnOfOrigin notes once that a picture's rows count upwards, since people often count them from the top.
-func (b *boardFlags) warnOfOrigin(usesNumbers bool) {
-	if usesNumbers && b.picture != nil && !b.picture.IsFEN && b.origin.word == "" && !b.hasWarnedOfOrigin {
+// WarnOfOrigin notes once that a picture's rows count upwards, since people often count them from the top.
+func (b *BoardFlags) WarnOfOrigin(usesNumbers bool) {
+	if usesNumbers && b.picture != nil && !b.picture.IsFEN && b.origin.Word == "" && !b.hasWarnedOfOrigin {
 		b.hasWarnedOfOrigin = true
-		fmt.Fprintf(os.Stderr, "knightly: row %d is the picture's last line; --origin top-left counts from its first, and --origin bottom-left hides this note\n", b.numbering().First())
+		fmt.Fprintf(os.Stderr, "knightly: row %d is the picture's last line; --origin top-left counts from its first, and --origin bottom-left hides this note\n", b.Numbering().First())
 	}
 }

@@ -1,10 +1,11 @@
-package cli
+package run
 
 import (
 	"strings"
 
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/position"
 	"github.com/knightly/knightly/internal/cli/records"
 )
 
@@ -21,7 +22,7 @@ func explainRemarks(remarks records.Remarks, numbering notation.Numbering) (note
 		notes = append(notes, "these columns or keys were kept as your own, and not used: "+strings.Join(names, ", "))
 	}
 	if remarks.NamesSquareOfInfiniteBoard {
-		notes = append(notes, infiniteBoardRemark)
+		notes = append(notes, position.InfiniteBoardRemark)
 	}
 	if remarks.HasFEN && numbering.FromTop {
 		notes = append(notes, "with --origin top-left, a1 is on a FEN's first rank as written, which is its top one")

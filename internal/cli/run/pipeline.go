@@ -1,4 +1,4 @@
-package cli
+package run
 
 import (
 	"context"
@@ -11,8 +11,12 @@ import (
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/cli/console"
+	"github.com/knightly/knightly/internal/cli/exit"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/position"
 	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/cli/records/output"
 	"github.com/knightly/knightly/internal/cli/text"
 )
 
@@ -28,9 +32,9 @@ type pipeline struct {
 	callOptions []client.CallOption
 	queue       *semaphore.Weighted // of queueBytes
 
-	writer   records.Writer
-	out      *output
-	progress *progress
+	writer   output.Writer
+	out      *output.Stream
+	progress *console.Progress
 	reporter *reporter
 	pictures *pictures // nil without --draw and --svg
 	expect   *expect   // nil without --expect
@@ -44,19 +48,19 @@ type pipeline struct {
 func newPipeline(options *Options, service *client.Client) (*pipeline, error) {
 	p := &pipeline{
 		options: options, service: service, queue: semaphore.NewWeighted(queueBytes),
-		writer: records.Writer{Format: options.Format, WithRoute: options.Route},
-		out:    &output{file: textOutput(options.SVG)}, progress: newProgress(),
+		writer: output.Writer{Format: options.Format, WithRoute: options.Route},
+		out:    &output.Stream{File: console.TextOutput(options.SVG)}, progress: console.NewProgress(),
 	}
 	p.remarks.NamesSquareOfInfiniteBoard = options.BlocksNamesOnInfiniteBoard
 	p.reporter = &reporter{out: p.out, progress: p.progress}
-	p.callOptions = append(slices.Clip(options.CallOptions), client.WithFlush(p.out.flush))
+	p.callOptions = append(slices.Clip(options.CallOptions), client.WithFlush(p.out.Flush))
 	if options.Route || options.Draw || options.SVG != "" {
 		p.callOptions = append(p.callOptions, client.WithRoute())
 	}
 	if options.Draw || options.SVG != "" {
 		p.pictures = &pictures{
 			options: options, service: service, writer: &p.writer, reporter: p.reporter,
-			terminal: terminalAt(p.out.file), count: options.Skip,
+			terminal: console.TerminalAt(p.out.File), count: options.Skip,
 		}
 		if !options.Differing {
 			p.pictures.chosen = options.Skip
@@ -70,36 +74,36 @@ func newPipeline(options *Options, service *client.Client) (*pipeline, error) {
 	return p, err
 }
 
-func (p *pipeline) run(ctx context.Context, inputs []origin) error {
+func (p *pipeline) run(ctx context.Context, inputs []Input) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	p.out.onFailure = cancel
+	p.out.OnFailure = cancel
 
 	var err error
 	for i := 0; i < len(inputs) && err == nil; i++ {
-		err = p.solve(ctx, &source{origin: inputs[i]})
+		err = p.solve(ctx, &source{Input: inputs[i]})
 	}
-	p.out.flush()
-	p.progress.clear()
+	p.out.Flush()
+	p.progress.Clear()
 	for _, remark := range explainRemarks(p.remarks, p.options.Numbering) {
 		p.reporter.note("knightly: %s", remark)
 	}
 	if totals := p.badItems.totals(); totals != "" {
 		p.reporter.note("knightly: more bad items, after the first %d: %s", mostErrorLines, totals)
 	}
-	if p.out.err != nil {
-		err = p.out.err
+	if p.out.Err != nil {
+		err = p.out.Err
 	}
 
 	switch {
-	case err != nil && errors.Is(err, inputs[0].ifEmpty):
+	case err != nil && errors.Is(err, inputs[0].IfEmpty):
 		return err
 	case err != nil:
-		return failure(p.cutOff(err, !inputs[0].isFlags))
+		return exit.Failure(p.cutOff(err, !inputs[0].IsFlags))
 	case p.expect != nil && p.expect.finish(p.brokenInput):
-		return &exit{status: statusDiffers}
+		return &exit.Error{Status: exit.StatusDiffers}
 	case p.reporter.sawBadInput:
-		return &exit{status: statusBadInput}
+		return &exit.Error{Status: exit.StatusBadInput}
 	}
 	return nil
 }
@@ -110,13 +114,13 @@ func (p *pipeline) cutOff(err error, resumable bool) error {
 	if !resumable {
 		return err
 	}
-	done := p.options.Skip + p.out.items
+	done := p.options.Skip + p.out.Items
 	return fmt.Errorf("%w\nknightly: %d items were answered; to complete the output, run again with --skip %[2]d and append (>>)", err, done)
 }
 
 // solve answers one source. Its error is the server's, the output's, or the source's ifEmpty.
 func (p *pipeline) solve(ctx context.Context, s *source) error {
-	p.progress.restart()
+	p.progress.Restart()
 	skippedBefore := p.skipped
 	var items int64
 	for part, err := range p.results(ctx, s) {
@@ -130,24 +134,24 @@ func (p *pipeline) solve(ctx context.Context, s *source) error {
 			return err
 		}
 		items += int64(len(part.Outcomes))
-		p.progress.update(items, s.itemsToAnswer())
+		p.progress.Update(items, s.itemsToAnswer())
 	}
 
-	if s.ifEmpty != nil && s.first == nil && s.err == nil {
-		return s.ifEmpty
+	if s.IfEmpty != nil && s.first == nil && s.err == nil {
+		return s.IfEmpty
 	}
 	if s.file != nil {
 		p.remarks.Add(s.file.Remarks())
 	}
 	if items == 0 && s.file != nil && (s.err == nil || s.first != nil) {
 		p.startOutput(s, skippedBefore)
-		p.out.pending.Text = p.writer.AppendHeader(p.out.pending.Text)
+		p.out.Pending.Text = p.writer.AppendHeader(p.out.Pending.Text)
 	}
 	if s.err != nil {
 		p.reporter.sawBadInput, p.brokenInput = true, true
-		p.reporter.note("%s", fileError(s.path, s.err))
+		p.reporter.note("%s", fileError(s.Path, s.err))
 	} else if s.first == nil {
-		p.reporter.note("%s: it has no items", text.FileName(s.path))
+		p.reporter.note("%s: it has no items", text.FileName(s.Path))
 	}
 	return nil
 }
@@ -217,7 +221,7 @@ func (p *pipeline) writePart(ctx context.Context, s *source, part *client.Column
 			if failed := slices.Index(part.Outcomes[i:], client.Failed); failed >= 0 {
 				end = i + failed
 			}
-			span := records.Span{Block: block, Results: &part.ResultColumns, Offset: part.First, From: i, To: end}
+			span := output.Span{Block: block, Results: &part.ResultColumns, Offset: part.First, From: i, To: end}
 			if err := p.writeSpan(ctx, span); err != nil {
 				return err
 			}
@@ -239,12 +243,12 @@ func (p *pipeline) writePart(ctx context.Context, s *source, part *client.Column
 }
 
 // writeSpan stops early if ctx ends, since a span's output may take minutes to write.
-func (p *pipeline) writeSpan(ctx context.Context, span records.Span) error {
-	p.writer.WriteSpan(&p.out.pending, span, func(items *records.Output) bool {
-		p.out.write(items)
+func (p *pipeline) writeSpan(ctx context.Context, span output.Span) error {
+	p.writer.WriteSpan(&p.out.Pending, span, func(items *output.Buffer) bool {
+		p.out.Write(items)
 		return ctx.Err() == nil
 	})
-	p.out.flushIfLong()
+	p.out.FlushIfLong()
 	return context.Cause(ctx)
 }
 
@@ -252,14 +256,14 @@ func (p *pipeline) write(ctx context.Context, s *source, record *records.Record,
 	if err := record.Err; err != nil {
 		*result = client.Result{Err: &client.Error{Reason: string(err.Reason), Field: err.Field, Message: err.Message}}
 	} else if err, isBad := errors.AsType[*client.Error](result.Err); isBad {
-		result.Err = reword(err, p.options.Schema.Kind, &record.Question, p.writer.Style(&record.Question))
+		result.Err = position.Reword(err, p.options.Schema.Kind, &record.Question, p.writer.Style(&record.Question))
 	}
-	p.out.pending.Text = p.writer.Append(p.out.pending.Text, record, result)
+	p.out.Pending.Text = p.writer.Append(p.out.Pending.Text, record, result)
 	if p.pictures != nil && result.Err == nil {
-		p.out.pending.Text = append(p.out.pending.Text, p.pictures.drawing(ctx, record, result)...)
+		p.out.Pending.Text = append(p.out.Pending.Text, p.pictures.drawing(ctx, record, result)...)
 	}
-	p.out.pending.EndItem()
-	p.out.flushIfLong()
+	p.out.Pending.EndItem()
+	p.out.FlushIfLong()
 
 	if result.Err != nil {
 		p.reportBadItem(s, record, result.Err)

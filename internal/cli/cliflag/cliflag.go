@@ -1,9 +1,9 @@
-package cli
+package cliflag
 
 import "github.com/spf13/cobra"
 
-// complete offers fixed words for a flag, or none, in place of file names.
-func complete(cmd *cobra.Command, flag string, words ...string) {
+// Complete offers fixed words for a flag, or none, in place of file names.
+func Complete(cmd *cobra.Command, flag string, words ...string) {
 	// It fails only for a flag that does not exist.
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
 }

@@ -1,4 +1,4 @@
-package cli
+package cliflag
 
 import (
 	"fmt"
@@ -9,9 +9,9 @@ import (
 	"github.com/knightly/knightly/internal/chess/fault"
 )
 
-// once makes it an error to give a flag two different values. It is for the parts
+// Once makes it an error to give a flag two different values. It is for the parts
 // of a question, where keeping the last would answer only one of the two asked.
-func once(cmd *cobra.Command, names ...string) {
+func Once(cmd *cobra.Command, names ...string) {
 	for _, name := range names {
 		flag := cmd.Flags().Lookup(name)
 		flag.Value = &singleValue{Value: flag.Value}

@@ -1,4 +1,4 @@
-package records
+package output
 
 import (
 	"runtime"
@@ -10,23 +10,24 @@ import (
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/records"
 )
 
-// An Output is the text of some items, and where each ends.
-type Output struct {
+// An Buffer is the text of some items, and where each ends.
+type Buffer struct {
 	Text []byte
 	Ends []int
 }
 
 // EndItem marks the end of an item that has been appended to Text.
-func (o *Output) EndItem() { o.Ends = append(o.Ends, len(o.Text)) }
+func (o *Buffer) EndItem() { o.Ends = append(o.Ends, len(o.Text)) }
 
 // Reset empties o, and keeps its buffers.
-func (o *Output) Reset() { o.Text, o.Ends = o.Text[:0], o.Ends[:0] }
+func (o *Buffer) Reset() { o.Text, o.Ends = o.Text[:0], o.Ends[:0] }
 
 // A Span is some records of a block with their results, none of which has failed.
 type Span struct {
-	Block   *Block
+	Block   *records.Block
 	Results *client.ResultColumns
 	Offset  int // result i is that of record Offset+i
 	From    int // the first result
@@ -36,7 +37,7 @@ type Span struct {
 // A helper writes a share of a span, with scratch space of its own.
 type helper struct {
 	Writer
-	out Output
+	out Buffer
 }
 
 // shareBytes is the most text that is gathered before a flush. An item's
@@ -46,10 +47,10 @@ const shareBytes = 1 << 20
 // WriteSpan writes a span on as many processors as it is worth. It starts by appending
 // to out, and may leave text there. It gives all other text, in order, to flush, which
 // must empty it, and reports whether to go on. If it says no, the writer cannot be used again.
-func (w *Writer) WriteSpan(out *Output, span Span, flush func(*Output) bool) {
+func (w *Writer) WriteSpan(out *Buffer, span Span, flush func(*Buffer) bool) {
 	itemsPerShare := 256
-	if w.Format == Contest && !w.WithRoute {
-		itemsPerShare = blockRecords // an answer alone takes less time than handing it over
+	if w.Format == records.Contest && !w.WithRoute {
+		itemsPerShare = records.BlockRecords // an answer alone takes less time than handing it over
 	}
 	items := span.To - span.From
 	shares := slices.Repeat([]Span{span}, max(1, min(runtime.GOMAXPROCS(0), items/itemsPerShare)))
@@ -89,28 +90,28 @@ func (w *Writer) newHelper() *helper {
 
 // appendSome writes what Append would, up to shareBytes, and takes those items off span.
 // Where a record's form allows, it only adds the result to its text.
-func (w *Writer) appendSome(out *Output, span *Span) {
+func (w *Writer) appendSome(out *Buffer, span *Span) {
 	block, results := span.Block, span.Results
-	if w.Format == Contest && !w.WithRoute {
+	if w.Format == records.Contest && !w.WithRoute {
 		appendAnswers(out, results.Outcomes[span.From:span.To], results.Moves[span.From:span.To])
 		span.From = span.To
 		return
 	}
-	keepsRows := w.file.table != nil && string(w.tableOutput.separator) == w.file.table.separator && !w.WithRoute
+	keepsRows := w.file.Table != nil && string(w.tableOutput.separator) == w.file.Table.Separator && !w.WithRoute
 	text, ends := out.Text, out.Ends
-	var noRecord Record
+	var noRecord records.Record
 	i := span.From
 	for ; i < span.To && len(text) < shareBytes; i++ {
 		outcome, moves := results.Outcomes[i], results.Moves[i]
-		switch form := block.formOf(span.Offset + i); {
-		case w.Format == Contest && w.style.Numbering == notation.Numbering{}:
+		switch form := block.FormOf(span.Offset + i); {
+		case w.Format == records.Contest && w.style.Numbering == notation.Numbering{}:
 			result := results.At(i)
 			text = w.Append(text, &noRecord, &result) // it shows nothing of the record
-		case form == plainRow && keepsRows:
-			text = appendPlainRow(text, block.textOf(span.Offset+i), w.tableOutput.separator, outcome, moves)
-		case (form == plainObject || form == objectWithID) && w.Format == JSONL && w.style.Numbering == notation.Numbering{}:
+		case form == records.PlainRow && keepsRows:
+			text = appendPlainRow(text, block.TextOf(span.Offset+i), w.tableOutput.separator, outcome, moves)
+		case (form == records.PlainObject || form == records.ObjectWithID) && w.Format == records.JSONL && w.style.Numbering == notation.Numbering{}:
 			result := results.At(i)
-			text = appendPlainObject(text, block.textOf(span.Offset+i), form, &result)
+			text = appendPlainObject(text, block.TextOf(span.Offset+i), form, &result)
 		default:
 			record, result := block.Record(span.Offset+i), results.At(i)
 			text = w.Append(text, &record, &result)
@@ -120,7 +121,7 @@ func (w *Writer) appendSome(out *Output, span *Span) {
 	out.Text, out.Ends, span.From = text, ends, i
 }
 
-func appendAnswers(out *Output, outcomes []client.Outcome, moves []int64) {
+func appendAnswers(out *Buffer, outcomes []client.Outcome, moves []int64) {
 	text, ends := out.Text, out.Ends
 	for i, outcome := range outcomes {
 		if outcome == client.Reachable && moves[i] < 10 { // most are, and the call would be most of their cost
@@ -142,9 +143,9 @@ func appendPlainRow(b, row []byte, separator byte, outcome client.Outcome, moves
 	return append(b, separator, '\n')
 }
 
-func appendPlainObject(b, object []byte, form form, result *client.Result) []byte {
+func appendPlainObject(b, object []byte, form records.TextForm, result *client.Result) []byte {
 	var id string
-	if form == objectWithID {
+	if form == records.ObjectWithID {
 		id = gjson.GetBytes(object, "id").Str
 	}
 	b = append(b, object[:len(object)-1]...)

@@ -1,4 +1,4 @@
-package cli
+package console
 
 import (
 	"fmt"
@@ -9,30 +9,33 @@ import (
 	"github.com/knightly/knightly/internal/cli/notation"
 )
 
-// A progress is a bar on standard error. It shows only on a terminal that is not
+// A Progress is a bar on standard error. It shows only on a terminal that is not
 // also getting the answers, and only once a run has proved long.
-type progress struct {
-	statusLine
+type Progress struct {
+	StatusLine
 	start, nextUpdate time.Time
 }
 
-// newProgress returns a bar whose clock starts now.
-func newProgress() *progress {
+// NewProgress returns a bar whose clock starts now.
+func NewProgress() *Progress {
 	now := time.Now()
-	return &progress{statusLine{enabled: canShowProgress() && !isTerminal(os.Stdout)}, now, now.Add(time.Second)}
+	return &Progress{StatusLine{enabled: canShowProgress() && !IsTerminal(os.Stdout)}, now, now.Add(time.Second)}
 }
 
-// restart begins the count of another file.
-func (p *progress) restart() { p.start = time.Now() }
+// Restart begins the count of another file.
+func (p *Progress) Restart() { p.start = time.Now() }
 
-// update shows how many items are done. The total is 0 if it is not known.
-func (p *progress) update(items, total int64) {
+// Update shows how many items are done. The total is 0 if it is not known.
+func (p *Progress) Update(items, total int64) {
 	if !p.enabled || time.Now().Before(p.nextUpdate) {
 		return
 	}
 	p.nextUpdate = time.Now().Add(100 * time.Millisecond)
-	p.show(progressText(items, total, time.Since(p.start)))
+	p.Show(progressText(items, total, p.Elapsed()))
 }
+
+// Elapsed returns the time since the present file was begun.
+func (p *Progress) Elapsed() time.Duration { return time.Since(p.start) }
 
 func progressText(items, total int64, elapsed time.Duration) string {
 	rate := float64(items) / elapsed.Seconds()
@@ -47,23 +50,23 @@ func progressText(items, total int64, elapsed time.Duration) string {
 	return fmt.Sprintf("%3d%% [%-*s] %.0f s left: %s", int(share*100), barWidth, bar, secondsLeft, done)
 }
 
-// A statusLine is a line of ASCII on standard error that is rewritten, if that is a terminal.
-type statusLine struct {
+// A StatusLine is a line of ASCII on standard error that is rewritten, if that is a terminal.
+type StatusLine struct {
 	enabled bool
 	shown   string
 }
 
-// newStatusLine returns a line that shows nothing yet.
-func newStatusLine() *statusLine { return &statusLine{enabled: canShowProgress()} }
+// NewStatusLine returns a line that shows nothing yet.
+func NewStatusLine() *StatusLine { return &StatusLine{enabled: canShowProgress()} }
 
-// show replaces the line with text, cut to the width of the terminal.
-func (s *statusLine) show(text string) {
+// Show replaces the line with text, cut to the width of the terminal.
+func (s *StatusLine) Show(text string) {
 	if !s.enabled || text == s.shown {
 		return
 	}
 	// A line that wraps cannot be rewritten, and the terminal echoes Ctrl-C after it.
 	const echo = len("^C")
-	if width := terminalAt(os.Stderr).Width; width > 0 {
+	if width := TerminalAt(os.Stderr).Width; width > 0 {
 		text = wordsWithin(text, width-echo-1)
 	}
 	fmt.Fprintf(os.Stderr, "\r%*s\r%s", len(s.shown)+echo, "", text)
@@ -79,8 +82,8 @@ func wordsWithin(text string, length int) string {
 	return text
 }
 
-// clear erases the line.
-func (s *statusLine) clear() { s.show("") }
+// Clear erases the line.
+func (s *StatusLine) Clear() { s.Show("") }
 
-// hide keeps the line from being shown.
-func (s *statusLine) hide() { s.enabled = false }
+// Hide keeps the line from being shown.
+func (s *StatusLine) Hide() { s.enabled = false }

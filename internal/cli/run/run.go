@@ -1,4 +1,4 @@
-package cli
+package run
 
 import (
 	"context"
@@ -6,8 +6,10 @@ import (
 	"os"
 
 	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/cli/console"
 	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/cli/records/output"
 )
 
 // Options say how to answer the inputs, and what to write besides the answers.
@@ -33,7 +35,7 @@ type Options struct {
 }
 
 // Solve answers the items of the inputs in order. Its error carries the exit status, unless it is one of usage.
-func Solve(ctx context.Context, service *client.Client, inputs []origin, options Options) error {
+func Solve(ctx context.Context, service *client.Client, inputs []Input, options Options) error {
 	p, err := newPipeline(&options, service)
 	if err != nil {
 		return err
@@ -44,13 +46,13 @@ func Solve(ctx context.Context, service *client.Client, inputs []origin, options
 // A reporter writes notes to standard error. It first flushes the answers and clears the progress bar,
 // so that on a terminal each note stands after the answer that it is about.
 type reporter struct {
-	out         *output
-	progress    *progress
+	out         *output.Stream
+	progress    *console.Progress
 	sawBadInput bool
 }
 
 func (r *reporter) note(format string, args ...any) {
-	r.out.flush()
-	r.progress.clear()
+	r.out.Flush()
+	r.progress.Clear()
 	fmt.Fprintf(os.Stderr, format+"\n", args...)
 }

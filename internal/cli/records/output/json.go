@@ -1,4 +1,4 @@
-package records
+package output
 
 import (
 	"bytes"
@@ -14,26 +14,27 @@ import (
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/records"
 	"github.com/knightly/knightly/internal/cli/records/naming"
 )
 
 // appendObject appends a line of JSON Lines: the record as the API's message,
 // with the user's own fields, and then its result. It writes the API's JSON by
 // hand, because protojson varies its white space on purpose.
-func (w *Writer) appendObject(b []byte, record *Record, result *client.Result) []byte {
+func (w *Writer) appendObject(b []byte, record *records.Record, result *client.Result) []byte {
 	start := len(b)
 	switch {
-	case w.file.Format == JSONL && isObject(record):
-		b = append(b, bytes.TrimSuffix(record.raw, []byte("}"))...)
+	case w.file.Format == records.JSONL && isObject(record):
+		b = append(b, bytes.TrimSuffix(record.Raw, []byte("}"))...)
 		if len(b) > start+1 {
 			b = append(b, ',')
 		}
 		if w.lacksItsBoard(record) {
 			b = w.appendBoard(b, &record.Question)
 		}
-	case w.file.Format == JSONL:
+	case w.file.Format == records.JSONL:
 		b = append(b, '{')
-		b = appendText(b, "input", string(record.raw))
+		b = appendText(b, "input", string(record.Raw))
 	default:
 		b = append(b, '{')
 		if record.Err == nil {
@@ -43,7 +44,7 @@ func (w *Writer) appendObject(b []byte, record *Record, result *client.Result) [
 	}
 
 	key, id := "result", ""
-	if w.file.Format != Contest {
+	if w.file.Format != records.Contest {
 		key, id = resultKeyAndID(b[start:])
 	}
 	b = appendKey(b, key)
@@ -65,13 +66,13 @@ func resultKeyAndID(object []byte) (key, id string) {
 	return naming.Unused(key, func(name string) bool { return taken[name] }), id
 }
 
-func (w *Writer) appendQuestion(b []byte, q *Question) []byte {
-	kind := w.file.schema.Kind
-	q = q.renumbered(w.file.numbering)
+func (w *Writer) appendQuestion(b []byte, q *records.Question) []byte {
+	kind := w.file.Schema.Kind
+	q = q.Renumbered(w.file.Numbering)
 	letters, betza := q.Piece.Fields()
 	b = appendText(b, "pieces", letters)
 	b = appendText(b, "betza", betza)
-	if kind == chess.Game || w.file.hasOwnBoard(q) {
+	if kind == chess.Game || w.file.HasOwnBoard(q) {
 		b = w.appendBoard(b, q)
 	}
 	if kind == chess.Game {
@@ -86,8 +87,8 @@ func (w *Writer) appendQuestion(b []byte, q *Question) []byte {
 	return appendSquare(b, q.To)
 }
 
-func (w *Writer) appendBoard(b []byte, q *Question) []byte {
-	isQuery := w.file.schema.Kind == chess.Query
+func (w *Writer) appendBoard(b []byte, q *records.Question) []byte {
+	isQuery := w.file.Schema.Kind == chess.Query
 	b = appendKey(b, "board")
 	b = append(b, '{')
 	if isQuery && q.Board.Infinite() {
@@ -100,7 +101,7 @@ func (w *Writer) appendBoard(b []byte, q *Question) []byte {
 		b = appendKey(b, "blocked")
 		b = append(b, '[')
 		for _, square := range blocked {
-			b = appendSquare(b, w.file.numbering.FromAPI(square, q.Rows))
+			b = appendSquare(b, w.file.Numbering.FromAPI(square, q.Rows))
 		}
 		b = closeWith(b, ']')
 	}
@@ -108,22 +109,22 @@ func (w *Writer) appendBoard(b []byte, q *Question) []byte {
 }
 
 // lacksItsBoard reports whether a JSON object's board is not the default and yet not in the object, as a chunk's is.
-func (w *Writer) lacksItsBoard(record *Record) bool {
-	isOwn := w.file.hasOwnBoard(&record.Question)
-	if w.file.schema.Kind == chess.Game {
-		rows, columns := w.file.defaults.Board.Size()
+func (w *Writer) lacksItsBoard(record *records.Record) bool {
+	isOwn := w.file.HasOwnBoard(&record.Question)
+	if w.file.Schema.Kind == chess.Game {
+		rows, columns := w.file.Defaults.Board.Size()
 		isOwn = record.Rows != rows || record.Columns != columns
 	}
 	if record.Err != nil || !isOwn {
 		return false
 	}
 	places := w.fields.bind(record).Places
-	return max(places[boardRows], places[boardColumns], places[boardField], places[blockedField]) < 0
+	return max(places[records.BoardRows], places[records.BoardColumns], places[records.BoardField], places[records.BlockedField]) < 0
 }
 
 // appendOwnColumns appends a table's other columns, or all of a row that could not be read.
-func (w *Writer) appendOwnColumns(b []byte, record *Record) []byte {
-	t := w.file.table
+func (w *Writer) appendOwnColumns(b []byte, record *records.Record) []byte {
+	t := w.file.Table
 	if t == nil {
 		return b
 	}
@@ -138,8 +139,8 @@ func (w *Writer) appendOwnColumns(b []byte, record *Record) []byte {
 }
 
 func (w *Writer) appendOwnColumn(b []byte, column int, cell []byte) []byte {
-	switch t := w.file.table; {
-	case column < len(t.header) && t.name(column) != "":
+	switch t := w.file.Table; {
+	case column < len(t.Header) && t.Name(column) != "":
 		b = appendKey(b, w.keys[column])
 	case len(cell) > 0:
 		b = appendKey(b, "column_"+strconv.Itoa(column+1))
@@ -150,11 +151,11 @@ func (w *Writer) appendOwnColumn(b []byte, column int, cell []byte) []byte {
 }
 
 // keysOf returns a table's column names as keys that differ from each other and from the API's.
-func keysOf(f *Description) []string {
-	taken := map[string]bool{f.schema.Kind.FromField(): true, f.schema.Kind.ToField(): true}
-	keys := make([]string, len(f.table.header))
+func keysOf(f *records.Description) []string {
+	taken := map[string]bool{f.Schema.Kind.FromField(): true, f.Schema.Kind.ToField(): true}
+	keys := make([]string, len(f.Table.Header))
 	for column := range keys {
-		keys[column] = f.table.name(column)
+		keys[column] = f.Table.Name(column)
 		if taken[keys[column]] {
 			keys[column] = naming.Unused(keys[column]+"_"+strconv.Itoa(column+1), func(name string) bool { return taken[name] })
 		}

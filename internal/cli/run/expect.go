@@ -1,4 +1,4 @@
-package cli
+package run
 
 import (
 	"bytes"
@@ -10,8 +10,10 @@ import (
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/cli/exit"
 	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/cli/records/output"
 	"github.com/knightly/knightly/internal/cli/text"
 )
 
@@ -20,7 +22,7 @@ import (
 type expect struct {
 	options  *Options
 	service  *client.Client
-	writer   *records.Writer
+	writer   *output.Writer
 	reporter *reporter
 
 	name   string
@@ -31,14 +33,14 @@ type expect struct {
 	compared, wrong, extra int64
 }
 
-func newExpect(options *Options, service *client.Client, writer *records.Writer, r *reporter) (*expect, error) {
+func newExpect(options *Options, service *client.Client, writer *output.Writer, r *reporter) (*expect, error) {
 	e := &expect{options: options, service: service, writer: writer, reporter: r, name: text.FileName(options.Expect)}
 	file, err := text.Open(options.Expect) // it stays open until the program ends
 	if err == nil {
 		e.theirs, err = records.NewExpected(file)
 	}
 	if err != nil {
-		return nil, badInput(errors.New(fileError(options.Expect, err)))
+		return nil, exit.BadInput(errors.New(fileError(options.Expect, err)))
 	}
 	for n := options.Skip; n > 0 && !e.ended; n-- {
 		e.next()
@@ -86,7 +88,7 @@ func (e *expect) compare(ctx context.Context, s *source, record *records.Record,
 // proof asks for the route of an item that differs. The batch need not ask for
 // routes, so items that agree go at full speed.
 func (e *expect) proof(ctx context.Context, record *records.Record) string {
-	result, err := solveWithRoute(ctx, e.service, e.options.Schema.Kind, &record.Question)
+	result, err := SolveWithRoute(ctx, e.service, e.options.Schema.Kind, &record.Question)
 	if err != nil {
 		return "no route: " + err.Error()
 	}

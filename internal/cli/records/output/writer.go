@@ -1,16 +1,17 @@
-package records
+package output
 
 import (
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/records"
 )
 
 // A Writer turns records and their results into output, in any format from any.
 type Writer struct {
-	Format    Format // if empty, that of the first file
+	Format    records.Format // if empty, that of the first file
 	WithRoute bool
 
-	file        *Description
+	file        *records.Description
 	style       notation.Style
 	fields      fieldSource
 	tableOutput tableOutput
@@ -19,21 +20,21 @@ type Writer struct {
 }
 
 // Start begins a file. first is its first record, or nil if it has none.
-func (w *Writer) Start(file *Description, first *Record) {
+func (w *Writer) Start(file *records.Description, first *records.Record) {
 	w.file, w.fields, w.helpers = file, newFieldSource(file, first), nil
 	if w.Format == "" {
 		w.Format = file.Format
 	}
-	w.style = notation.Style{Numbering: file.numbering, Algebraic: file.FirstHas(notation.Name)}
-	if w.Format == CSV || w.Format == TSV {
+	w.style = notation.Style{Numbering: file.Numbering, Algebraic: file.FirstHas(notation.Name)}
+	if w.Format == records.CSV || w.Format == records.TSV {
 		w.startTable()
-	} else if file.table != nil {
+	} else if file.Table != nil {
 		w.keys = keysOf(file)
 	}
 }
 
 // Style returns the way to write a question's squares: by name, if the file's first item had one.
-func (w *Writer) Style(q *Question) notation.Style { return w.style.On(q.Rows, q.Columns) }
+func (w *Writer) Style(q *records.Question) notation.Style { return w.style.On(q.Rows, q.Columns) }
 
 // AppendHeader appends whatever must come before the file's records, the first
 // time that it is called. Append calls it.
@@ -44,15 +45,15 @@ func (w *Writer) AppendHeader(b []byte) []byte {
 }
 
 // Append appends a record with its result.
-func (w *Writer) Append(b []byte, record *Record, result *client.Result) []byte {
+func (w *Writer) Append(b []byte, record *records.Record, result *client.Result) []byte {
 	switch w.Format {
-	case Contest:
+	case records.Contest:
 		b = append(notation.AppendAnswer(b, result.Outcome, result.Moves), '\n')
 		if w.WithRoute && len(result.Route) > 0 {
 			b = w.AppendRoute(b, &record.Question, result.Route)
 		}
 		return b
-	case JSONL:
+	case records.JSONL:
 		return w.appendObject(b, record, result)
 	default:
 		return w.appendRow(w.AppendHeader(b), record, result)
@@ -60,7 +61,7 @@ func (w *Writer) Append(b []byte, record *Record, result *client.Result) []byte 
 }
 
 // AppendRoute appends a route as the contest format shows it, on a line of its own.
-func (w *Writer) AppendRoute(b []byte, q *Question, route client.Route) []byte {
+func (w *Writer) AppendRoute(b []byte, q *records.Question, route client.Route) []byte {
 	b = append(b, "  "...)
 	b = w.Style(q).AppendRoute(b, route)
 	return append(b, '\n')

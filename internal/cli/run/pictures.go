@@ -1,4 +1,4 @@
-package cli
+package run
 
 import (
 	"context"
@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/cli/console"
 	"github.com/knightly/knightly/internal/cli/draw"
 	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/records"
+	"github.com/knightly/knightly/internal/cli/records/output"
 )
 
 // mostPictureFiles keeps --svg on a large batch from filling a folder.
@@ -20,7 +22,7 @@ const mostPictureFiles = 100
 type pictures struct {
 	options  *Options
 	service  *client.Client
-	writer   *records.Writer
+	writer   *output.Writer
 	reporter *reporter
 
 	terminal draw.Terminal
@@ -29,7 +31,7 @@ type pictures struct {
 }
 
 func (p *pictures) scene(ctx context.Context, record *records.Record, result *client.Result) draw.Scene {
-	return sceneOf(ctx, p.service, p.options.Schema.Kind, &record.Question, result, p.writer.Style(&record.Question))
+	return SceneOf(ctx, p.service, p.options.Schema.Kind, &record.Question, result, p.writer.Style(&record.Question))
 }
 
 // drawing returns what --draw adds after an answer.
@@ -75,7 +77,7 @@ func (p *pictures) writeSVG(ctx context.Context, s *source, record *records.Reco
 	if p.options.Differing {
 		p.chosen-- // most of a contest's queries are too large to draw, and would use up the files
 	}
-	p.reporter.note("%s: %v, so %s is not written", s.place(record.Line), err, svgName(path))
+	p.reporter.note("%s: %v, so %s is not written", s.place(record.Line), err, console.SVGName(path))
 	if !p.options.Route && !p.options.Draw && !differs && len(result.Route) > 0 {
 		p.reporter.note("  %s", p.writer.Style(&record.Question).Route(result.Route))
 	}
@@ -83,9 +85,9 @@ func (p *pictures) writeSVG(ctx context.Context, s *source, record *records.Reco
 }
 
 func (p *pictures) save(path string, picture []byte) error {
-	err := saveSVG(path, picture)
+	err := console.SaveSVG(path, picture)
 	if err == nil && p.options.Differing {
-		p.reporter.note("  drawn in %s", svgName(path))
+		p.reporter.note("  drawn in %s", console.SVGName(path))
 	}
 	return err
 }

@@ -1,4 +1,4 @@
-package cli
+package run
 
 import (
 	"errors"
@@ -8,22 +8,23 @@ import (
 	"sync/atomic"
 
 	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/cli/position"
 	"github.com/knightly/knightly/internal/cli/records"
 	"github.com/knightly/knightly/internal/cli/text"
 )
 
-// An origin is one input: a file, standard input, or the flags.
-type origin struct {
-	isFlags bool
-	path    string
-	schema  *records.Schema
-	options records.Options
-	ifEmpty error // if not nil, having no items is this error of usage
+// An Input is one input: a file, standard input, or the flags.
+type Input struct {
+	IsFlags bool
+	Path    string
+	Schema  *records.Schema
+	Options records.Options
+	IfEmpty error // if not nil, having no items is this error of usage
 }
 
 // A source is an origin that is being read. It holds a file's buffers, so it is not kept once that has been answered.
 type source struct {
-	origin
+	Input
 
 	file  *records.File
 	first *records.Record
@@ -45,10 +46,10 @@ func (s *source) itemsToAnswer() int64 {
 
 // eachBlock opens the source and calls yield with each block of its records.
 func (s *source) eachBlock(yield func(*records.Block) bool) {
-	if s.isFlags {
-		s.file = records.Single(s.schema, s.options)
+	if s.IsFlags {
+		s.file = records.Single(s.Schema, s.Options)
 	} else {
-		input, err := text.Open(s.path)
+		input, err := text.Open(s.Path)
 		if err != nil {
 			s.err = err
 			return
@@ -69,12 +70,12 @@ func (s *source) eachBlock(yield func(*records.Block) bool) {
 }
 
 func (s *source) open(input *os.File) (*records.File, error) {
-	options := s.options
+	options := s.Options
 	if info, err := input.Stat(); err == nil && info.Mode().IsRegular() {
 		s.size.Store(info.Size())
 		options.NeverWaits = true
 	}
-	return records.Open(countingReader{input, &s.bytesRead}, s.schema, options)
+	return records.Open(countingReader{input, &s.bytesRead}, s.Schema, options)
 }
 
 type countingReader struct {
@@ -90,16 +91,16 @@ func (r countingReader) Read(b []byte) (int, error) {
 
 // place names a line of the source.
 func (s *source) place(line int64) string {
-	if s.isFlags {
+	if s.IsFlags {
 		return "knightly"
 	}
-	return fmt.Sprintf("%s:%d", text.FileName(s.path), line)
+	return fmt.Sprintf("%s:%d", text.FileName(s.Path), line)
 }
 
 // explain says what is wrong with an item, in the source's own terms.
 func (s *source) explain(err *client.Error) string {
-	if s.isFlags {
-		return explainFlags(err)
+	if s.IsFlags {
+		return position.Explain(err)
 	}
 	return s.file.Explain(err)
 }

@@ -1,4 +1,4 @@
-package cli
+package run
 
 import (
 	"errors"
@@ -17,8 +17,8 @@ import (
 )
 
 func TestTotalCountsItemsThatWaitForAnswersButNotThoseSkipped(t *testing.T) {
-	s := &source{origin: origin{path: filepath.Join(t.TempDir(), "queries"), schema: records.Superpiece}}
-	if err := os.WriteFile(s.path, []byte(strings.Repeat("N 0 0 2 2\n", 3000)), 0o600); err != nil {
+	s := &source{Input: Input{Path: filepath.Join(t.TempDir(), "queries"), Schema: records.Superpiece}}
+	if err := os.WriteFile(s.Path, []byte(strings.Repeat("N 0 0 2 2\n", 3000)), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	p := &pipeline{options: &Options{Skip: 1000}, queue: semaphore.NewWeighted(queueBytes)}
@@ -45,10 +45,10 @@ func TestEachFileHasItsOwnRate(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	earlierFile := time.Now().Add(-time.Hour)
-	p.progress.start = earlierFile
-	empty := &source{origin: origin{path: os.DevNull, schema: records.Superpiece, ifEmpty: io.EOF}}
-	if err := p.solve(t.Context(), empty); !errors.Is(err, io.EOF) || !p.progress.start.After(earlierFile) {
-		t.Errorf("the clock runs from %v, %v", p.progress.start, err)
+	time.Sleep(10 * time.Millisecond) // as if an earlier file had been answered
+	begun := time.Now()
+	empty := &source{Input: Input{Path: os.DevNull, Schema: records.Superpiece, IfEmpty: io.EOF}}
+	if err := p.solve(t.Context(), empty); !errors.Is(err, io.EOF) || p.progress.Elapsed() > time.Since(begun) {
+		t.Errorf("the clock shows %v, %v", p.progress.Elapsed(), err)
 	}
 }

@@ -1,4 +1,4 @@
-package records
+package output
 
 import (
 	"encoding/json"
@@ -10,50 +10,51 @@ import (
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/records"
 	"github.com/knightly/knightly/internal/cli/records/csv"
 	"github.com/knightly/knightly/internal/cli/records/naming"
 )
 
 // A fieldSource gives the records of any file as the columns of a table.
 type fieldSource struct {
-	file  *Description
+	file  *records.Description
 	names []string
 
-	questionFields []fieldID // the columns that are written from the question, if the file is no table
+	questionFields []records.FieldID // the columns that are written from the question, if the file is no table
 	// userKeys gives the place of each of the first JSON object's other keys. Their columns come next, and then otherKeysColumn.
 	userKeys map[string]int
 
 	row    csv.Splitter
-	object object
-	binder binder
+	object records.Object
+	binder records.Binder
 	cell   []byte
 }
 
 const otherKeysColumn = "other_keys"
 
-func newFieldSource(f *Description, first *Record) fieldSource {
+func newFieldSource(f *records.Description, first *records.Record) fieldSource {
 	s := fieldSource{file: f}
-	if f.table != nil {
-		s.names, s.row.Separator = f.table.header, f.table.separator
+	if f.Table != nil {
+		s.names, s.row.Separator = f.Table.Header, f.Table.Separator
 		return s
 	}
 
-	s.questionFields = slices.Clone(f.schema.numbers)
-	isQuery, isJSON := f.schema.Kind == chess.Query, f.Format == JSONL
+	s.questionFields = slices.Clone(f.Schema.Numbers)
+	isQuery, isJSON := f.Schema.Kind == chess.Query, f.Format == records.JSONL
 	if isJSON {
-		s.questionFields = slices.Insert(s.questionFields, 0, piecesField, betzaField)
+		s.questionFields = slices.Insert(s.questionFields, 0, records.PiecesField, records.BetzaField)
 	} else if isQuery || first != nil && first.Piece != (client.Piece{}) {
 		// Games in the contest format seldom name a piece, so the first decides.
-		s.questionFields = slices.Insert(s.questionFields, 0, piecesField)
+		s.questionFields = slices.Insert(s.questionFields, 0, records.PiecesField)
 	}
-	if isQuery && (isJSON || f.IsSingle && f.defaults.Board != nil) {
-		s.questionFields = append(s.questionFields, boardRows, boardColumns, blockedField)
+	if isQuery && (isJSON || f.IsSingle && f.Defaults.Board != nil) {
+		s.questionFields = append(s.questionFields, records.BoardRows, records.BoardColumns, records.BlockedField)
 	}
 	for _, id := range s.questionFields {
-		s.names = append(s.names, f.schema.columnName(id))
+		s.names = append(s.names, f.Schema.ColumnName(id))
 	}
 	if isJSON {
-		s.binder, s.userKeys = f.newBinder(), map[string]int{}
+		s.binder, s.userKeys = f.NewBinder(), map[string]int{}
 		s.eachOwnKey(first, func(key string, _ gjson.Result) {
 			if !s.isUserKey(key) {
 				s.userKeys[key] = len(s.userKeys)
@@ -74,14 +75,14 @@ func (s *fieldSource) isUserKey(key string) bool {
 func (s *fieldSource) withOwnScratch() fieldSource {
 	return fieldSource{
 		file: s.file, names: s.names, questionFields: s.questionFields, userKeys: s.userKeys,
-		row: csv.Splitter{Separator: s.row.Separator}, binder: s.file.newBinder(),
+		row: csv.Splitter{Separator: s.row.Separator}, binder: s.file.NewBinder(),
 	}
 }
 
 // eachCell calls use with each of a record's cells, of which there may be more or fewer than names.
-func (s *fieldSource) eachCell(record *Record, use func(cell []byte)) {
-	if s.file.table != nil {
-		s.cell = append(s.cell[:0], record.raw...)
+func (s *fieldSource) eachCell(record *records.Record, use func(cell []byte)) {
+	if s.file.Table != nil {
+		s.cell = append(s.cell[:0], record.Raw...)
 		if s.row.Split(s.cell) != csv.RowComplete && (record.Err != nil || s.row.SplitLiterally(s.cell) != csv.RowComplete) {
 			use(s.cell)
 			return
@@ -99,46 +100,46 @@ func (s *fieldSource) eachCell(record *Record, use func(cell []byte)) {
 		}
 		use(s.cell)
 	}
-	if s.file.Format == JSONL {
+	if s.file.Format == records.JSONL {
 		s.eachOwnCell(record, use)
-	} else if s.questionFields[0] != piecesField {
+	} else if s.questionFields[0] != records.PiecesField {
 		use([]byte(notation.PieceWord(record.Piece))) // past the header's end, but not lost
 	}
 }
 
-func (s *fieldSource) appendField(b []byte, q *Question, id fieldID) []byte {
+func (s *fieldSource) appendField(b []byte, q *records.Question, id records.FieldID) []byte {
 	letters, betza := q.Piece.Fields()
 	switch {
-	case id == piecesField && s.file.Format == JSONL:
+	case id == records.PiecesField && s.file.Format == records.JSONL:
 		return append(b, letters...)
-	case id == piecesField:
+	case id == records.PiecesField:
 		return append(b, notation.PieceWord(q.Piece)...)
-	case id == betzaField:
+	case id == records.BetzaField:
 		return append(b, betza...)
-	case id >= boardRows && s.file.schema.Kind == chess.Query && !s.file.hasOwnBoard(q):
+	case id >= records.BoardRows && s.file.Schema.Kind == chess.Query && !s.file.HasOwnBoard(q):
 		return b
-	case id == blockedField:
+	case id == records.BlockedField:
 		for i, square := range q.Board.Blocked() {
 			if i > 0 {
 				b = append(b, ' ')
 			}
-			b = append(b, s.file.numbering.FromAPI(square, q.Rows).String()...)
+			b = append(b, s.file.Numbering.FromAPI(square, q.Rows).String()...)
 		}
 		return b
-	case id >= boardRows && s.file.schema.Kind == chess.Query && q.Board.Infinite():
+	case id >= records.BoardRows && s.file.Schema.Kind == chess.Query && q.Board.Infinite():
 		return b
 	}
-	return strconv.AppendInt(b, *q.renumbered(s.file.numbering).number(id), 10)
+	return strconv.AppendInt(b, *q.Renumbered(s.file.Numbering).Number(id), 10)
 }
 
 // eachOwnCell gives an object's own keys. Those that have no column go in the
 // last, as JSON, and so does the whole of an object that could not be read.
-func (s *fieldSource) eachOwnCell(record *Record, use func(cell []byte)) {
+func (s *fieldSource) eachOwnCell(record *records.Record, use func(cell []byte)) {
 	cells := make([][]byte, len(s.userKeys))
 	var others []byte
 	s.eachOwnKey(record, func(key string, value gjson.Result) {
 		if i, hasColumn := s.userKeys[key]; hasColumn && cells[i] == nil {
-			cells[i] = scalar(value)
+			cells[i] = records.Scalar(value)
 		} else {
 			others = append(others, ',')
 			others = appendKey(others, key)
@@ -149,7 +150,7 @@ func (s *fieldSource) eachOwnCell(record *Record, use func(cell []byte)) {
 		use(cell)
 	}
 	if record.Err != nil {
-		others = record.raw
+		others = record.Raw
 	} else if others != nil {
 		others[0] = '{'
 		others = append(others, '}')
@@ -157,27 +158,27 @@ func (s *fieldSource) eachOwnCell(record *Record, use func(cell []byte)) {
 	use(others)
 }
 
-func (s *fieldSource) eachOwnKey(record *Record, use func(key string, value gjson.Result)) {
+func (s *fieldSource) eachOwnKey(record *records.Record, use func(key string, value gjson.Result)) {
 	if record == nil || !isObject(record) {
 		return
 	}
 	bound := s.bind(record)
-	for place, key := range s.object.keys {
+	for place, key := range s.object.Keys {
 		if !slices.Contains(bound.Places, place) {
-			use(key, s.object.values[place])
+			use(key, s.object.Values[place])
 		}
 	}
 }
 
 // bind takes a record's object apart, into s.object.
-func (s *fieldSource) bind(record *Record) naming.Binding {
-	s.object.parse(gjson.ParseBytes(record.raw))
-	bound, _ := s.binder.bind(s.object.keys)
+func (s *fieldSource) bind(record *records.Record) naming.Binding {
+	s.object.Parse(gjson.ParseBytes(record.Raw))
+	bound, _ := s.binder.Bind(s.object.Keys)
 	return bound
 }
 
 // isObject reports whether a record of a JSON file is a valid object, be it a valid question or not.
-func isObject(record *Record) bool {
-	raw := record.raw
+func isObject(record *records.Record) bool {
+	raw := record.Raw
 	return record.Err == nil || len(raw) > 0 && raw[0] == '{' && json.Valid(raw)
 }

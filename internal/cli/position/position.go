@@ -1,4 +1,4 @@
-package cli
+package position
 
 import (
 	"cmp"
@@ -10,59 +10,61 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/betza"
 	"github.com/knightly/knightly/internal/chess/piecename"
+	"github.com/knightly/knightly/internal/cli/cliflag"
+	"github.com/knightly/knightly/internal/cli/exit"
 	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/records"
 )
 
-// A position is the flags that give a piece, a board and squares on it.
-type position struct {
-	kind          chess.Kind
+// A Flags is the flags that give a piece, a board and squares on it.
+type Flags struct {
+	Kind          chess.Kind
 	pieces, betza string
-	from, to      squareFlag
-	boardFlags
+	From, To      SquareFlag
+	BoardFlags
 }
 
-func (p *position) registerPiece(cmd *cobra.Command) {
+func (p *Flags) RegisterPiece(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&p.pieces, "pieces", "", "the piece may move as any of these `letters` of QRBNKP")
 	cmd.Flags().StringVar(&p.betza, "betza", "", "any `piece`, in Betza notation (NC) or by name (camel)")
-	once(cmd, "pieces", "betza")
+	cliflag.Once(cmd, "pieces", "betza")
 	cmd.MarkFlagsMutuallyExclusive("pieces", "betza")
 	var names []string
 	for _, name := range betza.Names {
 		names = append(names, cobra.CompletionWithDesc(name.Name, name.Notation))
 	}
-	complete(cmd, "betza", names...)
-	complete(cmd, "pieces")
+	cliflag.Complete(cmd, "betza", names...)
+	cliflag.Complete(cmd, "pieces")
 }
 
-// read returns all that the flags give. If --board names a picture, that may mark squares.
-func (p *position) read() (given records.Defaults, err error) {
+// Read returns all that the flags give. If --board names a picture, that may mark squares.
+func (p *Flags) Read() (given records.Defaults, err error) {
 	if p.pieces+p.betza != "" {
 		word, _ := notation.Piece([]byte(p.pieces))
 		given.Piece = cmp.Or(word, client.Betza(p.betza))
 		// Checked here, so that a mistake is reported once and not for every item of a file.
 		letters, betza := given.Piece.Fields()
 		name := piecename.Name{Pieces: letters, Betza: betza}
-		if _, bad := name.Piece(p.kind); bad != nil {
-			return given, badInput(fmt.Errorf("--%w", bad))
+		if _, bad := name.Piece(p.Kind); bad != nil {
+			return given, exit.BadInput(fmt.Errorf("--%w", bad))
 		}
 	}
-	given.Board, err = p.readBoard(p.kind, p.from.mark+p.to.mark)
+	given.Board, err = p.readBoard(p.Kind, p.From.mark+p.To.mark)
 	if err != nil {
 		return given, err
 	}
 	if p.picture != nil {
 		given.Men = records.MenOn(p.picture.Men)
 	}
-	given.From, err = p.squareOf(&p.from)
+	given.From, err = p.SquareOf(&p.From)
 	if err == nil {
-		given.To, err = p.squareOf(&p.to)
+		given.To, err = p.SquareOf(&p.To)
 	}
 	return given, err
 }
 
-// withMarkedEnds lets a picture's S and T stand in for squares that no flag gave.
-func (p *position) withMarkedEnds(given records.Defaults) records.Defaults {
+// WithMarkedEnds lets a picture's S and T stand in for squares that no flag gave.
+func (p *Flags) WithMarkedEnds(given records.Defaults) records.Defaults {
 	if p.picture != nil {
 		given.From, given.To = cmp.Or(given.From, p.picture.Start), cmp.Or(given.To, p.picture.Target)
 	}

@@ -1,0 +1,32 @@
+package cliflag
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// A Choice is a flag's value that is one of some words, in any case. It is empty until set.
+type Choice struct {
+	Word  string
+	words []string
+}
+
+func (c *Choice) Register(cmd *cobra.Command, name, usage string, words ...string) {
+	c.words = words
+	cmd.Flags().Var(c, name, usage)
+	Complete(cmd, name, words...)
+}
+
+func (c *Choice) Set(text string) error {
+	c.Word = strings.ToLower(text)
+	if !slices.Contains(c.words, c.Word) {
+		return fmt.Errorf("want one of %s", strings.Join(c.words, ", "))
+	}
+	return nil
+}
+
+func (c *Choice) String() string { return c.Word }
+func (*Choice) Type() string     { return "word" }
