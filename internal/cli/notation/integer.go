@@ -11,9 +11,6 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 
 	"github.com/knightly/knightly/internal/chess/fault"
 )
@@ -27,15 +24,6 @@ func IsSpace(r rune) bool {
 // Trim removes what IsSpace matches from both ends.
 func Trim(text []byte) []byte { return bytes.TrimFunc(text, IsSpace) }
 
-// UTF8 returns text as it is if it is UTF-8, and otherwise reads it as Windows-1252.
-func UTF8(text []byte) []byte {
-	if utf8.Valid(text) {
-		return text
-	}
-	decoded, _ := charmap.Windows1252.NewDecoder().Bytes(text) // every byte has a meaning
-	return decoded
-}
-
 // ErrEmpty is the error of a number that is not there.
 var ErrEmpty = errors.New("is empty")
 
@@ -45,7 +33,7 @@ func Integer(text []byte) (int64, error) {
 	if n, ok := plainInteger(text); ok {
 		return n, nil
 	}
-	trimmed := string(Trim(UTF8(text)))
+	trimmed := string(Trim(text))
 	if trimmed == "" {
 		return 0, ErrEmpty
 	}

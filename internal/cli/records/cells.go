@@ -36,20 +36,20 @@ func (m *recordMaker) squaresAndPiece(c *cells) (it item, err *fault.Error) {
 		}
 		it.setSquare(end, square)
 	}
-	it.Piece, err = m.piece(trimmed(c[PiecesField]), trimmed(c[BetzaField]))
+	it.Piece, err = m.piece(notation.Trim(c[PiecesField]), notation.Trim(c[BetzaField]))
 	return it, err
 }
 
 func (m *recordMaker) square(c *cells, end int) (s notation.Given, err *fault.Error) {
 	ids, fields := ends[end], m.file.Schema.fields
-	isEmpty := func(id FieldID) bool { return len(trimmed(c[id])) == 0 }
+	isEmpty := func(id FieldID) bool { return len(notation.Trim(c[id])) == 0 }
 	switch given := m.file.Defaults.square(end); {
 	case given != nil && isEmpty(ids.whole) && isEmpty(ids.row) && isEmpty(ids.column):
 		return *given, nil
 	case c[ids.whole] != nil && isEmpty(ids.whole):
 		return s, fault.New(fault.MissingField, fields[ids.whole].path, "%v", notation.ErrEmpty)
 	case c[ids.whole] != nil:
-		s, bad := notation.Square(string(trimmed(c[ids.whole])))
+		s, bad := notation.Square(string(notation.Trim(c[ids.whole])))
 		if bad != nil {
 			return s, fault.New(invalidNumber, fields[ids.whole].path, "%v", bad)
 		}
@@ -61,8 +61,6 @@ func (m *recordMaker) square(c *cells, end int) (s notation.Given, err *fault.Er
 	}
 	return s, err
 }
-
-func trimmed(cell []byte) []byte { return notation.Trim(notation.UTF8(cell)) }
 
 func integer(path string, text []byte) (int64, *fault.Error) {
 	switch n, err := notation.Integer(text); {
@@ -91,8 +89,8 @@ func (m *recordMaker) piece(letters, betza []byte) (client.Piece, *fault.Error) 
 }
 
 func (m *recordMaker) board(q *item, c *cells) *fault.Error {
-	size, blocked := trimmed(c[BoardField]), trimmed(c[BlockedField])
-	hasSides := len(trimmed(c[BoardRows]))+len(trimmed(c[BoardColumns])) > 0
+	size, blocked := notation.Trim(c[BoardField]), notation.Trim(c[BlockedField])
+	hasSides := len(notation.Trim(c[BoardRows]))+len(notation.Trim(c[BoardColumns])) > 0
 	base := ownSize
 	switch {
 	case hasSides && len(size) > 0:

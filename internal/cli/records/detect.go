@@ -49,7 +49,8 @@ func (f *File) detect() error {
 		if isBlankOrComment(line) && !isRowOfMaze(seen, line) {
 			continue
 		}
-		words := f.splitPairs(line)
+		decoded := f.in.decode(line)
+		words := f.splitPairs(decoded)
 		isCount := len(seen) == 0 && f.isCountOrSize(words)
 		if !isCount && isMostlyItem(words) {
 			fitting++
@@ -60,7 +61,7 @@ func (f *File) detect() error {
 		}
 		counted = counted || isCount
 		separator = cmp.Or(separator, declaredSeparator(line))
-		seen = append(seen, string(notation.UTF8(line[:min(len(line), longestSeenLine)])))
+		seen = append(seen, string(decoded[:min(len(decoded), longestSeenLine)]))
 	}
 
 	switch err := f.in.failure(); {
@@ -106,7 +107,6 @@ func (f *File) isCountOrSize(line []byte) bool {
 // isContestLine reports whether line looks like the contest format: numbers
 // with at most a piece and one mistyped word among them, or a whole item that names or leaves out a square.
 func (f *File) isContestLine(line []byte) bool {
-	line = notation.UTF8(line)
 	numbers, words := countWords(line)
 	word, rest := notation.NextWord(line)
 	_, isPiece := notation.Piece(word)
@@ -125,7 +125,7 @@ func (f *File) isContestLine(line []byte) bool {
 // isMostlyItem reports whether at least half of a line's words could be part of an item.
 func isMostlyItem(line []byte) bool {
 	_, words := countWords(line)
-	return 2*countItemWords(notation.UTF8(line)) >= words
+	return 2*countItemWords(line) >= words
 }
 
 // countItemWords counts the numbers, squares' names and pieces among a line's first words.

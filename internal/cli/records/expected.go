@@ -62,7 +62,7 @@ func (e *Expected) findToken() error {
 		case !ok:
 			return io.EOF
 		}
-		e.rest, e.line = trimmed(text), number
+		e.rest, e.line = notation.Trim(e.in.decode(text)), number
 		numbers, words := countWords(e.rest)
 		e.onlyNumbers = numbers == words
 	}

@@ -10,10 +10,12 @@ import (
 	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/records/csv"
 	"github.com/knightly/knightly/internal/cli/records/naming"
+	"github.com/knightly/knightly/internal/cli/text"
 )
 
 // A Table is what the header of a CSV or TSV file says.
 type Table struct {
+	Encoding  *text.Encoding
 	Separator string
 	Header    []string // in the file's own encoding
 	text      string   // the header's line
@@ -23,8 +25,14 @@ type Table struct {
 	other          naming.Binding // of the other problem's
 }
 
+// NewSplitter returns a splitter for the rows.
+func (t *Table) NewSplitter() csv.Splitter {
+	return csv.Splitter{Separator: t.Separator, Encoding: t.Encoding}
+}
+
+// Name returns the name of a column, as UTF-8.
 func (t *Table) Name(column int) string {
-	return string(trimmed([]byte(t.Header[column])))
+	return string(notation.Trim(t.Encoding.Decode([]byte(t.Header[column]))))
 }
 
 func (t *Table) names() []string {
@@ -83,14 +91,14 @@ func (f *File) headerOf(line []byte, declared string) *Table {
 	var best *Table
 	for i, separator := range append([]string{cmp.Or(declared, ",")}, usualSeparators...) {
 		// A header may have one column, but a letter alone is a piece.
-		if !bytes.Contains(line, []byte(separator)) && (i > 0 || len(trimmed(line)) <= 2) {
+		if !bytes.Contains(line, []byte(separator)) && (i > 0 || len(notation.Trim(f.in.decode(line))) <= 2) {
 			continue
 		}
 		row := csv.Splitter{Separator: separator}
 		if row.Split(line) != csv.RowComplete {
 			continue
 		}
-		t := &Table{Separator: separator, text: string(line), HasBOM: f.in.hasBOM}
+		t := &Table{Separator: separator, text: string(line), HasBOM: f.in.source.HasBOM, Encoding: f.in.source.Encoding}
 		for i := range row.Len() {
 			t.Header = append(t.Header, string(row.Cell(i)))
 		}
@@ -175,11 +183,11 @@ func (f *File) useBestHeader(t *Table, start, next int) error {
 
 // hasSquare reports whether a line has a square in a column for a whole one, or a number in a column for a part of one.
 func (t *Table) hasSquare(line []byte) bool {
-	row := csv.Splitter{Separator: t.Separator}
+	row := t.NewSplitter()
 	row.Split(line)
 	cell := func(id FieldID) []byte {
 		if column := t.Places[id]; column >= 0 && column < row.Len() {
-			return trimmed(row.Cell(column))
+			return notation.Trim(row.Text(column))
 		}
 		return nil
 	}

@@ -1,18 +1,13 @@
 package records
 
 import (
-	"bufio"
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
-
 	"github.com/knightly/knightly/internal/chess/fault"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/text"
 )
 
 // An input buffers a text. It reads only when a byte that is not yet buffered is
@@ -21,8 +16,7 @@ import (
 // A CR ends a line without waiting to see whether an LF follows. One that comes
 // late makes a blank line, which readers skip, and which is not counted.
 type input struct {
-	source  io.Reader
-	hasBOM  bool // it began with a byte-order mark
+	source  *text.Reader
 	buffer  []byte
 	pending []byte // read, but not yet consumed
 	err     error  // why there is no more to read
@@ -35,59 +29,15 @@ type input struct {
 const readBytes = 64 << 10
 
 func newInput(r io.Reader) (*input, error) {
-	in := &input{buffer: make([]byte, readBytes), line: 1}
-	head := bufio.NewReaderSize(&readerWithOneEnd{source: r}, 16)
-	if startsWith(head, "\x1f\x8b") {
-		unzipped, err := newGzipReader(head)
-		if err != nil {
-			return nil, fmt.Errorf("it is not a whole gzip file: %w", err)
-		}
-		head = bufio.NewReaderSize(unzipped, 16)
+	source, err := text.NewReader(r)
+	if err != nil {
+		return nil, err
 	}
-	if startsWith(head, "PK\x03\x04") || startsWith(head, "\xd0\xcf\x11\xe0") {
-		return nil, errors.New("it is a workbook or an archive, not text; save it as CSV")
-	}
-	in.source = head
-	if wide := wideEncoding(head); wide != nil {
-		head = bufio.NewReaderSize(wide.NewDecoder().Reader(head), 16)
-		in.source = head
-	}
-	in.hasBOM = startsWith(head, "\ufeff")
-	if in.hasBOM {
-		_, _ = head.Discard(len("\ufeff")) // it has just been seen
-	}
-	return in, nil
+	return &input{source: source, buffer: make([]byte, readBytes), line: 1}, nil
 }
 
-// startsWith waits for a byte only while those before it match.
-func startsWith(r *bufio.Reader, prefix string) bool {
-	for n := 1; n <= len(prefix); n++ {
-		if head, _ := r.Peek(n); string(head) != prefix[:n] {
-			return false
-		}
-	}
-	return true
-}
-
-// wideEncoding knows UTF-16 and UTF-32 by a byte-order mark, and UTF-16 also by
-// the zero byte in a first character that is ASCII.
-func wideEncoding(r *bufio.Reader) encoding.Encoding {
-	switch {
-	case startsWith(r, "\xff\xfe\x00\x00"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
-	case startsWith(r, "\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
-	}
-	switch head, _ := r.Peek(2); {
-	case len(head) < 2:
-		return nil
-	case string(head) == "\xff\xfe", head[0] != 0 && head[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case string(head) == "\xfe\xff", head[0] == 0 && head[1] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	return nil
-}
+// decode returns some of the input's bytes as UTF-8.
+func (in *input) decode(b []byte) []byte { return in.source.Encoding.Decode(b) }
 
 // has reports whether pending[i] exists, reading as needed. It may move pending.
 func (in *input) has(i int) bool { return i < len(in.pending) || in.readTo(i) }
@@ -183,5 +133,5 @@ func ReadText(r io.Reader) (string, error) {
 	if in.has(MaxLineBytes) {
 		return "", fmt.Errorf("it is longer than the limit, %d MiB", MaxLineBytes>>20)
 	}
-	return string(notation.UTF8(in.pending)), in.failure()
+	return string(in.decode(in.pending)), in.failure()
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/cli/text"
 )
 
 // A layout is the text of an item that has been read by the full parser, with slots in place of the
@@ -22,7 +23,9 @@ type layout struct {
 	// What a record keeps of the item is all but so many bytes at each end. Unless isKept, it keeps none.
 	isKept      bool
 	lead, trail int
-	hasSpaces   bool // between JSON's tokens, which are not kept
+	// encoding decodes what is kept of a JSON object. It is nil for a CSV row, whose bytes are kept as they are.
+	encoding  *text.Encoding
+	hasSpaces bool // between JSON's tokens, which are not kept
 }
 
 type fixedNumber struct {
@@ -33,6 +36,9 @@ type fixedNumber struct {
 // appendKept appends what a record keeps of an item.
 func (l *layout) appendKept(b, item []byte) []byte {
 	kept := item[l.lead : len(item)-l.trail]
+	if l.encoding.IsLegacy() { // In any other file, only valid UTF-8 fits a layout.
+		kept = l.encoding.Decode(kept)
+	}
 	if l.hasSpaces {
 		return appendCompact(b, kept)
 	}

@@ -140,7 +140,7 @@ func (r *objectReader) objectLayout(text []byte, start, length int, q *Question)
 		return nil
 	}
 	b := layoutBuilder{text: text, layout: layout{
-		question: *q.Renumbered(r.file.Numbering), form: PlainObject,
+		question: *q.Renumbered(r.file.Numbering), form: PlainObject, encoding: r.in.source.Encoding,
 		isKept: true, lead: start, trail: len(text) - start - length, hasSpaces: length != r.compact.Len(),
 	}}
 	place := 0

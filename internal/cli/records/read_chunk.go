@@ -9,7 +9,6 @@ import (
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/fault"
-	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/records/naming"
 )
 
@@ -118,5 +117,5 @@ func countLineEnds(text []byte) int64 {
 }
 
 func notAnObject(text []byte) *fault.Error {
-	return fault.New(fault.Malformed, "", "%s is not a JSON object", fault.Quote(string(notation.UTF8(text))))
+	return fault.New(fault.Malformed, "", "%s is not a JSON object", fault.Quote(string(text)))
 }

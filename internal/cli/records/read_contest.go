@@ -72,7 +72,7 @@ func (c *contestReader) read() error {
 			return broken(number, "%v", tooLong)
 		case !isBlankOrComment(line):
 			line, _, _ = bytes.Cut(line, []byte(" # "))
-			err = c.readLine(c.file.splitPairs(notation.UTF8(line)), number)
+			err = c.readLine(c.file.splitPairs(c.in.decode(line)), number)
 		}
 		if err != nil {
 			return err

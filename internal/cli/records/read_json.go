@@ -26,10 +26,10 @@ func (f *File) readJSON(yield func(*Record) bool) error {
 			if isBlankOrComment(text) {
 				continue
 			}
-			bad = notAnObject(text)
+			bad = notAnObject(f.in.decode(text))
 		}
 		written := text
-		text = notation.UTF8(text)
+		text = f.in.decode(text)
 		if bad == nil && isChunk(text) {
 			if err := objects.readChunk(slices.Clone(text), line, yield); err != nil {
 				return err

@@ -11,7 +11,7 @@ import (
 )
 
 func (f *File) readTable(yield func(*Record) bool) error {
-	row := csv.Splitter{Separator: f.Table.Separator}
+	row := f.Table.NewSplitter()
 	for {
 		line := f.in.line
 		text, err, ok := f.nextRow(&row)
@@ -86,12 +86,12 @@ func (f *File) nextRow(row *csv.Splitter) (text []byte, bad *fault.Error, ok boo
 
 // isLiteralRow reports whether line is a whole item if its quotes are only text.
 func (f *File) isLiteralRow(line []byte) bool {
-	row := csv.Splitter{Separator: f.Table.Separator}
+	row := f.Table.NewSplitter()
 	if row.SplitLiterally(line) != csv.RowComplete || row.Len() != len(f.Table.Header) {
 		return false
 	}
 	for id, column := range f.Table.Places {
-		if column >= 0 && (bytes.IndexByte(row.Cell(column), '"') >= 0 || FieldID(id) <= toColumn && !isNumber(row.Cell(column))) {
+		if column >= 0 && (bytes.IndexByte(row.Cell(column), '"') >= 0 || FieldID(id) <= toColumn && !isNumber(row.Text(column))) {
 			return false
 		}
 	}
@@ -107,7 +107,7 @@ func (t *Table) isShifted(row *csv.Splitter) bool {
 			return true
 		}
 	}
-	return row.Len() > last+1 && t.Separator == "," && !slices.Contains(t.Places[:toColumn+1], last) && isNumber(row.Cell(last))
+	return row.Len() > last+1 && t.Separator == "," && !slices.Contains(t.Places[:toColumn+1], last) && isNumber(row.Text(last))
 }
 
 func (f *File) rowItem(row *csv.Splitter) (item, *fault.Error) {
@@ -121,7 +121,7 @@ func (f *File) rowItem(row *csv.Splitter) (item, *fault.Error) {
 	var c cells
 	for id, column := range f.Table.Places {
 		if column >= 0 && column < row.Len() {
-			c[id] = row.Cell(column)
+			c[id] = row.Text(column)
 		}
 	}
 	it, err := f.maker.item(&c)

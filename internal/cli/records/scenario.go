@@ -43,9 +43,9 @@ func (f *File) scenarioSeparator(line []byte, next int) string {
 		}
 	}
 	for _, separator := range []string{"\t", ";", ",", " "} {
-		row := csv.Splitter{Separator: separator}
+		row := csv.Splitter{Separator: separator, Encoding: f.in.source.Encoding}
 		isRow := row.Split(line) == csv.RowComplete && row.Len() >= len(scenarioColumns)
-		if isRow && isNumber(row.Cell(scenarioWidth)) && isNumber(row.Cell(scenarioHeight)) {
+		if isRow && isNumber(row.Text(scenarioWidth)) && isNumber(row.Text(scenarioHeight)) {
 			return separator
 		}
 	}
@@ -65,16 +65,16 @@ func (f *File) useScenario(separator string, start, next int) error {
 		return broken(line, "a Moving AI scenario needs its map as --board")
 	}
 	f.scenario = new(scenario)
-	t := &Table{Separator: separator, Header: slices.Clone(scenarioColumns), text: version, HasBOM: f.in.hasBOM}
+	t := &Table{Separator: separator, Header: slices.Clone(scenarioColumns), text: version, HasBOM: f.in.source.HasBOM, Encoding: f.in.source.Encoding}
 	t.Binding = f.Schema.bindColumns(naming.Of(scenarioColumns), new(Defaults))
 	return f.useHeader(t, 0, next-start)
 }
 
 // checkMap refuses a row that is meant for another map than the board.
 func (s *scenario) checkMap(row *csv.Splitter, q *Question) *fault.Error {
-	width, badWidth := integer(scenarioColumns[scenarioWidth], row.Cell(scenarioWidth))
-	height, badHeight := integer(scenarioColumns[scenarioHeight], row.Cell(scenarioHeight))
-	name := trimmed(row.Cell(scenarioMap))
+	width, badWidth := integer(scenarioColumns[scenarioWidth], row.Text(scenarioWidth))
+	height, badHeight := integer(scenarioColumns[scenarioHeight], row.Text(scenarioHeight))
+	name := notation.Trim(row.Text(scenarioMap))
 	if s.firstMap == nil {
 		s.firstMap = slices.Clone(name)
 	}

@@ -26,7 +26,7 @@ func isNumber(word []byte) bool {
 const mostCountedWords = 8
 
 func countWords(line []byte) (numbers, words int) {
-	for word, rest := notation.NextWord(notation.UTF8(line)); word != nil && words < mostCountedWords; word, rest = notation.NextWord(rest) {
+	for word, rest := notation.NextWord(line); word != nil && words < mostCountedWords; word, rest = notation.NextWord(rest) {
 		words++
 		if isNumber(word) {
 			numbers++

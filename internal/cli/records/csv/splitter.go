@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/text"
 )
 
 // The limits on a row.
@@ -15,8 +16,9 @@ const (
 // A Splitter cuts CSV rows into cells. encoding/csv would not do: it has no
 // limits, knows no CR line ends, and lets one stray quote swallow the rows after it.
 type Splitter struct {
-	Separator string // one character
-	literal   bool   // quotes are text like any other
+	Encoding  *text.Encoding // Encoding is the file's, for Text.
+	Separator string         // one character
+	literal   bool           // quotes are text like any other
 
 	text  []byte // the cells, without their quotes
 	ends  []int
@@ -99,6 +101,7 @@ func (s *Splitter) Resume(more []byte) RowState {
 	return RowComplete
 }
 
+// Len returns the number of cells.
 func (s *Splitter) Len() int { return len(s.ends) }
 
 func (s *Splitter) start(i int) int {
@@ -108,6 +111,11 @@ func (s *Splitter) start(i int) int {
 	return s.ends[i-1]
 }
 
+// Cell returns cell i without its quotes, in the bytes that the file has.
 func (s *Splitter) Cell(i int) []byte { return s.text[s.start(i):s.ends[i]] }
 
+// Text returns cell i as UTF-8.
+func (s *Splitter) Text(i int) []byte { return s.Encoding.Decode(s.Cell(i)) }
+
+// IsBlank reports whether all cells are empty or white space.
 func (s *Splitter) IsBlank() bool { return len(notation.Trim(s.text)) == 0 }

@@ -147,7 +147,7 @@ func (w *Writer) appendOwnColumn(b []byte, column int, cell []byte) []byte {
 	default:
 		return b
 	}
-	return append(appendString(b, string(notation.UTF8(cell))), ',')
+	return append(appendString(b, string(w.file.Table.Encoding.Decode(cell))), ',')
 }
 
 // keysOf returns a table's column names as keys that differ from each other and from the API's.

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/cli/records"
 	"github.com/knightly/knightly/internal/cli/records/csv"
 	"github.com/knightly/knightly/internal/cli/records/naming"
+	"github.com/knightly/knightly/internal/cli/text"
 )
 
 // A tableOutput is the state of CSV or TSV output.
@@ -51,7 +53,7 @@ func (w *Writer) startTable() {
 	// Excel reads UTF-8 only after a byte-order mark.
 	w.tableOutput.header = string(header)
 	if first && t != nil && t.HasBOM {
-		header = append([]byte("\ufeff"), header...)
+		header = append([]byte(text.ByteOrderMark), header...)
 	}
 	w.tableOutput.pending = header
 }
@@ -78,7 +80,7 @@ func (w *Writer) appendRow(b []byte, record *records.Record, result *client.Resu
 	}
 	var explanation []byte
 	if result.Err != nil {
-		explanation = []byte(w.file.Explain(result.Err))
+		explanation = w.explanation(record, result.Err)
 	}
 	b = w.tableOutput.appendCell(append(b, w.tableOutput.separator), explanation)
 	if w.WithRoute {
@@ -87,6 +89,17 @@ func (w *Writer) appendRow(b []byte, record *records.Record, result *client.Resu
 	b = append(b, surplus...)
 	b[len(b)-1] = '\n'
 	return b
+}
+
+// explanation returns the cell for an error. It may quote the row or the header, whose bytes the output keeps,
+// and so it is in their encoding.
+func (w *Writer) explanation(record *records.Record, err error) []byte {
+	message, table := w.file.Explain(err), w.file.Table
+	if table == nil {
+		return []byte(message)
+	}
+	original := append([]byte(strings.Join(table.Header, ",")+"\n"), record.Raw...)
+	return table.Encoding.EncodeBeside(original, message)
 }
 
 func hasMoves(result *client.Result) bool {

@@ -1,4 +1,4 @@
-package records
+package text
 
 import (
 	"bufio"
@@ -58,4 +58,14 @@ func (r *gzipReader) Read(b []byte) (int, error) {
 			return n, nil
 		}
 	}
+}
+
+// startsWith waits for a byte only while those before it match.
+func startsWith(r *bufio.Reader, prefix string) bool {
+	for n := 1; n <= len(prefix); n++ {
+		if head, _ := r.Peek(n); string(head) != prefix[:n] {
+			return false
+		}
+	}
+	return true
 }
