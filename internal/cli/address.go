@@ -10,7 +10,8 @@ import (
 	"github.com/knightly/knightly/internal/cli/text"
 )
 
-// serverTargets returns the addresses of --server as gRPC spells them, or says at once how to write one that cannot work.
+// serverTargets returns the addresses of --server as gRPC spells them.
+// If one cannot work, its error says how to write it.
 func serverTargets(addresses string, withTLS bool) (string, error) {
 	targets := strings.Split(addresses, ",")
 	for i, target := range targets {
@@ -18,8 +19,9 @@ func serverTargets(addresses string, withTLS bool) (string, error) {
 		scheme, rest, hasScheme := strings.Cut(target, "://")
 		switch scheme = strings.ToLower(scheme); {
 		case scheme == "unix" && hasScheme && rest == "", strings.HasPrefix(target, "/"):
+			path := cmp.Or(strings.TrimPrefix(target, "unix://"), "/run/knightly.sock")
 			return "", fmt.Errorf("--server takes a socket as unix://PATH, not %s; try --server unix://%s",
-				fault.Quote(target), text.Printable(cmp.Or(strings.TrimPrefix(target, "unix://"), "/run/knightly.sock")))
+				fault.Quote(target), text.Printable(path))
 		case !hasScheme && strings.HasSuffix(target, "/"):
 			return "", misspeltAddress(target, target, "50051", "")
 		case hasScheme && scheme == "unix" && !strings.HasPrefix(rest, "/"):
@@ -28,11 +30,16 @@ func serverTargets(addresses string, withTLS bool) (string, error) {
 			return "", misspeltAddress(target, rest, "50051", "")
 		case hasScheme && (scheme == "https" || scheme == "grpcs"):
 			return "", misspeltAddress(target, rest, "443", " --tls")
-		case target != "" && !hasPort(target) && !withTLS && !strings.Contains(target, "/") && !strings.HasPrefix(target, "unix:"): // with TLS, gRPC takes port 443
+		case isBareHost(target) && !withTLS: // With TLS, gRPC takes port 443.
 			return "", misspeltAddress(target, target, "50051", "")
 		}
 	}
 	return strings.Join(targets, ","), nil
+}
+
+// isBareHost reports whether a target is a host with no port, scheme or path.
+func isBareHost(target string) bool {
+	return target != "" && !hasPort(target) && !strings.Contains(target, "/") && !strings.HasPrefix(target, "unix:")
 }
 
 func hasPort(address string) bool {

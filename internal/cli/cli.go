@@ -1,4 +1,6 @@
-// Package cli is the knightly command.
+// Package cli is the knightly command. It holds the commands and their flags, and leaves the work to the packages
+// beneath it: position turns flags into a question, run answers files of questions, and draw pictures the answers.
+// Every command calls the service through gRPC, in memory if there is no --server, so there is one code path.
 package cli
 
 import (
@@ -20,7 +22,8 @@ import (
 
 var errInterrupted = errors.New("interrupted")
 
-// Go lets as much garbage gather as there is live memory, unless that passes a soft limit. Work that needs more still gets it.
+// Go lets as much garbage gather as there is live memory, unless that passes a soft limit.
+// Work that needs more than the limit still gets it.
 const (
 	batchMemoryLimit   = 40 << 20 // a little more than a batch holds
 	serviceMemoryLimit = 96 << 20 // a little more than a batch and the embedded service's cache hold

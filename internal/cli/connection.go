@@ -36,7 +36,8 @@ type connection struct {
 func (c *connection) register(cmd *cobra.Command) {
 	f := pflag.NewFlagSet("", pflag.ContinueOnError)
 	f.SortFlags = false
-	f.StringVar(&c.server, "server", "", "call knightlyd at `ADDR[,ADDR...]` instead of solving in process; an ADDR is HOST:PORT or unix://PATH")
+	f.StringVar(&c.server, "server", "",
+		"call knightlyd at `ADDR[,ADDR...]` instead of solving in process; an ADDR is HOST:PORT or unix://PATH")
 	f.BoolVar(&c.tls, "tls", false, "connect over TLS; any --tls-* flag implies it")
 	f.StringVar(&c.ca, "tls-ca", "", "trust the authorities in this PEM `file`, not the system's")
 	f.StringVar(&c.cert, "tls-cert", "", "PEM `file` of a client certificate")
@@ -45,7 +46,8 @@ func (c *connection) register(cmd *cobra.Command) {
 	f.StringVar(&c.token, "token", "", "bearer `token`; safer as KNIGHTLY_TOKEN or in --token-file")
 	f.StringVar(&c.tokenFile, "token-file", "", "send the first bearer token in this `file`")
 	f.BoolVar(&c.insecureToken, "insecure-token", false, "let the token go in clear text beyond loopback")
-	f.DurationVar(&c.patience, "patience", client.DefaultPatience, "how long to keep trying while no server shows a sign of life")
+	f.DurationVar(&c.patience, "patience", client.DefaultPatience,
+		"how long to keep trying while no server shows a sign of life")
 	c.flags = f
 	cmd.Flags().AddFlagSet(f)
 	cliflag.Complete(cmd, "server")

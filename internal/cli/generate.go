@@ -60,7 +60,8 @@ solution or to load a server. The same flags always give the same input.`,
 		},
 	}
 	cmd.Flags().Uint64Var(&count, "count", 1000, "write `N` random items")
-	cmd.Flags().BoolVar(&withTraps, "traps", false, "before those, write every small case and the known traps, as stress tries them")
+	cmd.Flags().BoolVar(&withTraps, "traps", false,
+		"before those, write every small case and the known traps, as stress tries them")
 	cliflag.Complete(cmd, "count")
 	flags.register(cmd)
 	return cmd
@@ -69,7 +70,8 @@ solution or to load a server. The same flags always give the same input.`,
 func writeItems(ctx context.Context, count uint64, item func(i uint64) generate.Item) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	out := &output.Stream{File: os.Stdout, OnFailure: cancel, Pending: output.Buffer{Text: append(strconv.AppendUint(nil, count, 10), '\n')}}
+	out := &output.Stream{File: os.Stdout, OnFailure: cancel}
+	out.Pending.Text = append(strconv.AppendUint(nil, count, 10), '\n')
 	progress := console.NewProgress()
 	if console.IsPipe(os.Stdout) {
 		progress.Hide() // the program that reads it may use the terminal too

@@ -51,9 +51,11 @@ Each flag from --server on can also be set as KNIGHTLY_<FLAG>.`,
 	m.RegisterPiece(cmd)
 	m.From.Register(cmd, "start", startUsage)
 	m.RegisterBoard(cmd, m.Kind)
-	cmd.Flags().StringVar(&m.window, "window", "", "show `ROWSxCOLUMNS` around the start (default: the whole board, or 17x17)")
+	cmd.Flags().StringVar(&m.window, "window", "",
+		"show `ROWSxCOLUMNS` around the start (default: the whole board, or 17x17)")
 	m.corner.Register(cmd, "corner", "put the window's first row and column here instead")
-	cmd.Flags().StringVarP(&m.output, "output", "o", "", "`format`: terminal or csv (default: terminal, unless --svg is given)")
+	cmd.Flags().StringVarP(&m.output, "output", "o", "",
+		"`format`: terminal or csv (default: terminal, unless --svg is given)")
 	cmd.Flags().StringVar(&m.svg, "svg", "", "write a picture to this `file`, or with - to standard output")
 	cliflag.Once(cmd, "window")
 	cliflag.Complete(cmd, "window")
@@ -76,7 +78,8 @@ func (m *mapFlags) run(ctx context.Context) error {
 	case m.output != "" && m.output != "terminal" && m.output != "csv":
 		return fmt.Errorf("--output is %q, not terminal or csv", m.output)
 	case m.output == "terminal" && !draw.FitsTerminal(w):
-		return fmt.Errorf("%dx%d is too large for a terminal, which shows up to %d rows and %d columns; use --svg, --output csv or a smaller --window",
+		return fmt.Errorf("%dx%d is too large for a terminal, which shows up to %d rows and %d columns; use --svg, "+
+			"--output csv or a smaller --window",
 			w.Rows, w.Columns, draw.MostTerminalRows, draw.MostTerminalColumns)
 	}
 	service, err := m.connection.open()
@@ -95,7 +98,8 @@ func (m *mapFlags) run(ctx context.Context) error {
 		picture.Moves = append(picture.Moves, band.Moves...)
 	}
 	if w := query.Window; int64(len(picture.Moves)) != w.Rows*w.Columns {
-		return exit.Failure(fmt.Errorf("the server gave %d distances for %dx%d squares", len(picture.Moves), w.Rows, w.Columns))
+		return exit.Failure(fmt.Errorf("the server gave %d distances for %dx%d squares",
+			len(picture.Moves), w.Rows, w.Columns))
 	}
 	if err := m.write(picture); err != nil {
 		return exit.Failure(err)

@@ -16,7 +16,8 @@ func writeMapCSV(out *bufio.Writer, m draw.Map) {
 			row = m.Window.Rows - 1 - row
 		}
 		for column, moves := range m.Moves[row*m.Window.Columns:][:m.Window.Columns] {
-			square := m.Style.Numbers(client.Square{Row: m.Window.Corner.Row + row, Column: m.Window.Corner.Column + int64(column)})
+			corner := m.Window.Corner
+			square := m.Style.Numbers(client.Square{Row: corner.Row + row, Column: corner.Column + int64(column)})
 			_, _ = out.Write(appendMapRow(out.AvailableBuffer(), square.Row, square.Column, moves))
 		}
 	}

@@ -96,6 +96,7 @@ func (m *mapFlags) reword(err *client.Error, query client.MapQuery) *client.Erro
 	if m.corner.String() != "" {
 		field = "window.corner"
 	}
-	message := fmt.Sprintf("the window from %s to %s does not lie on the %dx%d board", m.style.Square(first), m.style.Square(last), rows, columns)
+	message := fmt.Sprintf("the window from %s to %s does not lie on the %dx%d board",
+		m.style.Square(first), m.style.Square(last), rows, columns)
 	return &client.Error{Reason: err.Reason, Field: field, Message: message}
 }

@@ -27,7 +27,8 @@ func (s *scopeFlags) register(cmd *cobra.Command) {
 	f.Uint64Var(&s.seed, "seed", 1, "a `number` that picks the random items")
 	f.Int64Var(&s.size, "size", 0, "the largest coordinate or board `side` (default: the contest's, 100000000 or 99)")
 	f.StringVar(&s.pieces, "pieces", "", "use only the pieces with these `letters` of QRBNKP")
-	f.BoolVar(&s.noTopRowPawn, "no-top-row-pawn", false, "leave out games whose pawn starts on the top row, on which public solutions disagree")
+	f.BoolVar(&s.noTopRowPawn, "no-top-row-pawn", false,
+		"leave out games whose pawn starts on the top row, on which public solutions disagree")
 	for _, flag := range []string{"seed", "size", "pieces"} {
 		cliflag.Complete(cmd, flag)
 	}

@@ -121,7 +121,8 @@ func (s *solveFlags) register(cmd *cobra.Command) {
 	f.SortFlags = false
 	f.BoolVar(&s.route, "route", false, "show the moves behind each answer")
 	f.BoolVar(&s.draw, "draw", false, "draw the board and the moves")
-	f.StringVar(&s.svg, "svg", "", "write a picture to this `file`, or with - to standard output; further items go to FILE-2.svg and on")
+	f.StringVar(&s.svg, "svg", "",
+		"write a picture to this `file`, or with - to standard output; further items go to FILE-2.svg and on")
 	f.Var(&s.input, "input", "contest, csv, tsv or jsonl (default: told by the content)")
 	f.VarP(&s.output, "output", "o", "contest, csv, tsv or jsonl (default: as the input)")
 	f.StringVar(&s.expect, "expect", "", "compare the answers with this `file` of contest output")
@@ -182,7 +183,8 @@ func (s *solveFlags) inputs(paths []string) ([]run.Input, error) {
 
 	var ifEmpty error
 	if len(paths) == 0 && (defaults.From != nil || defaults.To != nil) {
-		ifEmpty = fmt.Errorf("--%s and --%s go together, unless a file or standard input gives the other", s.Kind.FromField(), s.Kind.ToField())
+		ifEmpty = fmt.Errorf("--%s and --%s go together, unless a file or standard input gives the other",
+			s.Kind.FromField(), s.Kind.ToField())
 		if console.IsTerminal(os.Stdin) {
 			return nil, ifEmpty
 		}

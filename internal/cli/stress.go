@@ -73,7 +73,8 @@ The exit status is then 4, and 0 if the solution passes.`,
 	})
 	s.register(cmd)
 	cmd.Flags().Uint64Var(&s.rounds, "rounds", 25, "try `N` random files after the small cases and traps")
-	cmd.Flags().DurationVar(&s.time, "time", 0, "search for this long, such as 30s, in place of --rounds; shrinking has its own time")
+	cmd.Flags().DurationVar(&s.time, "time", 0,
+		"search for this long, such as 30s, in place of --rounds; shrinking has its own time")
 	cmd.Flags().DurationVar(&s.timeout, "timeout", 2*time.Second, "how long the command may take for one file")
 	for _, flag := range []string{"rounds", "time", "timeout"} {
 		cliflag.Complete(cmd, flag)

@@ -27,7 +27,8 @@ type stressReport struct {
 
 func stressProgress(r stress.Report) string {
 	if r.Finding != nil {
-		return fmt.Sprintf("shrinking a failure: %s after %s", notation.Plural(int64(len(r.Finding.Items)), "item"), notation.Plural(r.Tries, "run"))
+		return fmt.Sprintf("shrinking a failure: %s after %s",
+			notation.Plural(int64(len(r.Finding.Items)), "item"), notation.Plural(r.Tries, "run"))
 	}
 	return fmt.Sprintf("%s: %s right", r.Stage, notation.Plural(r.Items, "answer"))
 }
@@ -56,7 +57,8 @@ func (r stressReport) print(ctx context.Context, cause error) error {
 	if err != nil {
 		return exit.Failure(err)
 	}
-	fmt.Fprintf(os.Stderr, "knightly: the solution %s (found among the %s, seed %d)\n%s%s", r.failure(), r.Stage, r.test.Seed, proof, r.lastErrors())
+	fmt.Fprintf(os.Stderr, "knightly: the solution %s (found among the %s, seed %d)\n%s%s",
+		r.failure(), r.Stage, r.test.Seed, proof, r.lastErrors())
 	for _, note := range r.notes() {
 		fmt.Fprintln(os.Stderr, "knightly:", note)
 	}
@@ -115,7 +117,8 @@ func (r stressReport) proof(ctx context.Context) (string, error) {
 	if len(f.Items) > 1 {
 		fmt.Fprintf(&text, "item %d of %d, ", shown+1, len(f.Items))
 	}
-	fmt.Fprintf(&text, "%s: the answer is %q, %s\n", schema.Describe(q, notation.Numbering{}), notation.AppendAnswer(nil, result.Outcome, result.Moves), theirs)
+	fmt.Fprintf(&text, "%s: the answer is %q, %s\n",
+		schema.Describe(q, notation.Numbering{}), notation.AppendAnswer(nil, result.Outcome, result.Moves), theirs)
 	style := notation.Style{}.On(q.Rows, q.Columns)
 	if route := style.Route(result.Route); route != "" {
 		fmt.Fprintf(&text, "  %s\n", route)
@@ -152,12 +155,15 @@ func (r stressReport) notes() (notes []string) {
 		notes = append(notes, "the same input has also passed, so the solution or its speed varies from run to run")
 	case len(f.Items) == 1 || r.StoppedBy != nil:
 	case f.Run.Ending == child.TimedOut:
-		notes = append(notes, "each item is quicker alone, so their times add up, or one leaves something that slows the next")
+		notes = append(notes,
+			"each item is quicker alone, so their times add up, or one leaves something that slows the next")
 	default:
-		notes = append(notes, "it passes if any one item is left out: look at what it keeps between items, how many it has room for, and its line ends")
+		notes = append(notes, "it passes if any one item is left out: look at what it keeps between items, "+
+			"how many it has room for, and its line ends")
 	}
 	if place, isKnown := r.culprit(); isKnown && f.Right < len(f.Items) && f.Items[place].HasPawnOnTopRow() {
-		notes = append(notes, "public solutions disagree on a pawn that starts on the top row; --no-top-row-pawn leaves it out")
+		notes = append(notes,
+			"public solutions disagree on a pawn that starts on the top row; --no-top-row-pawn leaves it out")
 	}
 	return notes
 }

@@ -14,12 +14,14 @@ type Choice struct {
 	words []string
 }
 
+// Register adds the flag to cmd, with the words that it accepts.
 func (c *Choice) Register(cmd *cobra.Command, name, usage string, words ...string) {
 	c.words = words
 	cmd.Flags().Var(c, name, usage)
 	Complete(cmd, name, words...)
 }
 
+// Set implements pflag.Value.
 func (c *Choice) Set(text string) error {
 	c.Word = strings.ToLower(text)
 	if !slices.Contains(c.words, c.Word) {
@@ -29,4 +31,6 @@ func (c *Choice) Set(text string) error {
 }
 
 func (c *Choice) String() string { return c.Word }
-func (*Choice) Type() string     { return "word" }
+
+// Type implements pflag.Value.
+func (*Choice) Type() string { return "word" }

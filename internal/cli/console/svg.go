@@ -26,6 +26,7 @@ func TextOutput(svgPath string) *os.File {
 	return os.Stdout
 }
 
+// SVGName returns what a message calls the picture that goes to path.
 func SVGName(path string) string {
 	if path == "-" {
 		return "the SVG on standard output"
@@ -36,6 +37,7 @@ func SVGName(path string) string {
 // WarnIfNotSVG says so if a picture's name promises another format.
 func WarnIfNotSVG(path string) {
 	if extension := filepath.Ext(path); extension != "" && !strings.EqualFold(extension, ".svg") {
-		fmt.Fprintf(os.Stderr, "knightly: %s will hold SVG, whatever its name; rsvg-convert can turn that into PNG or PDF\n", text.Printable(path))
+		fmt.Fprintf(os.Stderr, "knightly: %s will hold SVG, whatever its name; "+
+			"rsvg-convert can turn that into PNG or PDF\n", text.Printable(path))
 	}
 }

@@ -1,3 +1,5 @@
+// Package console knows where the program's output is going: whether to a terminal, how wide that is, and whether a
+// picture has taken standard output. It also shows progress, which must stay out of pipes and files.
 package console
 
 import (
@@ -9,8 +11,10 @@ import (
 	"github.com/knightly/knightly/internal/cli/draw"
 )
 
+// IsTerminal reports whether file is a terminal.
 func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
+// IsPipe reports whether file is a pipe.
 func IsPipe(file *os.File) bool {
 	info, err := file.Stat()
 	return err == nil && info.Mode()&os.ModeNamedPipe != 0

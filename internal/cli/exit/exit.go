@@ -1,3 +1,5 @@
+// Package exit gives an error the exit status that it should cause. The status is chosen where the cause is known, and
+// the error is then returned like any other, so that only the main function prints it and exits.
 package exit
 
 import "fmt"
@@ -6,14 +8,14 @@ import "fmt"
 const (
 	StatusBadInput = 1
 	StatusBadUsage = 2
-	StatusFailure  = 3 // of the server or the output
+	StatusFailure  = 3 // The server or the output failed.
 	StatusDiffers  = 4
 )
 
-// An Error is an error with its exit status. Any other error is bad usage.
+// An Error is an error with its exit status. Any other error is one of usage.
 type Error struct {
 	Status int
-	Err    error // nil if it has been reported
+	Err    error // Err is nil if the cause has been reported already.
 }
 
 func (e *Error) Error() string { return fmt.Sprint(e.Err) }

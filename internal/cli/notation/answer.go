@@ -66,7 +66,10 @@ func furthestSquares(route client.Route) (squares []client.Square) {
 		}
 		end, more := squares[len(squares)-1], leg.Times-1
 		for _, at := range squares[first:] {
-			squares = append(squares, client.Square{Row: at.Row + more*(end.Row-leg.Start.Row), Column: at.Column + more*(end.Column-leg.Start.Column)})
+			squares = append(squares, client.Square{
+				Row:    at.Row + more*(end.Row-leg.Start.Row),
+				Column: at.Column + more*(end.Column-leg.Start.Column),
+			})
 		}
 	}
 	return squares

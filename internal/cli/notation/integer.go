@@ -1,5 +1,6 @@
-// Package notation reads and writes the ways in which people put numbers,
-// squares, boards, pieces and routes.
+// Package notation reads and writes numbers, squares, pieces and routes as people spell them. Flags and files share
+// it, so that a spelling means the same wherever it stands. It also converts between the numbering that a user chose
+// and the API's. All its text is UTF-8.
 package notation
 
 import (
@@ -80,7 +81,8 @@ func plainCharacter(r rune) rune {
 
 var patterns = sync.OnceValue(func() (p struct{ ambiguous, number *regexp.Regexp }) {
 	p.ambiguous = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
-	p.number = regexp.MustCompile(`^([-+]?)(\d+|[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3})+|(?: \d{3})+|(?:'\d{3})+))([.,]\d*)?(?:[eE]([-+]?\d{1,3}))?$`)
+	const grouped = `[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3})+|(?: \d{3})+|(?:'\d{3})+)`
+	p.number = regexp.MustCompile(`^([-+]?)(\d+|` + grouped + `)([.,]\d*)?(?:[eE]([-+]?\d{1,3}))?$`)
 	return p
 })
 

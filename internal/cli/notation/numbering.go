@@ -63,7 +63,7 @@ func (n Numbering) FromAPI(s client.Square, rows int64) client.Square {
 	return s
 }
 
-// RowDelta returns what a step of so many rows up adds to the user's number for the row.
+// RowDelta returns what a step adds to the user's number for the row. The step goes up by the given number of rows.
 func (n Numbering) RowDelta(up int64) int64 {
 	if n.FromTop {
 		return -up

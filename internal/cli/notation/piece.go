@@ -38,7 +38,8 @@ func PieceWord(piece client.Piece) string {
 	return betzaMark + notation
 }
 
-// Title returns a piece's name for a heading: "Knight", "Rook or king", or else its notation. No piece is a game's knight.
+// Title returns a piece's name for a heading: "Knight", "Rook or king", or else its notation. No piece is a game's
+// knight.
 func Title(piece client.Piece) string {
 	letters, notation := piece.Fields()
 	var names []string

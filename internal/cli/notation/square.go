@@ -16,7 +16,8 @@ func Square(text string) (Given, error) {
 		row, _ := plainInteger([]byte(text[1:]))
 		return Given{client.Square{Row: row, Column: int64(text[0]|' ') - 'a' + 1}, Name}, nil
 	}
-	row, column, err := pair(strings.TrimSuffix(strings.TrimPrefix(text, "("), ")"), ",", "a square such as 3,5 (ROW,COLUMN) or e3")
+	row, column, err := pair(strings.TrimSuffix(strings.TrimPrefix(text, "("), ")"), ",",
+		"a square such as 3,5 (ROW,COLUMN) or e3")
 	return Given{client.Square{Row: row, Column: column}, Numbers}, err
 }
 

@@ -26,7 +26,8 @@ func (s Style) On(rows, columns int64) Style {
 
 // For returns a style that writes all of some squares alike: by name only if each has one.
 func (s Style) For(squares ...client.Square) Style {
-	s.Algebraic = s.Algebraic && !slices.ContainsFunc(squares, func(square client.Square) bool { return !s.names(square) })
+	hasNoName := func(square client.Square) bool { return !s.names(square) }
+	s.Algebraic = s.Algebraic && !slices.ContainsFunc(squares, hasNoName)
 	return s
 }
 

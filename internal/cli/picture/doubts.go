@@ -20,9 +20,11 @@ func doubtOf(p *Picture, g *grid) string {
 	const remedy = "a size line above the picture hides this note"
 	switch {
 	case len(common) > 1:
-		return fmt.Sprintf("it is read as %dx%d, with each of %s an open square; %s", p.Rows, p.Columns, fault.Quote(string(common)), remedy)
+		return fmt.Sprintf("it is read as %dx%d, with each of %s an open square; %s",
+			p.Rows, p.Columns, fault.Quote(string(common)), remedy)
 	case g.endsInSpaces:
-		return fmt.Sprintf("column %d has only spaces, which are open squares; trim the lines if it is not part of the board; %s", g.width, remedy)
+		return fmt.Sprintf("column %d has only spaces, which are open squares; "+
+			"trim the lines if it is not part of the board; %s", g.width, remedy)
 	}
 	return ""
 }
@@ -36,7 +38,8 @@ func checkSpaces(lines []line) error {
 	if spaced < 0 || hasDots || drawsOpenSquares(rows, plainDialect.walls) || hasSpacesInColumns(rows) {
 		return nil
 	}
-	return fmt.Errorf("line %d: its spaces look like open squares; to make them so, name the blocked characters, as in --walls '#'", rows[spaced].number)
+	return fmt.Errorf("line %d: its spaces look like open squares; to make them so, name the blocked characters, "+
+		"as in --walls '#'", rows[spaced].number)
 }
 
 // hasSpacesInColumns reports whether all rows have their spaces in the same places.

@@ -39,9 +39,12 @@ func (h header) isSizeOf(lines []line, walls string) bool {
 	return err == nil && h.check(g) == nil
 }
 
-// mayBeRow reports whether squares are digits, and are spaced as the size line is. That line is then a size only if it is true.
+// mayBeRow reports whether squares are digits, and are spaced as the size line is. That line is then a size only if it
+// is true.
 func (h header) mayBeRow(rest []line, walls string) bool {
-	hasDigitAndWall := func(l line) bool { return strings.ContainsAny(l.text, digits) && strings.ContainsAny(l.text, walls) }
+	hasDigitAndWall := func(l line) bool {
+		return strings.ContainsAny(l.text, digits) && strings.ContainsAny(l.text, walls)
+	}
 	if !strings.ContainsAny(walls, digits) && !slices.ContainsFunc(rest, hasDigitAndWall) {
 		return false
 	}
@@ -101,5 +104,6 @@ func (h header) check(g *grid) error {
 	if slices.ContainsFunc(sizes, func(size []int) bool { return slices.Equal(h.size, size) }) {
 		return nil
 	}
-	return fmt.Errorf("line %d: %s states a size, but the picture has %d rows of %d squares", h.sizeLine.number, fault.Quote(h.sizeLine.text), rows, columns)
+	return fmt.Errorf("line %d: %s states a size, but the picture has %d rows of %d squares",
+		h.sizeLine.number, fault.Quote(h.sizeLine.text), rows, columns)
 }

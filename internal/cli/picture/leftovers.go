@@ -57,7 +57,8 @@ func checkForBrackets(rows []line, named string) error {
 // checkForOuterBars refuses the bars at the sides of a table, and quotes round each row.
 func checkForOuterBars(rows []line, named string) error {
 	for _, bar := range []string{"|", "│", "┃", "║", `"`, "'"} {
-		barred := slices.DeleteFunc(slices.Clone(rows), func(row line) bool { return !strings.Contains(row.text, bar) })
+		barred := slices.DeleteFunc(slices.Clone(rows),
+			func(row line) bool { return !strings.Contains(row.text, bar) })
 		startsOtherwise := func(row line) bool { return !strings.HasPrefix(strings.TrimSpace(row.text), bar) }
 		if len(barred) == 0 || strings.Contains(named, bar) || slices.ContainsFunc(barred, startsOtherwise) {
 			continue
@@ -94,7 +95,8 @@ func checkForForeignLines(rows []line, walls string) error {
 	return nil
 }
 
-// checkForWords refuses a word. Letters can also draw terrain, but that has no spaces, and its letters recur in other rows.
+// checkForWords refuses a word. Letters can also draw terrain, but that has no spaces, and its letters recur in other
+// rows.
 func checkForWords(rows []line, named string) error {
 	isSpaced := func(row line) bool { return strings.Contains(strings.TrimSpace(row.text), " ") }
 	mayBeTerrain := !slices.ContainsFunc(rows, isSpaced)

@@ -1,3 +1,9 @@
+// Package picture reads a board from text: a drawing with a character for each square, an array of rows, a Moving AI
+// map or a FEN.
+//
+// Reading has three steps. Any header is taken off, the remaining lines are cut into a grid with one character for
+// each square, and a dialect gives the characters their meaning. People paste labels and titles along with a board,
+// and those would silently become squares, so text that looks like one is refused.
 package picture
 
 import (
@@ -16,11 +22,11 @@ import (
 type Picture struct {
 	Rows, Columns int64
 	Blocked       []client.Square
-	Start, Target *notation.Given // where an S and a T mark them
-	Doubt         string          // about how it was read, if there is one
+	Start, Target *notation.Given // Start and Target are where an S and a T stand, or nil.
+	Doubt         string          // Doubt says how the text was read, if it could have been meant otherwise.
 
 	IsFEN bool
-	Men   []client.Square // of a FEN
+	Men   []client.Square // Only a FEN has men.
 
 	marks map[rune]*mark
 }
@@ -48,7 +54,9 @@ type dialect struct {
 }
 
 var (
-	plainDialect    = dialect{walls: "#Xx", open: ".·ST", hasEnds: true, advice: "is not . (open), # (blocked), or the one S or T"}
+	plainDialect = dialect{
+		walls: "#Xx", open: ".·ST", hasEnds: true, advice: "is not . (open), # (blocked), or the one S or T",
+	}
 	movingAIDialect = dialect{walls: "@OTW", open: ".GS", advice: "is not one of .GS (open) or @OTW (blocked)"}
 )
 
@@ -157,7 +165,8 @@ func (p *Picture) placeRow(text string, row int64, d dialect, marks string) erro
 		m := p.note(character, at)
 		isSecondEnd := m.count > 1 && d.hasEnds && (character == 'S' || character == 'T')
 		if !isMark && d.open != "" && (isSecondEnd || !strings.ContainsRune(d.open, character)) {
-			return fmt.Errorf("%s in column %d %s; --walls names the blocked characters and opens all others", fault.Quote(string(character)), at.Column, d.advice)
+			return fmt.Errorf("%s in column %d %s; --walls names the blocked characters and opens all others",
+				fault.Quote(string(character)), at.Column, d.advice)
 		}
 		if m.count > 1 {
 			repeated = m
@@ -181,7 +190,8 @@ func (p *Picture) note(character rune, at client.Square) *mark {
 func (p *Picture) Find(character rune) (*notation.Given, error) {
 	m := cmp.Or(p.marks[character], new(mark))
 	if m.count != 1 {
-		return nil, fmt.Errorf("%s occurs %d times on the board, and must occur once", fault.Quote(string(character)), m.count)
+		return nil, fmt.Errorf("%s occurs %d times on the board, and must occur once",
+			fault.Quote(string(character)), m.count)
 	}
 	return &notation.Given{Square: m.at, Form: notation.Mark}, nil
 }

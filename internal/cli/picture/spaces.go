@@ -9,7 +9,8 @@ import (
 )
 
 // spacesAreSquares reports whether a picture's spaces are open squares, and do not only part, indent or follow them.
-// Where another character draws open squares, that takes a row which has a wall, a space, and two squares side by side.
+// Where another character draws open squares, that takes a row which has a wall, a space, and two squares side by
+// side.
 func spacesAreSquares(lines []line, walls string) bool {
 	rows := slices.DeleteFunc(slices.Clone(lines), line.isBlank)
 	if !drawsOpenSquares(rows, walls) {
@@ -20,7 +21,8 @@ func spacesAreSquares(lines []line, walls string) bool {
 	indent := indentOf(rows)
 	return slices.ContainsFunc(rows, func(row line) bool {
 		text := strings.TrimRight(row.text[indent:], " \t")
-		return strings.ContainsAny(text, walls) && strings.Contains(text, " ") && squaresIn(text) > len(strings.Fields(text))
+		hasSquaresSideBySide := squaresIn(text) > len(strings.Fields(text))
+		return strings.ContainsAny(text, walls) && strings.Contains(text, " ") && hasSquaresSideBySide
 	})
 }
 
@@ -29,7 +31,8 @@ func isEvenlySpaced(rows []line) bool {
 	width := squaresIn(rows[0].text)
 	return width > 1 && !slices.ContainsFunc(rows, func(row line) bool {
 		words := strings.Fields(row.text)
-		return len(words) != width || squaresIn(row.text) != width || strings.TrimRight(row.text, " \t") != strings.Join(words, " ")
+		hasSingleSpaces := strings.TrimRight(row.text, " \t") == strings.Join(words, " ")
+		return len(words) != width || squaresIn(row.text) != width || !hasSingleSpaces
 	})
 }
 
@@ -88,7 +91,8 @@ func (g *grid) keepSpaces(lines []line, walls string) error {
 		lines = lines[:len(lines)-1]
 	}
 	if int64(g.width)*int64(len(lines)) > mostPictureSquares {
-		return fmt.Errorf("its lines make %dx%d squares, which is more than the limit, %d", len(lines), g.width, mostPictureSquares)
+		return fmt.Errorf("its lines make %dx%d squares, which is more than the limit, %d",
+			len(lines), g.width, mostPictureSquares)
 	}
 	g.endsInSpaces = true
 	for _, l := range lines {

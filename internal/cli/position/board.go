@@ -27,36 +27,43 @@ type BoardFlags struct {
 	origin       cliflag.Choice
 	zeroBased    bool
 
-	picture           *picture.Picture // once read, if --board is one or a FEN
+	picture           *picture.Picture // picture is set by reading a --board that is a picture or a FEN.
 	hasWarnedOfOrigin bool
 
+	// BlocksNamesOnInfiniteBoard is set by reading a --blocked square such as a1, if there is no --board.
 	BlocksNamesOnInfiniteBoard bool
 }
 
 const bottomLeft, topLeft = "bottom-left", "top-left"
 
+// RegisterBoard adds the flags for a board and its numbering to cmd. A game's board has only a size.
 func (b *BoardFlags) RegisterBoard(cmd *cobra.Command, kind chess.Kind) {
 	f := cmd.Flags()
 	if kind == chess.Game {
 		f.StringVar(&b.Board, "board", "", "the board's size, as `ROWSxCOLUMNS`")
 		cliflag.Complete(cmd, "board")
 	} else {
-		f.StringVar(&b.Board, "board", "", "a bounded `board`: ROWSxCOLUMNS, a FEN, or a file (- is standard input) with a FEN or a picture of . and #")
+		f.StringVar(&b.Board, "board", "", "a bounded `board`: ROWSxCOLUMNS, a FEN, "+
+			"or a file (- is standard input) with a FEN or a picture of . and #")
 		f.StringVar(&b.walls, "walls", "", "these `characters` of the picture are blocked, and all others are open")
-		f.StringArrayVar(&b.blocked, "blocked", nil, "blocked `squares`, as \"3,5 e4\"; may be repeated; without --board, on the infinite board")
+		f.StringArrayVar(&b.blocked, "blocked", nil,
+			"blocked `squares`, as \"3,5 e4\"; may be repeated; without --board, on the infinite board")
 		cliflag.Once(cmd, "walls")
 		cliflag.Complete(cmd, "walls")
 		cliflag.Complete(cmd, "blocked")
 	}
-	b.origin.Register(cmd, "origin", "the `corner` where rows and columns start: bottom-left (the default) or top-left", bottomLeft, topLeft)
+	b.origin.Register(cmd, "origin",
+		"the `corner` where rows and columns start: bottom-left (the default) or top-left", bottomLeft, topLeft)
 	f.BoolVar(&b.zeroBased, "zero-based", false, "number a bounded board's rows and columns from 0")
 	cliflag.Once(cmd, "board", "origin")
 }
 
+// Numbering returns the numbering that --origin and --zero-based choose.
 func (b *BoardFlags) Numbering() notation.Numbering {
 	return notation.Numbering{FromTop: b.origin.Word == topLeft, FromZero: b.zeroBased}
 }
 
+// CheckOrigin refuses to count from the top of a board that has none.
 func (b *BoardFlags) CheckOrigin(board *client.Board) error {
 	if b.Numbering().FromTop && board.Infinite() {
 		return errors.New("--origin top-left needs --board: the infinite board has no top row")
@@ -75,7 +82,7 @@ func (b *BoardFlags) readBoard(kind chess.Kind, marks string) (*client.Board, er
 		return nil, err
 	}
 	blocked := b.Numbering().AllToAPI(given, rows)
-	b.WarnOfOrigin(slices.ContainsFunc(given, func(s notation.Given) bool { return s.Form == notation.Numbers }))
+	b.WarnOfOrigin(hasForm(given, notation.Numbers))
 	switch {
 	case b.picture == nil && b.walls != "":
 		return nil, errors.New("--walls needs a picture as --board")
@@ -84,10 +91,14 @@ func (b *BoardFlags) readBoard(kind chess.Kind, marks string) (*client.Board, er
 	case b.Board != "":
 		return client.NewBoard(rows, columns, blocked...), nil
 	case len(blocked) > 0:
-		b.BlocksNamesOnInfiniteBoard = slices.ContainsFunc(given, func(s notation.Given) bool { return s.Form == notation.Name })
+		b.BlocksNamesOnInfiniteBoard = hasForm(given, notation.Name)
 		return client.NewInfiniteBoard(blocked...), nil
 	}
 	return nil, nil
+}
+
+func hasForm(squares []notation.Given, form notation.Form) bool {
+	return slices.ContainsFunc(squares, func(s notation.Given) bool { return s.Form == form })
 }
 
 // readSize reads --board, and with it any picture. The infinite board's size is 0 by 0.
@@ -134,7 +145,8 @@ func (b *BoardFlags) readPicture(marks string, notASize error) (*picture.Picture
 		fmt.Fprintf(os.Stderr, "knightly: %s: %s\n", name, drawn.Doubt)
 	}
 	if drawn.IsFEN && b.Numbering().FromTop {
-		fmt.Fprintf(os.Stderr, "knightly: with --origin top-left, a1 is the square that the FEN calls a%d\n", drawn.Rows)
+		fmt.Fprintf(os.Stderr, "knightly: with --origin top-left, a1 is the square that the FEN calls a%d\n",
+			drawn.Rows)
 	}
 	return drawn, nil
 }
@@ -157,8 +169,10 @@ func readText(path string) (string, error) {
 
 // WarnOfOrigin notes once that a picture's rows count upwards, since people often count them from the top.
 func (b *BoardFlags) WarnOfOrigin(usesNumbers bool) {
-	if usesNumbers && b.picture != nil && !b.picture.IsFEN && b.origin.Word == "" && !b.hasWarnedOfOrigin {
+	isDrawing := b.picture != nil && !b.picture.IsFEN
+	if usesNumbers && isDrawing && b.origin.Word == "" && !b.hasWarnedOfOrigin {
 		b.hasWarnedOfOrigin = true
-		fmt.Fprintf(os.Stderr, "knightly: row %d is the picture's last line; --origin top-left counts from its first, and --origin bottom-left hides this note\n", b.Numbering().First())
+		fmt.Fprintf(os.Stderr, "knightly: row %d is the picture's last line; --origin top-left counts from its "+
+			"first, and --origin bottom-left hides this note\n", b.Numbering().First())
 	}
 }

@@ -1,3 +1,8 @@
+// Package position turns the flags for a piece, a board and squares into the parts of a question. Commands share it,
+// so that those flags mean the same in each. It also puts the server's errors into the flags' names and the user's
+// numbering.
+//
+// A command embeds [Flags], registers the parts that it takes, and calls [Flags.Read] when it runs.
 package position
 
 import (
@@ -16,7 +21,8 @@ import (
 	"github.com/knightly/knightly/internal/cli/records"
 )
 
-// A Flags is the flags that give a piece, a board and squares on it.
+// Flags are the flags that give a piece, a board and squares on it. They are read together, because a square may be a
+// character of the board's picture, and its numbers depend on the board's size.
 type Flags struct {
 	Kind          chess.Kind
 	pieces, betza string
@@ -24,6 +30,7 @@ type Flags struct {
 	BoardFlags
 }
 
+// RegisterPiece adds --pieces and --betza to cmd.
 func (p *Flags) RegisterPiece(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&p.pieces, "pieces", "", "the piece may move as any of these `letters` of QRBNKP")
 	cmd.Flags().StringVar(&p.betza, "betza", "", "any `piece`, in Betza notation (NC) or by name (camel)")

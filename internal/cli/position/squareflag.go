@@ -18,6 +18,7 @@ type SquareFlag struct {
 	mark   string
 }
 
+// Register adds the flag to cmd.
 func (s *SquareFlag) Register(cmd *cobra.Command, name, usage string) {
 	s.name = name
 	cmd.Flags().Var(s, name, usage)
@@ -25,6 +26,7 @@ func (s *SquareFlag) Register(cmd *cobra.Command, name, usage string) {
 	cliflag.Complete(cmd, name)
 }
 
+// Set implements pflag.Value.
 func (s *SquareFlag) Set(text string) error {
 	if utf8.RuneCountInString(text) == 1 {
 		s.square, s.mark = nil, text
@@ -42,6 +44,7 @@ func (s *SquareFlag) String() string {
 	return s.square.String()
 }
 
+// Type implements pflag.Value.
 func (*SquareFlag) Type() string { return "square" }
 
 // SquareOf returns a flag's square, or nil if it was not given. The board must have been read.

@@ -10,27 +10,29 @@ import (
 	"github.com/knightly/knightly/internal/cli/notation"
 )
 
-// A Block is some consecutive records of a file, as columns.
+// A Block is some consecutive records of a file, held as columns. A batch sends those columns as they are, so no
+// record needs memory of its own. Blocks are large, and are used again once they are released.
 type Block struct {
 	schema     *Schema
-	first, end int // of the records in the arrays; those before first are skipped
+	first, end int // The records are those from first to end in the arrays. Any before first were skipped.
 
-	numbers [BoardColumns + 1][BlockRecords]int64 // by fieldID
-	indexes [BlockRecords]uint8                   // into pieces
-	pieces  []client.Piece                        // each set at its own number, and then the others
-	boards  []*client.Board                       // one for each record, or one that they all have
-	errs    map[int]*fault.Error
+	numbers [BoardColumns + 1][BlockRecords]int64 // numbers has a column for each FieldID of a number.
+	indexes [BlockRecords]uint8                   // indexes has each record's place in pieces.
+
+	pieces []client.Piece  // pieces has each orthodox set at its own number, and then any others.
+	boards []*client.Board // boards has one board for each record, or one that they all share.
+	errs   map[int]*fault.Error
 
 	firstLine int64
-	lines     [BlockRecords]int64 // after firstLine
+	lines     [BlockRecords]int64 // lines counts from firstLine.
 	forms     [BlockRecords]TextForm
-	text      []byte // the records' CSV rows or JSON objects
+	text      []byte // text holds the records' CSV rows or JSON objects, end to end.
 	textEnds  [BlockRecords]int32
 
 	boardBytes int
 }
 
-// A block is full at any of these.
+// A block is full when it reaches any of these limits.
 const (
 	BlockRecords = 8192
 	blockBytes   = 1 << 20
@@ -110,7 +112,7 @@ func (b *Block) endRecord(piece uint8, board *client.Board, line int64, form Tex
 	b.end++
 }
 
-// renumberLast gives the API's numbers to the squares of the last so many records, which have the user's.
+// renumberLast changes the squares of the last records from the user's numbering to the API's.
 func (b *Block) renumberLast(records int, numbering notation.Numbering) {
 	for i := b.end - records; i < b.end; i++ {
 		var rows int64
@@ -186,14 +188,17 @@ func (b *Block) Queries() client.QueryColumns {
 	}
 	return client.QueryColumns{
 		Pieces: b.pieces, PieceIndex: b.indexes[b.first:b.end], Boards: boards,
-		StartRow: b.column(fromRow), StartColumn: b.column(fromColumn), TargetRow: b.column(toRow), TargetColumn: b.column(toColumn),
+		StartRow: b.column(fromRow), StartColumn: b.column(fromColumn),
+		TargetRow: b.column(toRow), TargetColumn: b.column(toColumn),
 	}
 }
 
 // Games returns the records as games. One that cannot be read has no board, and so keeps its place with an error.
 func (b *Block) Games() client.GameColumns {
 	return client.GameColumns{
-		Pieces: b.pieces, PieceIndex: b.indexes[b.first:b.end], Rows: b.column(BoardRows), Columns: b.column(BoardColumns),
-		PursuerRow: b.column(fromRow), PursuerColumn: b.column(fromColumn), PawnRow: b.column(toRow), PawnColumn: b.column(toColumn),
+		Pieces: b.pieces, PieceIndex: b.indexes[b.first:b.end],
+		Rows: b.column(BoardRows), Columns: b.column(BoardColumns),
+		PursuerRow: b.column(fromRow), PursuerColumn: b.column(fromColumn),
+		PawnRow: b.column(toRow), PawnColumn: b.column(toColumn),
 	}
 }

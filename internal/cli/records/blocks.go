@@ -26,7 +26,7 @@ func (f *File) EachBlock(yield func(*Block) bool) error {
 type blockWriter struct {
 	yield  func(*Block) bool
 	schema *Schema
-	block  *Block // never full
+	block  *Block // block is the one being filled, and is never full.
 	wanted bool
 }
 
@@ -49,11 +49,12 @@ func (w *blockWriter) flush() bool {
 // pass yields a block that is not empty.
 func (w *blockWriter) pass(block *Block) { w.wanted = w.wanted && w.yield(block) }
 
-// A rawReader is a file's bytes, before any decoding.
+// A rawReader gives a file's bytes before any decoding. It lies beneath all buffers, so it alone knows when a read may
+// have to wait, and lets the block in hand be sent first.
 type rawReader struct {
 	reader     io.Reader
 	neverWaits bool
-	beforeRead func() (goOn bool) // may be nil
+	beforeRead func() (goOn bool) // beforeRead, unless it is nil, is called before a read that may wait.
 }
 
 func (s *rawReader) Read(b []byte) (int, error) {

@@ -45,7 +45,9 @@ type keptBoard struct {
 const boardCacheBytes = 16 << 20
 
 // addBlockedSquares gives q, whose size is set, the blocked squares that read finds in text.
-func (m *recordMaker) addBlockedSquares(q *item, text []byte, base baseBoard, read func() ([]client.Square, *fault.Error)) *fault.Error {
+func (m *recordMaker) addBlockedSquares(
+	q *item, text []byte, base baseBoard, read func() ([]client.Square, *fault.Error),
+) *fault.Error {
 	if m.file.Schema.Kind == chess.Game && len(text) == 0 {
 		return nil
 	}

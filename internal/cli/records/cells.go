@@ -94,7 +94,8 @@ func (m *recordMaker) board(q *item, c *cells) *fault.Error {
 	base := ownSize
 	switch {
 	case hasSides && len(size) > 0:
-		return fault.New(fault.ConflictingFields, "board", "%s cannot be given together with rows and columns", fault.Quote(string(size)))
+		return fault.New(fault.ConflictingFields, "board", "%s cannot be given together with rows and columns",
+			fault.Quote(string(size)))
 	case len(size) > 0:
 		var err error
 		q.Rows, q.Columns, err = notation.Size(string(size))
@@ -119,7 +120,9 @@ func (m *recordMaker) board(q *item, c *cells) *fault.Error {
 			return err
 		}
 	}
-	return m.addBlockedSquares(q, blocked, base, func() ([]client.Square, *fault.Error) { return m.blockedSquares(blocked, q.Rows) })
+	return m.addBlockedSquares(q, blocked, base, func() ([]client.Square, *fault.Error) {
+		return m.blockedSquares(blocked, q.Rows)
+	})
 }
 
 // blockedSquares reads a list of squares of a board that has the given number of rows.

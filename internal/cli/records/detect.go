@@ -95,7 +95,9 @@ func isRowOfMaze(seen []string, line []byte) bool {
 		return false
 	}
 	numbers, words := countWords([]byte(seen[0]))
-	return numbers == 2 && words == 2 && bytes.HasPrefix(line, []byte("#")) && bytes.Contains(line, []byte(".")) && !bytes.Contains(line, []byte(" "))
+	isBelowSize := numbers == 2 && words == 2
+	hasOnlySquares := bytes.Contains(line, []byte(".")) && !bytes.Contains(line, []byte(" "))
+	return isBelowSize && bytes.HasPrefix(line, []byte("#")) && hasOnlySquares
 }
 
 // isCountOrSize reports whether a line is one or two numbers, and no item.

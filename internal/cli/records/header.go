@@ -15,14 +15,20 @@ import (
 
 // A Table is what the header of a CSV or TSV file says.
 type Table struct {
-	Encoding  *text.Encoding
 	Separator string
-	Header    []string // in the file's own encoding
-	text      string   // the header's line
-	HasBOM    bool     // the file began with a byte-order mark
+	Header    []string // Header has the columns' names, in the bytes that the file has.
+	HasBOM    bool     // HasBOM says that the file began with a byte-order mark.
+	Encoding  *text.Encoding
+	text      string // text is the header's line.
 
-	naming.Binding                // of this problem's fields, among which a whole square counts as two
-	other          naming.Binding // of the other problem's
+	// The embedded binding is of this problem's fields, and other is of the other problem's.
+	// In both, a column for a whole square counts as two fields found.
+	naming.Binding
+	other naming.Binding
+}
+
+func (in *input) newTable(separator, line string) *Table {
+	return &Table{Separator: separator, text: line, HasBOM: in.source.HasBOM, Encoding: in.source.Encoding}
 }
 
 // NewSplitter returns a splitter for the rows.
@@ -73,6 +79,7 @@ func (t *Table) hasWholeSquare() bool { return max(t.Places[fromSquare], t.Place
 
 var usualSeparators = []string{",", ";", "\t", "|"}
 
+// IsUsualSeparator reports whether separator is a comma, a semicolon, a tab or a bar.
 func IsUsualSeparator(separator string) bool { return slices.Contains(usualSeparators, separator) }
 
 // declaredSeparator returns the character of a line such as sep=;, which Excel heeds, or "".
@@ -98,7 +105,7 @@ func (f *File) headerOf(line []byte, declared string) *Table {
 		if row.Split(line) != csv.RowComplete {
 			continue
 		}
-		t := &Table{Separator: separator, text: string(line), HasBOM: f.in.source.HasBOM, Encoding: f.in.source.Encoding}
+		t := f.in.newTable(separator, string(line))
 		for i := range row.Len() {
 			t.Header = append(t.Header, string(row.Cell(i)))
 		}
@@ -152,12 +159,14 @@ func (f *File) useHeader(t *Table, start, next int) error {
 
 	spelt := t.Err == nil // a misspelling is each item's error instead
 	missing := slices.IndexFunc(f.Schema.Numbers, func(id FieldID) bool { return !f.hasColumnFor(id) })
+	hasPiece := max(t.Places[PiecesField], t.Places[BetzaField]) >= 0 || f.Defaults.Piece.String() != ""
 	switch {
 	case missing >= 0 && t.other.Found > t.Found:
 		return f.wrongCommand(line)
 	case missing >= 0 && spelt:
-		return broken(line, "the header has no column %s; %s", f.Schema.fields[f.Schema.Numbers[missing]].names[0], f.Schema.columnsHelp())
-	case spelt && f.Schema.Kind == chess.Query && max(t.Places[PiecesField], t.Places[BetzaField]) < 0 && f.Defaults.Piece.String() == "":
+		return broken(line, "the header has no column %s; %s",
+			f.Schema.ColumnName(f.Schema.Numbers[missing]), f.Schema.columnsHelp())
+	case spelt && f.Schema.Kind == chess.Query && !hasPiece:
 		return broken(line, "the header has no column pieces or betza; add one, or give --pieces or --betza")
 	}
 	if f.scenario == nil {
@@ -181,7 +190,8 @@ func (f *File) useBestHeader(t *Table, start, next int) error {
 	return f.useHeader(t, start, next)
 }
 
-// hasSquare reports whether a line has a square in a column for a whole one, or a number in a column for a part of one.
+// hasSquare reports whether a line has a square in a column for a whole one, or a number in a column for a part of
+// one.
 func (t *Table) hasSquare(line []byte) bool {
 	row := t.NewSplitter()
 	row.Split(line)

@@ -18,12 +18,12 @@ import (
 type input struct {
 	source  *text.Reader
 	buffer  []byte
-	pending []byte // read, but not yet consumed
-	err     error  // why there is no more to read
+	pending []byte // pending has been read, but not yet consumed.
+	err     error  // err says why there is no more to read.
 
-	line    int64 // of pending[0]
+	line    int64 // line is the number of the line on which pending starts.
 	afterCR bool
-	latest  []byte // what was last consumed, until the next read
+	latest  []byte // latest is what was last consumed. It is valid until the next read.
 }
 
 const readBytes = 64 << 10
@@ -113,7 +113,8 @@ func (in *input) nextLine() (line []byte, number int64, tooLong *fault.Error, ok
 	return nil, number, errTooLong, true
 }
 
-var errTooLong = fault.New(fault.LimitExceeded, "", "the line or item is longer than the limit, %d MiB", MaxLineBytes>>20)
+var errTooLong = fault.New(fault.LimitExceeded, "", "the line or item is longer than the limit, %d MiB",
+	MaxLineBytes>>20)
 
 // isFence reports whether a line opens or closes a Markdown code block.
 func isFence(line []byte) bool { return bytes.HasPrefix(line, []byte("```")) }

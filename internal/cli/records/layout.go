@@ -16,16 +16,16 @@ type layout struct {
 	head     literal
 	slots    []slot
 	lines    int64
-	question Question      // gives whatever no slot does, in the user's numbers
-	fixed    []fixedNumber // its numbers that have no slot
+	question Question      // question gives whatever no slot does, in the user's numbering.
+	fixed    []fixedNumber // fixed lists the question's numbers that have no slot.
 	form     TextForm
 
-	// What a record keeps of the item is all but so many bytes at each end. Unless isKept, it keeps none.
+	// If isKept is true, a record keeps the item's text, less lead bytes at its start and trail bytes at its end.
 	isKept      bool
 	lead, trail int
+	hasSpaces   bool // hasSpaces says that there are spaces between JSON's tokens, which are not kept.
 	// encoding decodes what is kept of a JSON object. It is nil for a CSV row, whose bytes are kept as they are.
-	encoding  *text.Encoding
-	hasSpaces bool // between JSON's tokens, which are not kept
+	encoding *text.Encoding
 }
 
 type fixedNumber struct {
@@ -48,11 +48,12 @@ func (l *layout) appendKept(b, item []byte) []byte {
 // A TextForm says whether a record's input text can be copied to the output.
 type TextForm uint8
 
+// The forms of a record's text.
 const (
-	unusual     TextForm = iota
-	PlainRow             // no cell needs quotes or an apostrophe
-	PlainObject          // it has no key "id" or "result"
-	ObjectWithID
+	unusual      TextForm = iota
+	PlainRow              // No cell needs quotes or an apostrophe.
+	PlainObject           // The object has no key "id" or "result".
+	ObjectWithID          // The object has a key "id", but no "result".
 )
 
 // A slot is a value, and the text that follows it.
@@ -90,7 +91,8 @@ func literalOf(text []byte) literal {
 
 // isAt reports whether text has l at a place, and at least eight bytes there.
 func (l *literal) isAt(text []byte, at int) bool {
-	return at <= len(text)-8 && binary.LittleEndian.Uint64(text[at:at+8])&l.mask == l.word && (len(l.text) <= 8 || hasPrefix(text[at:], l.text))
+	return at <= len(text)-8 && binary.LittleEndian.Uint64(text[at:at+8])&l.mask == l.word &&
+		(len(l.text) <= 8 || hasPrefix(text[at:], l.text))
 }
 
 func hasPrefix(text []byte, prefix string) bool {

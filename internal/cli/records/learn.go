@@ -22,7 +22,8 @@ func (f *File) canLearnFrom(record *Record, it *item) bool {
 // padded returns text with room to look ahead after it.
 func padded(text []byte) []byte { return append(slices.Clip(text), make([]byte, lookahead)...) }
 
-// tryValue makes a slot of the value at text[start:end] if all of it fits one of that kind, and reports whether it does.
+// tryValue makes a slot of the value at text[start:end] if all of it fits one of that kind, and reports whether it
+// does.
 func (b *layoutBuilder) tryValue(kind slotKind, field FieldID, start, end int) bool {
 	var length int
 	switch rest := padded(b.text[start:min(end+1, len(b.text))]); kind {
@@ -73,13 +74,16 @@ func (d *Description) contestLayout(text []byte, fields []FieldID, q *Question) 
 	return b.finish(d.Schema)
 }
 
-// rowLayout returns nil unless the row has a cell for each of the header's, no unusual quotes or separator, and its squares are plain numbers.
+// rowLayout returns nil unless the row has a cell for each of the header's, no unusual quotes or separator, and its
+// squares are plain numbers.
 func (d *Description) rowLayout(text []byte, q *Question) *layout {
 	if !IsUsualSeparator(d.Table.Separator) {
 		return nil
 	}
 	row := bytes.TrimRight(text, "\r\n")
-	b := layoutBuilder{layout: layout{question: *q.Renumbered(d.Numbering), form: PlainRow, isKept: true, trail: len(text) - len(row)}, text: text}
+	b := layoutBuilder{text: text, layout: layout{
+		question: *q.Renumbered(d.Numbering), form: PlainRow, isKept: true, trail: len(text) - len(row),
+	}}
 	column := 0
 	for start := 0; start <= len(row); column++ {
 		end := start + cellLength(row[start:], d.Table.Separator[0])
@@ -87,7 +91,8 @@ func (d *Description) rowLayout(text []byte, q *Question) *layout {
 		if hasStrayQuotes(row[start:end]) {
 			return nil
 		}
-		if !b.addCell(d.Schema, id, start, end) && (id >= fromRow && id <= toColumn || id >= fromSquare) {
+		isOfSquare := id >= fromRow && id <= toColumn || id >= fromSquare
+		if !b.addCell(d.Schema, id, start, end) && isOfSquare {
 			return nil
 		}
 		start = end + 1

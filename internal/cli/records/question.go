@@ -91,7 +91,8 @@ func (it *item) setSquare(end int, s notation.Given) {
 func (m *recordMaker) question(it *item) (Question, *fault.Error) {
 	q := it.Question
 	if m.file.Numbering.FromTop && m.file.Schema.Kind == chess.Query && q.Board.Infinite() {
-		return Question{}, fault.New(fault.InvalidBoard, "board", "the infinite board has no top row from which --origin could count")
+		return Question{}, fault.New(fault.InvalidBoard, "board",
+			"the infinite board has no top row from which --origin could count")
 	}
 	q.From, q.To = m.file.Numbering.ToAPI(it.square(0), q.Rows), m.file.Numbering.ToAPI(it.square(1), q.Rows)
 	if it.men != nil {

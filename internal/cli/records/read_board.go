@@ -26,7 +26,9 @@ func readBoardObject(value gjson.Result) (boardObject, *fault.Error) {
 	return boardObject{true, parts[0], parts[1], parts[2], parts[3], parts[4]}, err
 }
 
-func (b *boardObject) squares(rows, columns int64, numbering notation.Numbering) (squares []client.Square, err *fault.Error) {
+func (b *boardObject) squares(
+	rows, columns int64, numbering notation.Numbering,
+) (squares []client.Square, err *fault.Error) {
 	const path = "board.blocked"
 	if b.blocked.Exists() && !b.blocked.IsArray() {
 		return nil, fault.New(fault.Malformed, path, "%s is not an array of squares", fault.Quote(b.blocked.String()))
@@ -42,7 +44,8 @@ func (b *boardObject) squares(rows, columns int64, numbering notation.Numbering)
 	}
 
 	// The API's JSON allows either alphabet, with or without padding.
-	bitmap, bad := base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(b.bitmap.Str))
+	standard := strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(b.bitmap.Str)
+	bitmap, bad := base64.RawStdEncoding.DecodeString(standard)
 	if bad != nil || b.bitmap.Type != gjson.String {
 		return nil, fault.New(fault.Malformed, path+"_bitmap", "%s is not base64", fault.Quote(b.bitmap.String()))
 	}
@@ -89,7 +92,10 @@ func (r *objectReader) boardOf(q *item, board *boardObject) *fault.Error {
 	case !isZero(board.rows) || !isZero(board.columns):
 		return fault.New(fault.ConflictingFields, path, "cannot be given together with rows or columns")
 	}
-	return r.maker.addBlockedSquares(q, []byte(board.blocked.Raw+board.bitmap.Raw), base, func() ([]client.Square, *fault.Error) { return board.squares(q.Rows, q.Columns, r.file.Numbering) })
+	return r.maker.addBlockedSquares(q, []byte(board.blocked.Raw+board.bitmap.Raw), base,
+		func() ([]client.Square, *fault.Error) {
+			return board.squares(q.Rows, q.Columns, r.file.Numbering)
+		})
 }
 
 // isZero reports whether a number is absent, or is the 0 that some writers of the API's JSON give for that.

@@ -40,7 +40,7 @@ var chunkKeys = []string{"queries", "games", "board", "tag", "with_route", "quer
 
 // isChunk reports whether an object, which need not be whole, is a chunk of the API and not an item.
 func isChunk(text []byte) (found bool) {
-	if !slices.ContainsFunc([]string{`"quer`, `"game`}, func(key string) bool { return bytes.Contains(text, []byte(key)) }) {
+	if !bytes.Contains(text, []byte(`"quer`)) && !bytes.Contains(text, []byte(`"game`)) {
 		return false
 	}
 	gjson.ParseBytes(text).ForEach(func(key, value gjson.Result) bool {
@@ -79,19 +79,23 @@ func (r *objectReader) readChunk(text []byte, line int64, yield func(*Record) bo
 		return r.file.wrongCommand(line)
 	}
 	// Each item is checked by itself, so a number stands in for them all.
-	if err := json.Compact(new(bytes.Buffer), slices.Concat(text[:ours.Index], []byte("0"), text[ours.Index+len(ours.Raw):])); err != nil {
+	withoutItems := slices.Concat(text[:ours.Index], []byte("0"), text[ours.Index+len(ours.Raw):])
+	if err := json.Compact(new(bytes.Buffer), withoutItems); err != nil {
 		return broken(line, "the chunk that opens here is not valid JSON: %v", err)
 	}
 	if err := r.readElements(text, ours, line, yield); err != nil {
 		return err
 	}
 	if others.Get("0").Exists() {
-		return broken(line, "the chunk also has items for \"knightly %s\", which are not answered", r.file.Schema.other().Command)
+		return broken(line, "the chunk also has items for \"knightly %s\", which are not answered",
+			r.file.Schema.other().Command)
 	}
 	return nil
 }
 
-func (r *objectReader) readElements(text []byte, array gjson.Result, line int64, yield func(*Record) bool) (err error) {
+func (r *objectReader) readElements(
+	text []byte, array gjson.Result, line int64, yield func(*Record) bool,
+) (err error) {
 	counted := 0
 	array.ForEach(func(_, element gjson.Result) bool {
 		line += countLineEnds(text[counted:element.Index])

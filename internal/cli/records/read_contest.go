@@ -35,18 +35,19 @@ type contestReader struct {
 	count   int64
 	items   int64
 
-	// Since the last line end between items: the text, how many items came before it, and the last.
+	// A layout is learnt from these. text is what has been read since the last line end between items,
+	// itemsBefore counts the items before that text, and last is the latest record.
 	text        []byte
 	itemsBefore int64
 	last        Record
 	lastFields  []FieldID
 
-	lastRun int // how many numbers were last read together
+	lastRun int // lastRun is how many numbers were last read together.
 
-	// The item being read.
+	// These describe the item that is being read.
 	item     item
-	line     int64     // 0 between items
-	fields   []FieldID // that its numbers give
+	line     int64     // line is 0 between items.
+	fields   []FieldID // fields lists what its numbers give.
 	hasPiece bool
 	numbers  int
 	err      *fault.Error
@@ -83,7 +84,8 @@ func (c *contestReader) read() error {
 // readRegular is called between items. It learns from the lines since the last call, if those were one good item.
 func (c *contestReader) readRegular() error {
 	// The first line may have the count.
-	if c.items == c.itemsBefore+1 && c.itemsBefore > 0 && c.last.Err == nil && len(c.text) <= longestLayoutText && c.regular.wantsLayout(c.text) {
+	isOneGoodItem := c.items == c.itemsBefore+1 && c.itemsBefore > 0 && c.last.Err == nil
+	if isOneGoodItem && len(c.text) <= longestLayoutText && c.regular.wantsLayout(c.text) {
 		c.regular.learn(c.file.contestLayout(c.text, c.lastFields, &c.last.Question))
 	}
 	most := int64(math.MaxInt64)
@@ -106,7 +108,8 @@ func (c *contestReader) finish() error {
 	case c.line != 0 && c.isOtherProblem():
 		return c.file.wrongCommand(c.line)
 	case c.line != 0:
-		return broken(c.line, "the file is cut short: item %d has %d of its %d numbers%s", c.items+1, c.numbers, len(c.fields), c.advice())
+		return broken(c.line, "the file is cut short: item %d has %d of its %d numbers%s",
+			c.items+1, c.numbers, len(c.fields), c.advice())
 	case c.counted && c.items < c.count:
 		return broken(c.in.line, "the file is cut short: it has %d items, but its count is %d", c.items, c.count)
 	}
@@ -169,17 +172,23 @@ func (c *contestReader) startsItem(word, after []byte, numberExpected bool) bool
 	}
 	// Within an item, a piece's name with too few words after it to make a new item
 	// is a mistyped number.
-	following := 0
-	for next, rest := notation.NextWord(after); next != nil && following < len(c.file.Schema.Numbers); next, rest = notation.NextWord(rest) {
+	following, whole := 0, len(c.file.Schema.Numbers)
+	for following < whole {
+		var next []byte
+		if next, after = notation.NextWord(after); next == nil {
+			break
+		}
 		following++
 	}
-	return !numberExpected || following == 0 || following == len(c.file.Schema.Numbers)
+	return !numberExpected || following == 0 || following == whole
 }
 
 // isBetzaAndNoSquare reports whether a word such as R4 stands where only a piece can.
 func (c *contestReader) isBetzaAndNoSquare(word, after []byte) bool {
 	following := numbersOnLine(after)
-	return unicode.IsUpper(rune(word[0])) && (following == len(c.file.Schema.Numbers) || following == 0 && c.file.Defaults.squareCount() == 0)
+	hasAllNumbers := following == len(c.file.Schema.Numbers)
+	hasNumbersBelow := following == 0 && c.file.Defaults.squareCount() == 0
+	return unicode.IsUpper(rune(word[0])) && (hasAllNumbers || hasNumbersBelow)
 }
 
 // countNumbers returns how many numbers the words stand for before the next piece or the end of text.
@@ -199,7 +208,11 @@ func (c *contestReader) countNumbers(text []byte) (n int) {
 // isName reports whether a word names a square, in place of the item's numbers from the given one on.
 // Where each line has one number, a word such as l2 is a mistyped one.
 func (c *contestReader) isName(word, after []byte, place int) bool {
-	return place%2 == 0 && notation.IsAlgebraic(word) && (c.lastRun != 1 || place != c.numbers || len(notation.Trim(after)) > 0)
+	if place%2 != 0 || !notation.IsAlgebraic(word) {
+		return false
+	}
+	isAloneLikeTheLast := c.lastRun == 1 && place == c.numbers && len(notation.Trim(after)) == 0
+	return !isAloneLikeTheLast
 }
 
 // readNumbers reads the run of numbers that text starts with.
@@ -256,7 +269,8 @@ func (c *contestReader) readWord(word, after []byte) (numbers int) {
 	return numbers
 }
 
-// looksLikeGames reports whether so many numbers on a line, with no piece, are more likely games than queries.
+// looksLikeGames reports whether a line with no piece, whose count of numbers is run, is more likely games than
+// queries.
 func (c *contestReader) looksLikeGames(run int) bool {
 	wholeGames, wholeQueries := run%len(Pursuit.Numbers) == 0, run%len(Superpiece.Numbers) == 0
 	return run == 1 || wholeGames && (!wholeQueries || c.file.Defaults.Piece == client.Piece{})
@@ -273,14 +287,16 @@ func (c *contestReader) abandon() error {
 	if c.isJustAPiece() {
 		c.fields = nil
 	} else {
-		c.err = fault.New(fault.Malformed, "", "the item has %d numbers, not %d (%s)%s", c.numbers, len(c.fields), c.file.Schema.namesOf(c.fields), c.advice())
+		c.err = fault.New(fault.Malformed, "", "the item has %d numbers, not %d (%s)%s",
+			c.numbers, len(c.fields), c.file.Schema.namesOf(c.fields), c.advice())
 	}
 	return c.emit()
 }
 
 // isJustAPiece reports whether the item has no numbers, and needs none.
 func (c *contestReader) isJustAPiece() bool {
-	return c.hasPiece && c.numbers == 0 && !slices.ContainsFunc(c.file.Schema.Numbers, func(id FieldID) bool { return !c.file.Defaults.has(id) })
+	lacksDefault := func(id FieldID) bool { return !c.file.Defaults.has(id) }
+	return c.hasPiece && c.numbers == 0 && !slices.ContainsFunc(c.file.Schema.Numbers, lacksDefault)
 }
 
 // advice names the flags that could make up for the item's missing numbers.

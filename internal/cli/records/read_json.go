@@ -58,7 +58,8 @@ func (f *File) readJSON(yield func(*Record) bool) error {
 	return nil
 }
 
-// readRegular is called after a good object. If only a comma is left of its line, it learns from that, and reads on from the next.
+// readRegular is called after a good object. If only a comma is left of its line, it learns from that, and reads on
+// from the next.
 func (r *objectReader) readRegular(object []byte, q *Question, between *separatorScanner) error {
 	end := len(r.in.pending) - len(bytes.TrimLeft(r.in.pending, ", \r"))
 	if r.regular == nil || end == len(r.in.pending) || r.in.pending[end] != '\n' {
@@ -118,7 +119,8 @@ func (in *input) nextObject(indent int) (text []byte, bad *fault.Error) {
 	var tooLong, inChunk bool
 	at := 0
 	for ; (at == 0 && !tooLong || s.depth > 0) && in.has(at); at++ {
-		if in.pending[at] == '{' && s.startsLine && s.column <= indent && !inChunk && (!s.wantsValue() || in.isItemLine(at)) {
+		opensAtMargin := in.pending[at] == '{' && s.startsLine && s.column <= indent
+		if opensAtMargin && !inChunk && (!s.wantsValue() || in.isItemLine(at)) {
 			inChunk = s.wantsValue() && isChunk(in.pending[:at])
 			if !inChunk {
 				at -= min(at, s.column+1) // leave the next object its line end and indent

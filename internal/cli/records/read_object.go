@@ -103,7 +103,8 @@ func (r *objectReader) read(text []byte) ([]byte, item, *fault.Error) {
 	it, err := r.itemOf(bound)
 	if !r.seen {
 		r.seen = true
-		r.otherProblem = err != nil && r.file.Schema.other().bindKeys(r.object.Keys, &r.file.Defaults).Found > bound.Found+1
+		asOther := r.file.Schema.other().bindKeys(r.object.Keys, &r.file.Defaults)
+		r.otherProblem = err != nil && asOther.Found > bound.Found+1
 	}
 	return r.compact.Bytes(), it, err
 }
@@ -183,7 +184,8 @@ func squareMembers(value gjson.Result, path string) (row, column []byte, err *fa
 	}
 	for i, part := range parts[2:] {
 		if part.Exists() && parts[i].Exists() {
-			return nil, nil, fault.New(fault.ConflictingFields, path, "has both %s and %s", squareKeys[i], squareKeys[2+i])
+			return nil, nil, fault.New(fault.ConflictingFields, path, "has both %s and %s",
+				squareKeys[i], squareKeys[2+i])
 		}
 		if part.Exists() {
 			parts[i] = part
@@ -200,16 +202,19 @@ var (
 // members finds the values of the given keys in an object that may have no others.
 func members(value gjson.Result, path string, keys []string, values []gjson.Result) (err *fault.Error) {
 	if !value.IsObject() {
-		return fault.New(fault.Malformed, path, "%s is not an object with the keys %s", fault.Quote(value.String()), strings.Join(keys, ", "))
+		return fault.New(fault.Malformed, path, "%s is not an object with the keys %s",
+			fault.Quote(value.String()), strings.Join(keys, ", "))
 	}
 	value.ForEach(func(key, member gjson.Result) bool {
 		i := slices.Index(keys, key.Str)
 		if i < 0 {
-			i = slices.IndexFunc(keys, func(known string) bool { return naming.Normal(known) == naming.Normal(key.Str) })
+			normal := naming.Normal(key.Str)
+			i = slices.IndexFunc(keys, func(known string) bool { return naming.Normal(known) == normal })
 		}
 		switch {
 		case i < 0:
-			err = fault.New(naming.MisspeltName, path, "has the key %s, but may have only %s", fault.Quote(key.Str), strings.Join(keys, ", "))
+			err = fault.New(naming.MisspeltName, path, "has the key %s, but may have only %s",
+				fault.Quote(key.Str), strings.Join(keys, ", "))
 		case values[i].Exists():
 			err = fault.New(fault.ConflictingFields, path, "has the key %s twice", fault.Quote(key.Str))
 		case member.Type != gjson.Null:
@@ -232,7 +237,8 @@ func Scalar(value gjson.Result) []byte {
 	}
 }
 
-// number is scalar for a whole number. It takes what the API's JSON does, such as 1e3. In a string, 1.000 stays ambiguous.
+// number is Scalar for a whole number. It takes what the API's JSON does, such as 1e3. In a string, 1.000 stays
+// ambiguous.
 func number(value gjson.Result) []byte {
 	var whole wrapperspb.Int64Value
 	isSpelt := strings.ContainsAny(value.Raw, "eE") || value.Type == gjson.Number && strings.Contains(value.Raw, ".")

@@ -16,10 +16,10 @@ type regularReader struct {
 	in         *input
 	blocks     *blockWriter
 	numbering  notation.Numbering
-	readsAhead bool // no read will wait
+	readsAhead bool // readsAhead says that no read will wait.
 
-	layouts []*layout // the newest first
-	misses  int       // items since one was regular
+	layouts []*layout // layouts has the newest first.
+	misses  int       // misses counts the items since one was regular.
 	// How many items, and how many bytes, have been regular since one was not.
 	streak, streakBytes int
 }
@@ -42,7 +42,8 @@ func (r *regularReader) wantsLayout(text []byte) bool {
 	}
 	const eagerMisses, rareMisses = 8, 128 // learning costs about as much as the full parser
 	r.misses++
-	return (r.misses <= eagerMisses || r.misses%rareMisses == 0) && len(text) <= longestLayoutText && isWholeLines(text)
+	isWorthTrying := r.misses <= eagerMisses || r.misses%rareMisses == 0
+	return isWorthTrying && len(text) <= longestLayoutText && isWholeLines(text)
 }
 
 func isWholeLines(text []byte) bool {
@@ -57,7 +58,7 @@ func (r *regularReader) learn(l *layout) {
 	}
 }
 
-// read reads up to so many items, and returns how many. It waits for no input.
+// read reads regular items, no more than most, and returns how many it read. It waits for no input.
 func (r *regularReader) read(most int64) (items int64, err error) {
 	if r == nil || len(r.layouts) == 0 || r.in.afterCR {
 		return 0, nil
@@ -82,7 +83,7 @@ func (r *regularReader) read(most int64) (items int64, err error) {
 	return items, nil
 }
 
-// readAhead has so many bytes buffered, if the file has them and that takes no wait.
+// readAhead fills the buffer to the given length, if the file is that long and reading it takes no wait.
 func (r *regularReader) readAhead(bytes int) {
 	if r.readsAhead {
 		r.in.has(bytes)
@@ -161,7 +162,8 @@ type segment struct {
 	lines        int64
 }
 
-// cutSegments cuts up to count segments of at least size bytes from text, each with a multiple of so many lines.
+// cutSegments cuts up to count segments of at least size bytes from text. The number of lines in each is a multiple of
+// itemLines.
 func cutSegments(text []byte, count, size int, itemLines int64) (segments []*segment) {
 	for len(segments) < count && len(text) > size {
 		end, lines := size, int64(bytes.Count(text[:size], []byte("\n")))
@@ -178,7 +180,7 @@ func cutSegments(text []byte, count, size int, itemLines int64) (segments []*seg
 	return segments
 }
 
-// read reads up to so many items, the first of which is on the given line.
+// read reads items until their number reaches most, or one fits no layout. The first is on the given line.
 func (s *segment) read(layouts []*layout, line int64, most int) {
 	b, l := s.block, layouts[0]
 	var ownPiece uint8 // the index of the piece of the layout pieceOf

@@ -128,7 +128,7 @@ var regularFiles = []struct {
 	{records.Pursuit, "", `{"result":N,"board":{"rows":N,"columns":N},"pawn":{"row":N,"column":N},"kr":N,"kc":N}` + "\r\n"},
 }
 
-// fill returns so many items, in which one value in oddEvery is not plain.
+// fill returns a file of items in which one value in oddEvery is not plain.
 func fill(head, item string, items, oddEvery int) []byte {
 	rng, text := chesstest.Rand(), []byte(head)
 	pick := func(choices ...string) string { return choices[rng.IntN(len(choices))] }

@@ -18,7 +18,7 @@ func (f *File) readTable(yield func(*Record) bool) error {
 		if !ok {
 			return nil
 		}
-		if err == nil && (row.IsBlank() || row.Len() == 1 && isBlankOrComment(text) || isFence(text) || string(notation.Trim(text)) == f.Table.text) {
+		if err == nil && f.Table.isFiller(&row, text) {
 			continue
 		}
 		var it item
@@ -41,6 +41,12 @@ func (f *File) readTable(yield func(*Record) bool) error {
 	}
 }
 
+// isFiller reports whether a row is no item: it is blank, a comment, a Markdown fence, or the header again.
+func (t *Table) isFiller(row *csv.Splitter, line []byte) bool {
+	isComment := row.Len() == 1 && isBlankOrComment(line)
+	return row.IsBlank() || isComment || isFence(line) || string(notation.Trim(line)) == t.text
+}
+
 // nextRow consumes a row, which may span lines inside quotes. Where quotes go
 // wrong it consumes only the first line, since the next may well be a good row.
 func (f *File) nextRow(row *csv.Splitter) (text []byte, bad *fault.Error, ok bool) {
@@ -48,7 +54,8 @@ func (f *File) nextRow(row *csv.Splitter) (text []byte, bad *fault.Error, ok boo
 	end := len(line)
 	state := row.Split(line)
 	standsAlone := state == csv.RowInQuotes && f.isLiteralRow(line)
-	// A row that has far too many cells is bad anyway, and to follow each such row to its end would take quadratic time.
+	// A row that has far too many cells is bad anyway, and to follow each such row to its end would take quadratic
+	// time.
 	for ok && state == csv.RowInQuotes && next <= MaxLineBytes && row.Len() <= 2*len(f.Table.Header) {
 		lastEnd, start := end, next
 		line, next, ok = f.in.lineAt(start)
@@ -75,7 +82,8 @@ func (f *File) nextRow(row *csv.Splitter) (text []byte, bad *fault.Error, ok boo
 	switch {
 	case bad != nil:
 	case state == csv.RowTooLarge && row.Split(text) == csv.RowTooLarge:
-		text, bad = nil, fault.New(fault.LimitExceeded, "", "the row has a cell longer than %d MiB, or more than %d cells", csv.MaxFieldBytes>>20, csv.MaxColumns)
+		text, bad = nil, fault.New(fault.LimitExceeded, "",
+			"the row has a cell longer than %d MiB, or more than %d cells", csv.MaxFieldBytes>>20, csv.MaxColumns)
 	case f.isLiteralRow(text):
 		row.SplitLiterally(text)
 	default:
@@ -91,7 +99,11 @@ func (f *File) isLiteralRow(line []byte) bool {
 		return false
 	}
 	for id, column := range f.Table.Places {
-		if column >= 0 && (bytes.IndexByte(row.Cell(column), '"') >= 0 || FieldID(id) <= toColumn && !isNumber(row.Text(column))) {
+		if column < 0 {
+			continue
+		}
+		hasQuote, isCoordinate := bytes.IndexByte(row.Cell(column), '"') >= 0, FieldID(id) <= toColumn
+		if hasQuote || isCoordinate && !isNumber(row.Text(column)) {
 			return false
 		}
 	}
@@ -107,7 +119,8 @@ func (t *Table) isShifted(row *csv.Splitter) bool {
 			return true
 		}
 	}
-	return row.Len() > last+1 && t.Separator == "," && !slices.Contains(t.Places[:toColumn+1], last) && isNumber(row.Text(last))
+	lastMayBeEmpty := !slices.Contains(t.Places[:toColumn+1], last)
+	return row.Len() > last+1 && t.Separator == "," && lastMayBeEmpty && isNumber(row.Text(last))
 }
 
 func (f *File) rowItem(row *csv.Splitter) (item, *fault.Error) {
@@ -115,7 +128,8 @@ func (f *File) rowItem(row *csv.Splitter) (item, *fault.Error) {
 		return item{}, f.Table.Err
 	}
 	if f.Table.isShifted(row) {
-		return item{}, fault.New(fault.Malformed, "", "the row has %d cells, but the header has %d; a cell that holds %q needs quotes",
+		return item{}, fault.New(fault.Malformed, "",
+			"the row has %d cells, but the header has %d; a cell that holds %q needs quotes",
 			row.Len(), len(f.Table.Header), f.Table.Separator)
 	}
 	var c cells

@@ -1,8 +1,11 @@
-// Package records reads games and queries from files as people really save
-// them, and writes them back with their answers.
+// Package records reads games and queries from files as people really save them. Whatever is ambiguous is an error,
+// never a guess.
 //
-// A format only splits and joins fields, and each problem gives one Schema that
-// says what the fields mean. Whatever is ambiguous is an error, never a guess.
+// [Open] finds the format. The reader of each format (read_contest.go, read_table.go and read_json.go) only cuts an
+// item into fields. A [Schema] says which fields a problem has, and a recordMaker gives them their meaning. That is
+// the full parser, and it is slow, so from an item that it has read a reader makes a layout: the item's text with
+// slots for its plain values. Later items that fit a layout are read by that alone (read_regular.go). Both ways fill a
+// [Block], whose columns go to a batch as they are. Package output writes the records back with their answers.
 package records
 
 import (
@@ -40,12 +43,12 @@ const invalidNumber fault.Reason = "INVALID_NUMBER"
 
 // A Record is one item of a file.
 type Record struct {
-	Question // zero if the item cannot be read
+	Question // The question is zero if the item cannot be read.
 	Line     int64
-	Err      *fault.Error // why the item cannot be read
+	Err      *fault.Error // Err says why the item cannot be read.
 
-	Raw        []byte // the CSV row or the JSON object
-	boardBytes int    // the memory of its board, if no earlier record has that
+	Raw        []byte // Raw is the item's CSV row or JSON object.
+	boardBytes int    // boardBytes is the memory of its board, or 0 if an earlier record has that board.
 }
 
 // Clone returns a copy of r that stays valid.
@@ -61,7 +64,7 @@ type Description struct {
 	Schema    *Schema
 	Defaults  Defaults
 	Numbering notation.Numbering
-	Table     *Table // table is the header, or nil unless Format is CSV or TSV.
+	Table     *Table // Table is the header, or nil unless Format is CSV or TSV.
 	IsSingle  bool   // IsSingle says that the one item comes from the flags, and there is no file.
 
 	firstForms []notation.Form // firstForms is how the first record gave its squares, or nil if it is bad.
@@ -98,7 +101,7 @@ func newFile(schema *Schema, options Options) *File {
 
 // Options say how to read a file.
 type Options struct {
-	Format    Format // if empty, the content tells
+	Format    Format // If Format is empty, the content tells.
 	Defaults  Defaults
 	Numbering notation.Numbering
 	// NeverWaits says that no read will wait for a writer, as of a file on disk.
@@ -205,7 +208,8 @@ func broken(line int64, format string, args ...any) error {
 }
 
 func (d *Description) wrongCommand(line int64) error {
-	return broken(line, "this looks like input for \"knightly %s\", not \"knightly %s\"", d.Schema.other().Command, d.Schema.Command)
+	return broken(line, "this looks like input for \"knightly %s\", not \"knightly %s\"",
+		d.Schema.other().Command, d.Schema.Command)
 }
 
 // Explain says what is wrong with an item, in the file's own terms.

@@ -65,7 +65,8 @@ func (f *File) useScenario(separator string, start, next int) error {
 		return broken(line, "a Moving AI scenario needs its map as --board")
 	}
 	f.scenario = new(scenario)
-	t := &Table{Separator: separator, Header: slices.Clone(scenarioColumns), text: version, HasBOM: f.in.source.HasBOM, Encoding: f.in.source.Encoding}
+	t := f.in.newTable(separator, version)
+	t.Header = slices.Clone(scenarioColumns)
 	t.Binding = f.Schema.bindColumns(naming.Of(scenarioColumns), new(Defaults))
 	return f.useHeader(t, 0, next-start)
 }
@@ -87,7 +88,8 @@ func (s *scenario) checkMap(row *csv.Splitter, q *Question) *fault.Error {
 		return fault.New(fault.InvalidBoard, "map", "%s has %d rows and %d columns, but --board is %dx%d",
 			fault.Quote(string(name)), height, width, q.Rows, q.Columns)
 	case !strings.EqualFold(string(name), string(s.firstMap)):
-		return fault.New(fault.InvalidBoard, "map", "%s is not %s, as in the first row; give each map a run of its own",
+		return fault.New(fault.InvalidBoard, "map",
+			"%s is not %s, as in the first row; give each map a run of its own",
 			fault.Quote(string(name)), fault.Quote(string(s.firstMap)))
 	}
 	return nil

@@ -13,8 +13,10 @@ import (
 	"github.com/knightly/knightly/internal/cli/text"
 )
 
+// A FieldID names one of the fields that an item may have.
 type FieldID int
 
+// The fields. Those up to BoardColumns are numbers.
 const (
 	fromRow FieldID = iota
 	fromColumn
@@ -75,7 +77,8 @@ var (
 		Numbers: []FieldID{BoardRows, BoardColumns, toRow, toColumn, fromRow, fromColumn},
 		fields: slices.Concat([]field{
 			{fromRow, "pursuer.row", []string{"pursuer_row", "knight_row", "kr"}},
-			{fromColumn, "pursuer.column", []string{"pursuer_column", "pursuer_col", "knight_column", "knight_col", "kc"}},
+			{fromColumn, "pursuer.column",
+				[]string{"pursuer_column", "pursuer_col", "knight_column", "knight_col", "kc"}},
 			{toRow, "pawn.row", []string{"pawn_row", "pr"}},
 			{toColumn, "pawn.column", []string{"pawn_column", "pawn_col", "pc"}},
 			{BoardRows, "board.rows", []string{"rows", "board_rows", "r"}},
@@ -148,7 +151,8 @@ func (s *Schema) columnsHelp() string {
 	if s.Kind == chess.Query {
 		columns = "pieces," + columns
 	}
-	return fmt.Sprintf("the columns are %s, or %s and %s for whole squares, which --%[2]s or --%[3]s can give instead", columns, s.Kind.FromField(), s.Kind.ToField())
+	return fmt.Sprintf("the columns are %s, or %s and %s for whole squares, which --%[2]s or --%[3]s can give instead",
+		columns, s.Kind.FromField(), s.Kind.ToField())
 }
 
 // vocabularyOf returns the names of some fields, for binding.

@@ -27,7 +27,9 @@ var secondNames = [chess.KindCount]map[string]FieldID{
 }
 
 // bindAllNames binds names with bindFirstNames, which is given each second name that counts as its field's first.
-func (s *Schema) bindAllNames(names []naming.Name, defaults *Defaults, bindFirstNames func([]naming.Name) naming.Binding) naming.Binding {
+func (s *Schema) bindAllNames(
+	names []naming.Name, defaults *Defaults, bindFirstNames func([]naming.Name) naming.Binding,
+) naming.Binding {
 	b := bindFirstNames(names)
 	var renamed []naming.Name
 	for place, n := range names {

@@ -86,7 +86,8 @@ func plainLetters(text *[lookahead]byte) (set chess.Set, length int) {
 	length = bits.TrailingZeros64(others|seventhByte) / 8
 	word &= 1<<(8*length&63) - 1
 	sets := &setsByByte
-	set = sets[byte(word)] | sets[byte(word>>8)] | sets[byte(word>>16)] | sets[byte(word>>24)] | sets[byte(word>>32)] | sets[byte(word>>40)]
+	set = sets[byte(word)] | sets[byte(word>>8)] | sets[byte(word>>16)] |
+		sets[byte(word>>24)] | sets[byte(word>>32)] | sets[byte(word>>40)]
 	if set == 0 || set >= chess.SetCount {
 		return 0, -1
 	}

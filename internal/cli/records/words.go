@@ -26,7 +26,11 @@ func isNumber(word []byte) bool {
 const mostCountedWords = 8
 
 func countWords(line []byte) (numbers, words int) {
-	for word, rest := notation.NextWord(line); word != nil && words < mostCountedWords; word, rest = notation.NextWord(rest) {
+	for words < mostCountedWords {
+		var word []byte
+		if word, line = notation.NextWord(line); word == nil {
+			break
+		}
 		words++
 		if isNumber(word) {
 			numbers++
@@ -37,7 +41,11 @@ func countWords(line []byte) (numbers, words int) {
 
 // numbersOnLine counts each word as a number, and a square's name as two.
 func numbersOnLine(text []byte) (numbers int) {
-	for word, rest := notation.NextWord(text); word != nil && numbers < mostCountedWords; word, rest = notation.NextWord(rest) {
+	for numbers < mostCountedWords {
+		var word []byte
+		if word, text = notation.NextWord(text); word == nil {
+			break
+		}
 		if numbers%2 == 0 && notation.IsAlgebraic(word) {
 			numbers++
 		}

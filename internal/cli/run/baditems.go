@@ -17,7 +17,7 @@ const mostErrorLines = 100
 // badItems counts the items that have an error for a result.
 type badItems struct {
 	reported int
-	others   map[string]int64 // by reason
+	others   map[string]int64 // others counts, by reason, the items that got no message.
 }
 
 func (p *pipeline) reportBadItem(s *source, record *records.Record, err error) {

@@ -62,7 +62,9 @@ func (e *expect) next() (answer []byte, line int64) {
 }
 
 // compare reports an item whose answers differ. A bad item has no answer to differ from.
-func (e *expect) compare(ctx context.Context, s *source, record *records.Record, result *client.Result) (differs bool) {
+func (e *expect) compare(
+	ctx context.Context, s *source, record *records.Record, result *client.Result,
+) (differs bool) {
 	theirs, line := e.next()
 	if result.Err != nil {
 		return false
@@ -77,7 +79,8 @@ func (e *expect) compare(ctx context.Context, s *source, record *records.Record,
 	if !e.ended {
 		found = fmt.Sprintf("%s:%d has %s", e.name, line, fault.Quote(string(theirs)))
 	}
-	e.reporter.note("%s: %s: the answer is %q, but %s", s.place(record.Line), e.options.Schema.Describe(&record.Question, e.options.Numbering), e.ours, found)
+	e.reporter.note("%s: %s: the answer is %q, but %s",
+		s.place(record.Line), e.options.Schema.Describe(&record.Question, e.options.Numbering), e.ours, found)
 	hasRoute := chess.Outcome(result.Outcome).HasRoute() && result.Moves > 0
 	if hasRoute {
 		e.reporter.note("  %s", e.proof(ctx, record))
@@ -104,7 +107,8 @@ func (e *expect) finish(brokenInput bool) (differs bool) {
 			e.reporter.note("%s:%d: %s answers no item", e.name, line, fault.Quote(string(answer)))
 		}
 	}
-	summary := fmt.Sprintf("knightly: %s agrees on %d of %s", e.name, e.compared-e.wrong, notation.Plural(e.compared, "answer"))
+	summary := fmt.Sprintf("knightly: %s agrees on %d of %s",
+		e.name, e.compared-e.wrong, notation.Plural(e.compared, "answer"))
 	if e.extra > 0 {
 		summary += fmt.Sprintf(", and has %d too many", e.extra)
 	}

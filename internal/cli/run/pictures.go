@@ -26,8 +26,8 @@ type pictures struct {
 	reporter *reporter
 
 	terminal draw.Terminal
-	count    uint64 // of the items so far
-	chosen   uint64 // those of them that --svg is for
+	count    uint64 // count is the number of items so far.
+	chosen   uint64 // chosen is the number of those that --svg is for.
 }
 
 func (p *pictures) scene(ctx context.Context, record *records.Record, result *client.Result) draw.Scene {
@@ -43,14 +43,17 @@ func (p *pictures) drawing(ctx context.Context, record *records.Record, result *
 	if err != nil {
 		picture = "  (" + err.Error() + ")\n"
 		if !p.options.Route && len(result.Route) > 0 {
-			picture = "  (" + err.Error() + ", so here is the route)\n" + string(p.writer.AppendRoute(nil, &record.Question, result.Route))
+			route := p.writer.AppendRoute(nil, &record.Question, result.Route)
+			picture = "  (" + err.Error() + ", so here is the route)\n" + string(route)
 		}
 	}
 	return picture
 }
 
 // writeSVG is called for every item, and draws those that the flags choose.
-func (p *pictures) writeSVG(ctx context.Context, s *source, record *records.Record, result *client.Result, differs bool) error {
+func (p *pictures) writeSVG(
+	ctx context.Context, s *source, record *records.Record, result *client.Result, differs bool,
+) error {
 	path := p.options.SVG
 	p.count++
 	if path == "" || p.options.Differing && !differs {

@@ -23,26 +23,28 @@ import (
 // queueBytes bounds the records that are waiting for their answers.
 const queueBytes = 10 << 20
 
-// A pipeline takes blocks of records from sources through a batch, and writes
-// each record with its result. A block is the batch's tag for its questions, so
-// the two meet again in order.
+// A pipeline takes blocks of records from sources through a batch, and writes each record with its result.
+//
+// The batch reads the blocks on a goroutine of its own, and the caller's goroutine writes the results. A block is the
+// batch's tag for its questions, so the two meet again in order. Each block holds a part of the queue from when it is
+// read until it is written, which keeps memory flat however long the input is.
 type pipeline struct {
 	options     *Options
 	service     *client.Client
 	callOptions []client.CallOption
-	queue       *semaphore.Weighted // of queueBytes
+	queue       *semaphore.Weighted // queue counts the bytes of the blocks that are not yet written.
 
 	writer   output.Writer
 	out      *output.Stream
 	progress *console.Progress
 	reporter *reporter
-	pictures *pictures // nil without --draw and --svg
-	expect   *expect   // nil without --expect
+	pictures *pictures // pictures is nil without --draw and --svg.
+	expect   *expect   // expect is nil without --expect.
 	badItems badItems
 	remarks  records.Remarks
 
-	skipped     uint64 // for --skip, by the goroutine that reads
-	brokenInput bool   // some items were never read
+	skipped     uint64 // skipped counts the items that --skip has passed over. The goroutine that reads sets it.
+	brokenInput bool   // brokenInput says that some items were never read.
 }
 
 func newPipeline(options *Options, service *client.Client) (*pipeline, error) {
@@ -115,7 +117,8 @@ func (p *pipeline) cutOff(err error, resumable bool) error {
 		return err
 	}
 	done := p.options.Skip + p.out.Items
-	return fmt.Errorf("%w\nknightly: %d items were answered; to complete the output, run again with --skip %[2]d and append (>>)", err, done)
+	return fmt.Errorf("%w\nknightly: %d items were answered; to complete the output, "+
+		"run again with --skip %[2]d and append (>>)", err, done)
 }
 
 // solve answers one source. Its error is the server's, the output's, or the source's ifEmpty.
@@ -168,14 +171,17 @@ func (p *pipeline) startOutput(s *source, skippedBefore uint64) {
 
 // results sends a source through a batch.
 func (p *pipeline) results(ctx context.Context, s *source) iter.Seq2[client.ColumnPart[*records.Block], error] {
+	blocks := p.blocks(ctx, s)
 	if p.options.Schema.Kind == chess.Game {
-		return client.SolveColumns(ctx, p.service, withColumns(p.blocks(ctx, s), (*records.Block).Games), p.callOptions...)
+		return client.SolveColumns(ctx, p.service, withColumns(blocks, (*records.Block).Games), p.callOptions...)
 	}
-	return client.SolveColumns(ctx, p.service, withColumns(p.blocks(ctx, s), (*records.Block).Queries), p.callOptions...)
+	return client.SolveColumns(ctx, p.service, withColumns(blocks, (*records.Block).Queries), p.callOptions...)
 }
 
 // withColumns pairs each block with its questions.
-func withColumns[C client.GameColumns | client.QueryColumns](blocks iter.Seq[*records.Block], columnsOf func(*records.Block) C) iter.Seq2[*records.Block, C] {
+func withColumns[C client.GameColumns | client.QueryColumns](
+	blocks iter.Seq[*records.Block], columnsOf func(*records.Block) C,
+) iter.Seq2[*records.Block, C] {
 	return func(yield func(*records.Block, C) bool) {
 		for block := range blocks {
 			if !yield(block, columnsOf(block)) {

@@ -1,3 +1,6 @@
+// Package run answers files of questions. It sends their records through a batch and writes each with its result, in
+// order and while the input is still being read. On the way it reports bad items, compares answers for --expect, and
+// draws pictures.
 package run
 
 import (

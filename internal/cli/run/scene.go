@@ -12,8 +12,14 @@ import (
 )
 
 // SceneOf returns the picture of an answered question. For a loss it asks how far the pursuer is from the pawn's path.
-func SceneOf(ctx context.Context, service *client.Client, kind chess.Kind, q *records.Question, result *client.Result, style notation.Style) draw.Scene {
-	scene := draw.Scene{Piece: q.Piece, Style: style, Board: q.Board, IsGame: kind == chess.Game, From: q.From, To: q.To, Result: *result}
+func SceneOf(
+	ctx context.Context, service *client.Client, kind chess.Kind,
+	q *records.Question, result *client.Result, style notation.Style,
+) draw.Scene {
+	scene := draw.Scene{
+		Piece: q.Piece, Style: style, Board: q.Board, IsGame: kind == chess.Game,
+		From: q.From, To: q.To, Result: *result,
+	}
 	if scene.IsGame {
 		scene.Board = client.NewBoard(q.Rows, q.Columns)
 	}
@@ -33,7 +39,9 @@ func SceneOf(ctx context.Context, service *client.Client, kind chess.Kind, q *re
 }
 
 // SolveWithRoute asks one question by itself, and for its route.
-func SolveWithRoute(ctx context.Context, service *client.Client, kind chess.Kind, q *records.Question) (client.Result, error) {
+func SolveWithRoute(
+	ctx context.Context, service *client.Client, kind chess.Kind, q *records.Question,
+) (client.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, client.DefaultPatience)
 	defer cancel()
 	if kind == chess.Game {

@@ -13,24 +13,24 @@ import (
 	"github.com/knightly/knightly/internal/cli/text"
 )
 
-// An Input is one input: a file, standard input, or the flags.
+// An Input is where items come from: a file, standard input, or the flags.
 type Input struct {
 	IsFlags bool
 	Path    string
 	Schema  *records.Schema
 	Options records.Options
-	IfEmpty error // if not nil, having no items is this error of usage
+	IfEmpty error // IfEmpty, unless it is nil, is the error of usage for an input with no items.
 }
 
-// A source is an origin that is being read. It holds a file's buffers, so it is not kept once that has been answered.
+// A source is an Input that is being read. It holds a file's buffers, so it is not kept once that has been answered.
 type source struct {
 	Input
 
 	file  *records.File
 	first *records.Record
-	err   error // why it could not be read to its end
+	err   error // err says why the input could not be read to its end.
 
-	// For the progress bar. The size is 0 if it is not known.
+	// These serve the progress bar. The size is 0 if it is not known.
 	size, bytesRead, itemsRead, itemsSkipped atomic.Int64
 }
 

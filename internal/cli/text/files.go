@@ -6,6 +6,7 @@ import (
 	"os"
 )
 
+// Open opens a file, or for "-" returns standard input. Its error leaves out the path, for the caller to add.
 func Open(path string) (*os.File, error) {
 	if path == "-" {
 		return os.Stdin, nil
@@ -17,6 +18,7 @@ func Open(path string) (*os.File, error) {
 	return file, err
 }
 
+// FileName returns what a message calls the file at path.
 func FileName(path string) string {
 	if path == "-" {
 		return "stdin"

@@ -1,3 +1,5 @@
+// Package csv cuts CSV rows into cells, and keeps a spreadsheet from running a cell as a formula. It knows nothing of
+// what the cells mean, and so serves both the reader and the writer of tables.
 package csv
 
 import (
@@ -17,10 +19,10 @@ const (
 // limits, knows no CR line ends, and lets one stray quote swallow the rows after it.
 type Splitter struct {
 	Encoding  *text.Encoding // Encoding is the file's, for Text.
-	Separator string         // one character
-	literal   bool           // quotes are text like any other
+	Separator string         // Separator is one character.
+	literal   bool           // literal makes quotes text like any other.
 
-	text  []byte // the cells, without their quotes
+	text  []byte // text holds the cells end to end, without their quotes.
 	ends  []int
 	state cellState
 }
@@ -35,11 +37,13 @@ const (
 	closed                      // only spaces may follow
 )
 
+// A RowState says how splitting a line ended.
 type RowState int
 
+// The states of a row.
 const (
 	RowComplete RowState = iota
-	RowInQuotes          // it goes on in the next line
+	RowInQuotes          // The row goes on in the next line.
 	rowBadQuotes
 	RowTooLarge
 )

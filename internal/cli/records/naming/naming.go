@@ -1,3 +1,6 @@
+// Package naming matches the names that a user gave to columns or keys with the fields that they stand for. Case and
+// spacing do not count. A name that nearly spells an absent field is an error, since ignoring it could give the answer
+// to another question.
 package naming
 
 import (
@@ -23,12 +26,13 @@ func Normal(name string) string {
 	}, name)
 }
 
-// A Name is a column's or a key's.
+// A Name is the name of a column or a key.
 type Name struct {
 	Written string
 	Normal  string // This is the one that is looked up.
 }
 
+// Of returns written names together with their normal forms.
 func Of(written []string) []Name {
 	names := make([]Name, len(written))
 	for i, text := range written {
@@ -41,7 +45,8 @@ func placeOf(names []Name, normal string) int {
 	return slices.IndexFunc(names, func(n Name) bool { return n.Normal == normal })
 }
 
-// IsShortAlias reports whether a name is one of the contests' own, such as "c", which people also use for other things.
+// IsShortAlias reports whether a name is one of the contests' own, such as "c", which people also use for other
+// things.
 func IsShortAlias(name string) bool { return len(name) <= 2 }
 
 // A Vocabulary lists, for each of some fields, the names that it may have, in order of preference.
@@ -49,12 +54,15 @@ type Vocabulary [][]string
 
 // A Binding says which of a header's names, or an object's keys, is which field.
 type Binding struct {
-	Places         []int // by the field's place in the vocabulary; -1 if absent
-	Found          int
+	Places []int        // Places gives each field's place among the names, or -1 if it is absent.
+	Found  int          // Found counts the fields that are present.
+	Err    *fault.Error // Err says that a name is doubled or misspelt.
+
+	// HasSecondNames is set by a caller who had to rename some names before they would bind.
 	HasSecondNames bool
-	Err            *fault.Error // a name is doubled, or misspelt
 }
 
+// Bind finds each field among the names.
 func (v Vocabulary) Bind(names []Name) Binding {
 	b := Binding{Places: make([]int, len(v))}
 	conflict := func(first, second int) *fault.Error {
@@ -130,7 +138,8 @@ func withinEdits(a, b string, edits int) bool {
 		return len(a)+len(b) <= edits
 	}
 	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0]
-	return withinEdits(a[1:], b, edits-1) || withinEdits(a, b[1:], edits-1) || withinEdits(a[1:], b[1:], edits-1) || swapped && withinEdits(a[2:], b[2:], edits-1)
+	return withinEdits(a[1:], b, edits-1) || withinEdits(a, b[1:], edits-1) ||
+		withinEdits(a[1:], b[1:], edits-1) || swapped && withinEdits(a[2:], b[2:], edits-1)
 }
 
 // Unused returns name, with a number added if it is taken.

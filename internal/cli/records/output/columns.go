@@ -21,7 +21,8 @@ type fieldSource struct {
 	names []string
 
 	questionFields []records.FieldID // the columns that are written from the question, if the file is no table
-	// userKeys gives the place of each of the first JSON object's other keys. Their columns come next, and then otherKeysColumn.
+	// userKeys gives the place of each of the first JSON object's other keys. Their columns come next, and then
+	// otherKeysColumn.
 	userKeys map[string]int
 
 	row    csv.Splitter
@@ -83,7 +84,11 @@ func (s *fieldSource) withOwnScratch() fieldSource {
 func (s *fieldSource) eachCell(record *records.Record, use func(cell []byte)) {
 	if s.file.Table != nil {
 		s.cell = append(s.cell[:0], record.Raw...)
-		if s.row.Split(s.cell) != csv.RowComplete && (record.Err != nil || s.row.SplitLiterally(s.cell) != csv.RowComplete) {
+		state := s.row.Split(s.cell)
+		if state != csv.RowComplete && record.Err == nil {
+			state = s.row.SplitLiterally(s.cell)
+		}
+		if state != csv.RowComplete {
 			use(s.cell)
 			return
 		}

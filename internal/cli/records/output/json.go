@@ -119,7 +119,8 @@ func (w *Writer) lacksItsBoard(record *records.Record) bool {
 		return false
 	}
 	places := w.fields.bind(record).Places
-	return max(places[records.BoardRows], places[records.BoardColumns], places[records.BoardField], places[records.BlockedField]) < 0
+	hasSides := places[records.BoardRows] >= 0 || places[records.BoardColumns] >= 0
+	return !hasSides && places[records.BoardField] < 0 && places[records.BlockedField] < 0
 }
 
 // appendOwnColumns appends a table's other columns, or all of a row that could not be read.
@@ -153,11 +154,12 @@ func (w *Writer) appendOwnColumn(b []byte, column int, cell []byte) []byte {
 // keysOf returns a table's column names as keys that differ from each other and from the API's.
 func keysOf(f *records.Description) []string {
 	taken := map[string]bool{f.Schema.Kind.FromField(): true, f.Schema.Kind.ToField(): true}
+	isTaken := func(name string) bool { return taken[name] }
 	keys := make([]string, len(f.Table.Header))
 	for column := range keys {
 		keys[column] = f.Table.Name(column)
 		if taken[keys[column]] {
-			keys[column] = naming.Unused(keys[column]+"_"+strconv.Itoa(column+1), func(name string) bool { return taken[name] })
+			keys[column] = naming.Unused(keys[column]+"_"+strconv.Itoa(column+1), isTaken)
 		}
 		taken[keys[column]] = true
 	}

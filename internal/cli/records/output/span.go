@@ -13,7 +13,7 @@ import (
 	"github.com/knightly/knightly/internal/cli/records"
 )
 
-// An Buffer is the text of some items, and where each ends.
+// A Buffer is the text of some items, and where each ends.
 type Buffer struct {
 	Text []byte
 	Ends []int
@@ -29,9 +29,9 @@ func (o *Buffer) Reset() { o.Text, o.Ends = o.Text[:0], o.Ends[:0] }
 type Span struct {
 	Block   *records.Block
 	Results *client.ResultColumns
-	Offset  int // result i is that of record Offset+i
-	From    int // the first result
-	To      int // the one after the last
+	Offset  int // Result i is that of record Offset+i.
+	From    int // From is the first result.
+	To      int // To is the result after the last.
 }
 
 // A helper writes a share of a span, with scratch space of its own.
@@ -98,18 +98,20 @@ func (w *Writer) appendSome(out *Buffer, span *Span) {
 		return
 	}
 	keepsRows := w.file.Table != nil && string(w.tableOutput.separator) == w.file.Table.Separator && !w.WithRoute
+	hasAPINumbers := w.style.Numbering == notation.Numbering{}
+	keepsObjects := w.Format == records.JSONL && hasAPINumbers
 	text, ends := out.Text, out.Ends
 	var noRecord records.Record
 	i := span.From
 	for ; i < span.To && len(text) < shareBytes; i++ {
 		outcome, moves := results.Outcomes[i], results.Moves[i]
 		switch form := block.FormOf(span.Offset + i); {
-		case w.Format == records.Contest && w.style.Numbering == notation.Numbering{}:
+		case w.Format == records.Contest && hasAPINumbers:
 			result := results.At(i)
 			text = w.Append(text, &noRecord, &result) // it shows nothing of the record
 		case form == records.PlainRow && keepsRows:
 			text = appendPlainRow(text, block.TextOf(span.Offset+i), w.tableOutput.separator, outcome, moves)
-		case (form == records.PlainObject || form == records.ObjectWithID) && w.Format == records.JSONL && w.style.Numbering == notation.Numbering{}:
+		case (form == records.PlainObject || form == records.ObjectWithID) && keepsObjects:
 			result := results.At(i)
 			text = appendPlainObject(text, block.TextOf(span.Offset+i), form, &result)
 		default:

@@ -7,17 +7,18 @@ import (
 	"slices"
 )
 
-// An Stream buffers items, and keeps a file whole: if a write fails, the file
-// ends with the last item that went out in full.
+// A Stream buffers items, and keeps a file whole: if a write fails, the file ends with the last item that went out in
+// full, so that --skip can complete it.
 type Stream struct {
 	File      *os.File
 	OnFailure func(error)
 
 	Pending Buffer
-	Items   uint64 // written
+	Items   uint64 // Items counts the items that have been written in full.
 	Err     error
 }
 
+// FlushIfLong writes the pending items if they are enough to be worth a system call.
 func (o *Stream) FlushIfLong() {
 	const blockBytes = 32 << 10
 	if len(o.Pending.Text) >= blockBytes {
@@ -25,6 +26,7 @@ func (o *Stream) FlushIfLong() {
 	}
 }
 
+// Flush writes the pending items.
 func (o *Stream) Flush() { o.Write(&o.Pending) }
 
 // Write writes items at once, and empties them. No others must be pending.

@@ -16,8 +16,8 @@ import (
 // A tableOutput is the state of CSV or TSV output.
 type tableOutput struct {
 	separator byte
-	header    string // the last one written
-	pending   []byte // the one to write before the next row
+	header    string // header is the last header that was written.
+	pending   []byte // pending is the header to write before the next row.
 }
 
 func (w *Writer) startTable() {
@@ -114,8 +114,9 @@ func (s *tableOutput) appendCell(b, cell []byte) []byte {
 // appendQuoted appends a cell, in quotes if it needs them, and a separator.
 func (s *tableOutput) appendQuoted(b, cell []byte) []byte {
 	// Any likely separator is quoted, since the spreadsheet may split on it as well as on ours.
-	quote := bytes.ContainsAny(cell, "\"\r\n\t;") || bytes.IndexByte(cell, s.separator) >= 0 || bytes.IndexByte(cell, ',') >= 0 && !csv.LooksNumeric(cell)
-	if !quote {
+	hasBreak := bytes.ContainsAny(cell, "\"\r\n\t;") || bytes.IndexByte(cell, s.separator) >= 0
+	hasCommaInText := bytes.IndexByte(cell, ',') >= 0 && !csv.LooksNumeric(cell)
+	if !hasBreak && !hasCommaInText {
 		return append(append(b, cell...), s.separator)
 	}
 	b = append(b, '"')

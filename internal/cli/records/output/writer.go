@@ -1,3 +1,8 @@
+// Package output writes records with their results, in any format from any, and keeps what is the user's own: other
+// columns, other keys, and the bytes of a legacy file.
+//
+// [Writer.Append] writes any one record. [Writer.WriteSpan] gives the same text for many at once, on several
+// processors, and copies the input's text where it can. A [Stream] takes that text to a file.
 package output
 
 import (
@@ -8,15 +13,15 @@ import (
 
 // A Writer turns records and their results into output, in any format from any.
 type Writer struct {
-	Format    records.Format // if empty, that of the first file
+	Format    records.Format // If Format is empty, that of the first file is used.
 	WithRoute bool
 
 	file        *records.Description
 	style       notation.Style
 	fields      fieldSource
 	tableOutput tableOutput
-	keys        []string  // of a table's columns, in JSON
-	helpers     []*helper // copies of the writer, for this file
+	keys        []string  // keys has the JSON key for each column of a table.
+	helpers     []*helper // helpers are copies of the writer, for this file.
 }
 
 // Start begins a file. first is its first record, or nil if it has none.
