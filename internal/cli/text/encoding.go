@@ -52,11 +52,13 @@ func (e *Encoding) observe(b []byte) {
 	}
 }
 
-// skipASCII returns b from its first byte that is not ASCII. Most files have none, so it takes 32 bytes at a time.
+// skipASCII returns b from its first byte that is not ASCII. Most files have none, so it takes 64 bytes at a time.
 func skipASCII(b []byte) []byte {
 	const highBits = 0x8080808080808080
-	for order := binary.LittleEndian; len(b) >= 32; b = b[32:] {
-		if (order.Uint64(b)|order.Uint64(b[8:])|order.Uint64(b[16:])|order.Uint64(b[24:]))&highBits != 0 {
+	for ; len(b) >= 64; b = b[64:] {
+		chunk := (*[64]byte)(b)
+		word := func(i int) uint64 { return binary.LittleEndian.Uint64(chunk[8*i:]) }
+		if (word(0)|word(1)|word(2)|word(3)|word(4)|word(5)|word(6)|word(7))&highBits != 0 {
 			break
 		}
 	}
