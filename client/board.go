@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/calling/batch"
 	"github.com/knightly/knightly/internal/chess"
 )
 
@@ -23,8 +24,8 @@ type Board struct {
 	listed []Square // sorted
 	bitmap []byte   // as in the API
 
-	once    sync.Once
-	encoded []byte // ownMessage
+	encodeOnce sync.Once
+	encoded    *batch.Board
 }
 
 // NewBoard returns a board of the given size. Blocked squares stop slides and
@@ -118,18 +119,27 @@ func (b *Board) message() *pb.Board {
 	return message
 }
 
-// encoding returns parts that protobuf merges into message.
-func (b *Board) encoding() [][]byte {
+// encoding returns b as a batch sends it, which is the same pointer every time. It returns nil for a nil board.
+func (b *Board) encoding() *batch.Board {
 	if b == nil {
 		return nil
 	}
-	b.once.Do(func() {
-		b.encoded, _ = proto.Marshal(b.ownMessage()) // it has no strings, so it cannot fail
-	})
-	return append(b.base.encoding(), b.encoded)
+	b.encodeOnce.Do(b.encode)
+	return b.encoded
 }
 
-// ownMessage leaves out the base's squares. Of a bad board it gives just enough for the server to say what is wrong.
+// encode sets b.encoded. The base's part is shared with all the other boards that have the same base.
+func (b *Board) encode() {
+	var parts [][]byte
+	if b.base != nil {
+		parts = slices.Clone(b.base.encoding().Parts)
+	}
+	own, _ := proto.Marshal(b.ownMessage()) // The message has no strings, so this cannot fail.
+	b.encoded = &batch.Board{Parts: append(parts, own)}
+}
+
+// ownMessage returns b without its base's squares. Of a bad board,
+// it gives just enough for the server to say what is wrong.
 func (b *Board) ownMessage() *pb.Board {
 	listed := b.listed
 	board, err := chess.EmptyBoard(b.rows, b.columns, b.infinite)

@@ -1,14 +1,11 @@
 package client
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"iter"
-	"slices"
+	"sync"
 
-	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/rpc"
+	"github.com/knightly/knightly/internal/calling/batch"
 )
 
 // QueryColumns is queries as parallel slices of one length: query i is element i of each.
@@ -56,27 +53,38 @@ func (r *ResultColumns) At(i int) Result {
 
 // SolveQueryColumns answers any number of queries, and resumes when a server fails, as
 // SolveQueries does. Its error is a *BatchError, and comes with the results so far.
-func (c *Client) SolveQueryColumns(ctx context.Context, queries QueryColumns, options ...CallOption) (ResultColumns, error) {
+func (c *Client) SolveQueryColumns(
+	ctx context.Context, queries QueryColumns, options ...CallOption,
+) (ResultColumns, error) {
 	return solveAllColumns(ctx, c, queries, len(queries.StartRow), options)
 }
 
 // SolveGameColumns is SolveQueryColumns for games.
-func (c *Client) SolveGameColumns(ctx context.Context, games GameColumns, options ...CallOption) (ResultColumns, error) {
+func (c *Client) SolveGameColumns(
+	ctx context.Context, games GameColumns, options ...CallOption,
+) (ResultColumns, error) {
 	return solveAllColumns(ctx, c, games, len(games.PursuerRow), options)
 }
 
-func solveAllColumns[C GameColumns | QueryColumns](ctx context.Context, c *Client, questions C, items int, options []CallOption) (ResultColumns, error) {
+func solveAllColumns[C GameColumns | QueryColumns](
+	ctx context.Context, c *Client, questions C, items int, options []CallOption,
+) (ResultColumns, error) {
 	all := ResultColumns{Outcomes: make([]Outcome, 0, items), Moves: make([]int64, 0, items)}
-	// The caller may change the slices once this returns. The producer holds reading as a lock while
-	// it copies them, and returning takes that lock for good, so a producer that starts late reads nothing.
-	reading := make(chan struct{}, 1)
-	defer func() { reading <- struct{}{} }()
+	// The caller may change its slices once this function has returned, but the batch's producer
+	// runs on another goroutine. So returning waits for a producer that is copying the slices,
+	// and a producer that starts later reads nothing.
+	var reading sync.Mutex
+	hasReturned := false
+	defer func() {
+		reading.Lock()
+		defer reading.Unlock()
+		hasReturned = true
+	}()
 	once := func(yield func(struct{}, C) bool) {
-		select {
-		case reading <- struct{}{}:
-			defer func() { <-reading }()
+		reading.Lock()
+		defer reading.Unlock()
+		if !hasReturned {
 			yield(struct{}{}, questions)
-		default:
 		}
 	}
 	for part, err := range SolveColumns(ctx, c, once, options...) {
@@ -110,18 +118,16 @@ type ColumnPart[T any] struct {
 // SolveColumns is SolveSlices for columns, and so answers a stream of any length in bounded memory.
 // The columns may be reused as soon as their yield has returned.
 // Columns that have unequal lengths, or an index past their pieces, end the batch after the earlier ones' results.
-func SolveColumns[T any, C GameColumns | QueryColumns](ctx context.Context, c *Client, questions iter.Seq2[T, C], options ...CallOption) iter.Seq2[ColumnPart[T], error] {
-	produce := func(b *batch[T]) error {
+func SolveColumns[T any, C GameColumns | QueryColumns](
+	ctx context.Context, c *Client, questions iter.Seq2[T, C], options ...CallOption,
+) iter.Seq2[ColumnPart[T], error] {
+	produce := func(producer *batch.Producer[T]) error {
 		for tag, given := range questions {
-			all := columnsOf(given)
-			if err := all.check(); err != nil {
+			columns := anyColumnsOf(given)
+			if err := columns.check(); err != nil {
 				return err
 			}
-			for first := 0; first < all.len() && b.reserve(); first += blockItems {
-				b.packer.addColumns(all.slice(first, min(first+blockItems, all.len())))
-				b.submit(tag, first)
-			}
-			if b.ctx.Err() != nil {
+			if !producer.Submit(tag, columns.Len(), columns.pack) {
 				break
 			}
 		}
@@ -134,72 +140,4 @@ func SolveColumns[T any, C GameColumns | QueryColumns](ctx context.Context, c *C
 			yield(ColumnPart[T]{}, err)
 		}
 	}
-}
-
-// columns is games or queries in one shape.
-type columns struct {
-	kind    chess.Kind
-	pieces  []Piece
-	indexes []uint8
-	numbers [rpc.NumberColumns][]int64
-	boards  []*Board
-}
-
-func columnsOf[C GameColumns | QueryColumns](given C) (c columns) {
-	switch given := any(given).(type) {
-	case GameColumns:
-		c = columns{kind: chess.Game, pieces: given.Pieces, indexes: given.PieceIndex}
-		c.numbers = [...][]int64{given.PursuerRow, given.PursuerColumn, given.PawnRow, given.PawnColumn, given.Rows, given.Columns}
-	case QueryColumns:
-		c = columns{kind: chess.Query, pieces: given.Pieces, indexes: given.PieceIndex, boards: given.Boards}
-		c.numbers = [...][]int64{given.StartRow, given.StartColumn, given.TargetRow, given.TargetColumn, nil, nil}
-	}
-	if len(c.pieces) == 0 {
-		c.pieces = []Piece{{}}
-	}
-	if len(c.boards) == 0 {
-		c.boards = []*Board{nil}
-	}
-	return c
-}
-
-var columnNames = [chess.KindCount][]string{
-	chess.Game:  {"PursuerRow", "PursuerColumn", "PawnRow", "PawnColumn", "Rows", "Columns"},
-	chess.Query: {"StartRow", "StartColumn", "TargetRow", "TargetColumn"},
-}
-
-func (c *columns) len() int { return len(c.numbers[rpc.FromRow]) }
-
-func (c *columns) check() error {
-	names := columnNames[c.kind]
-	checkLength := func(name string, length int, isExempt bool) error {
-		if length == c.len() || isExempt {
-			return nil
-		}
-		return &Error{ReasonMalformed, name, fmt.Sprintf("has %d values, but %s has %d: columns must have one length", length, names[0], c.len())}
-	}
-	err := cmp.Or(
-		checkLength("PieceIndex", len(c.indexes), len(c.indexes) == 0 && len(c.pieces) == 1),
-		checkLength("Boards", len(c.boards), len(c.boards) == 1))
-	for column, name := range names {
-		err = cmp.Or(err, checkLength(name, len(c.numbers[column]), false))
-	}
-	if i := slices.IndexFunc(c.indexes, func(index uint8) bool { return int(index) >= len(c.pieces) }); err == nil && i >= 0 {
-		return &Error{ReasonOutOfRange, fmt.Sprintf("PieceIndex[%d]", i), fmt.Sprintf("%d is past the end of Pieces", c.indexes[i])}
-	}
-	return err
-}
-
-// slice returns the items from first up to end.
-func (c columns) slice(first, end int) *columns {
-	for column := range columnNames[c.kind] {
-		c.numbers[column] = c.numbers[column][first:end]
-	}
-	if len(c.indexes) > 0 {
-		c.indexes = c.indexes[first:end]
-	}
-	if len(c.boards) > 1 {
-		c.boards = c.boards[first:end]
-	}
-	return &c
 }

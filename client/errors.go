@@ -1,6 +1,7 @@
 package client
 
 import (
+	"errors"
 	"fmt"
 
 	"google.golang.org/grpc/status"
@@ -62,6 +63,9 @@ func (e *BatchError) Unwrap() error { return e.Err }
 
 // publicError turns the service's refusal of a request into an *Error, and returns any other error as it is.
 func publicError(err error) error {
+	if _, isPublic := errors.AsType[*Error](err); isPublic {
+		return err
+	}
 	if refusal := rpc.RefusalOf(err); refusal != nil {
 		return errorOf(refusal)
 	}

@@ -37,9 +37,6 @@ func (c *Client) askLimits(ctx context.Context, r *retry.Retrier) (Limits, error
 	return limitsOf(response), nil
 }
 
-// leastLimits are what every server allows.
-var leastLimits = Limits{MessageBytes: 1 << 10, ChunkItems: 1}
-
 func limitsOf(response *pb.GetLimitsResponse) Limits {
 	return Limits{
 		Coordinate:        response.GetMaxCoordinate(),

@@ -38,8 +38,10 @@ type MapQuery struct {
 }
 
 func (q MapQuery) message() *pb.MapDistancesRequest {
-	name := q.Piece.name()
-	request := &pb.MapDistancesRequest{Pieces: name.Pieces, Betza: name.Betza, Start: q.Start.message(), Board: q.Board.message()}
+	name := q.Piece.key.Name()
+	request := &pb.MapDistancesRequest{
+		Pieces: name.Pieces, Betza: name.Betza, Start: q.Start.message(), Board: q.Board.message(),
+	}
 	if w := q.Window; w != (Window{}) {
 		request.Window = &pb.Window{Corner: w.Corner.message(), Rows: w.Rows, Columns: w.Columns}
 	}

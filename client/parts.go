@@ -7,27 +7,18 @@ import (
 	"github.com/knightly/knightly/internal/rpc/clientside"
 )
 
-// A partBuffer gathers the results that are handed to the consumer together.
-type partBuffer interface {
-	// add adds up to so many answers from first on, and returns how many.
-	add(answers *clientside.Answers, first, most int) int
-	len() int
-	isFull() bool
-	reset()
-}
-
 // partItems is the most results that an iterator is handed between two looks at the context.
 const partItems = 64
 
-// A rowBuffer gathers a Result for each item.
+// A rowBuffer is the batch.Buffer that makes a Result of each answer.
 type rowBuffer struct {
 	results [partItems]Result
 	filled  int
 	routes  routeStore
 }
 
-func (b *rowBuffer) add(answers *clientside.Answers, first, most int) int {
-	results := b.results[b.filled:min(partItems, b.filled+most)]
+func (b *rowBuffer) Add(answers *clientside.Answers, first, limit int) int {
+	results := b.results[b.filled:min(partItems, b.filled+limit)]
 	for i := range results {
 		if message := answers.Message(first + i); message != nil {
 			results[i] = resultOf(message)
@@ -43,31 +34,31 @@ func (b *rowBuffer) add(answers *clientside.Answers, first, most int) int {
 	return len(results)
 }
 
-func (b *rowBuffer) len() int     { return b.filled }
-func (b *rowBuffer) isFull() bool { return b.filled == partItems }
-func (b *rowBuffer) reset()       { b.filled = 0 }
+func (b *rowBuffer) Len() int     { return b.filled }
+func (b *rowBuffer) IsFull() bool { return b.filled == partItems }
+func (b *rowBuffer) Reset()       { b.filled = 0 }
 
-// A columnBuffer gathers columns.
+// A columnBuffer is the batch.Buffer that makes ResultColumns of the answers.
 type columnBuffer struct {
 	ResultColumns
 	withRoutes bool
 	routes     routeStore
 }
 
-func (b *columnBuffer) add(answers *clientside.Answers, first, most int) int {
-	start := b.len()
-	b.Outcomes = slices.Grow(b.Outcomes, most)[:start+most]
-	b.Moves = slices.Grow(b.Moves, most)[:start+most]
+func (b *columnBuffer) Add(answers *clientside.Answers, first, limit int) int {
+	start := b.Len()
+	b.Outcomes = slices.Grow(b.Outcomes, limit)[:start+limit]
+	b.Moves = slices.Grow(b.Moves, limit)[:start+limit]
 	clientside.CopyColumns(answers, first, b.Outcomes[start:], b.Moves[start:])
-	for i := 0; b.withRoutes && i < most; i++ {
+	for i := 0; b.withRoutes && i < limit; i++ {
 		b.Routes = append(b.Routes, b.routes.copyOf(answers.Route(first+i)))
 	}
-	for i := 0; answers.HasMessages() && i < most; i++ {
+	for i := 0; answers.HasMessages() && i < limit; i++ {
 		if message := answers.Message(first + i); message != nil {
 			b.set(start+i, resultOf(message))
 		}
 	}
-	return most
+	return limit
 }
 
 func (b *columnBuffer) set(i int, result Result) {
@@ -83,12 +74,12 @@ func (b *columnBuffer) set(i int, result Result) {
 	}
 }
 
-func (b *columnBuffer) len() int { return len(b.Outcomes) }
+func (b *columnBuffer) Len() int { return len(b.Outcomes) }
 
-// isFull keeps routes to those of one response, since only that bounds their size.
-func (b *columnBuffer) isFull() bool { return b.withRoutes }
+// IsFull keeps the routes in the buffer to those of one response, since nothing else bounds their size.
+func (b *columnBuffer) IsFull() bool { return b.withRoutes }
 
-func (b *columnBuffer) reset() {
+func (b *columnBuffer) Reset() {
 	clear(b.Routes)
 	b.ResultColumns = ResultColumns{Outcomes: b.Outcomes[:0], Moves: b.Moves[:0], Routes: b.Routes[:0]}
 }

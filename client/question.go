@@ -2,9 +2,9 @@ package client
 
 import (
 	"strings"
-	"unique"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/calling/batch"
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/piecename"
 )
@@ -27,8 +27,11 @@ type Query struct {
 }
 
 func (q Query) message() *pb.Query {
-	name := q.Piece.name()
-	return &pb.Query{Pieces: name.Pieces, Betza: name.Betza, Board: q.Board.message(), Start: q.Start.message(), Target: q.Target.message()}
+	name := q.Piece.key.Name()
+	return &pb.Query{
+		Pieces: name.Pieces, Betza: name.Betza,
+		Board: q.Board.message(), Start: q.Start.message(), Target: q.Target.message(),
+	}
 }
 
 // A Game asks whether a pursuer catches a running pawn.
@@ -39,26 +42,24 @@ type Game struct {
 }
 
 func (g Game) message() *pb.Game {
-	name, board := g.Piece.name(), &pb.Board{Rows: g.Rows, Columns: g.Columns}
-	return &pb.Game{Pieces: name.Pieces, Betza: name.Betza, Board: board, Pawn: g.Pawn.message(), Pursuer: g.Pursuer.message()}
+	name, board := g.Piece.key.Name(), &pb.Board{Rows: g.Rows, Columns: g.Columns}
+	return &pb.Game{
+		Pieces: name.Pieces, Betza: name.Betza,
+		Board: board, Pawn: g.Pawn.message(), Pursuer: g.Pursuer.message(),
+	}
 }
 
 // A Piece names a way of moving. The server judges the name, so a bad one is the
 // error of each item that uses it. Pieces are comparable.
-type Piece struct {
-	set    chess.Set                     // a valid set, or notASet; 0 in the zero Piece
-	handle unique.Handle[piecename.Name] // if notASet
-}
-
-const notASet = chess.Set(chess.SetCount)
+type Piece struct{ key batch.Piece }
 
 // Pieces returns the piece that may move as any of the given letters of
 // "QRBNKP", in any order and case. P moves only to (row + 1, column).
 func Pieces(letters string) Piece {
 	if set := chess.SetOf(letters); set != 0 || letters == "" {
-		return Piece{set: set}
+		return Piece{batch.PieceOfSet(set)}
 	}
-	return Piece{notASet, unique.Make(piecename.Name{Pieces: sendable(letters)})}
+	return Piece{batch.PieceOfName(piecename.Name{Pieces: sendable(letters)})}
 }
 
 // Betza returns the piece that is written in Betza notation, such as "NN" for a
@@ -67,7 +68,7 @@ func Betza(notation string) Piece {
 	if notation == "" {
 		return Piece{}
 	}
-	return Piece{notASet, unique.Make(piecename.Name{Betza: sendable(notation)})}
+	return Piece{batch.PieceOfName(piecename.Name{Betza: sendable(notation)})}
 }
 
 // sendable keeps a name that is too long, or not UTF-8, from failing its whole
@@ -78,18 +79,11 @@ func sendable(name string) string {
 
 // Fields returns p as the API's fields pieces and betza, of which at most one is not empty.
 func (p Piece) Fields() (pieces, betza string) {
-	name := p.name()
+	name := p.key.Name()
 	return name.Pieces, name.Betza
 }
 
 func (p Piece) String() string {
 	pieces, betza := p.Fields()
 	return pieces + betza
-}
-
-func (p Piece) name() piecename.Name {
-	if p.set == notASet {
-		return p.handle.Value()
-	}
-	return piecename.Name{Pieces: p.set.String()}
 }
