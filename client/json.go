@@ -60,7 +60,10 @@ func (b *Board) UnmarshalJSON(data []byte) error {
 	switch {
 	case b.equal(decoded):
 	case b.equal(new(Board)):
-		*b = Board{rows: decoded.rows, columns: decoded.columns, infinite: decoded.infinite, listed: decoded.listed, bitmap: decoded.bitmap}
+		*b = Board{
+			rows: decoded.rows, columns: decoded.columns, infinite: decoded.infinite,
+			listed: decoded.listed, bitmap: decoded.bitmap,
+		}
 	default:
 		return errors.New("a Board never changes: decode each query into a new variable")
 	}
@@ -68,7 +71,8 @@ func (b *Board) UnmarshalJSON(data []byte) error {
 }
 
 func (b *Board) equal(other *Board) bool {
-	return b.rows == other.rows && b.columns == other.columns && b.infinite == other.infinite && slices.Equal(b.Blocked(), other.Blocked())
+	isSameShape := b.rows == other.rows && b.columns == other.columns && b.infinite == other.infinite
+	return isSameShape && slices.Equal(b.Blocked(), other.Blocked())
 }
 
 // unmarshalStrictly refuses a key that it does not know. To ignore it could change the question.

@@ -37,8 +37,8 @@ func resultOf(message *pb.Result) Result {
 	case failure != nil:
 		return Result{Err: &Error{failure.GetReason(), failure.GetField(), failure.GetMessage()}}
 	case outcome <= 0 || outcome >= chess.OutcomeCount:
-		text := fmt.Sprintf("the server gave the outcome %d, which this client does not know; the server may be newer", outcome)
-		return Result{Err: &Error{Reason: ReasonUnknownOutcome, Message: text}}
+		const format = "the server gave the outcome %d, which this client does not know; the server may be newer"
+		return Result{Err: &Error{Reason: ReasonUnknownOutcome, Message: fmt.Sprintf(format, outcome)}}
 	default:
 		return Result{Outcome: Outcome(outcome), Moves: message.GetMoves(), Route: routeOf(message.GetRoute())}
 	}

@@ -75,7 +75,8 @@ func (r Route) core() chess.Route {
 	for i, leg := range r {
 		route[i] = chess.Leg{Start: chess.Square(leg.Start), Times: leg.Times}
 		for _, step := range leg.Steps {
-			route[i].Steps = append(route[i].Steps, chess.Step{Piece: step.Piece, Offset: chess.Offset{Rows: step.RowDelta, Columns: step.ColumnDelta}})
+			offset := chess.Offset{Rows: step.RowDelta, Columns: step.ColumnDelta}
+			route[i].Steps = append(route[i].Steps, chess.Step{Piece: step.Piece, Offset: offset})
 		}
 	}
 	return route

@@ -16,16 +16,24 @@ import (
 var ErrInvalidResponse = errors.New("the server's response is not valid")
 
 // Answers is one SolveBatchResponse, checked against its request.
+//
+// Whether the response has columns or rows, Answers holds its outcomes and moves as columns
+// of bytes, so that a usual result costs no allocation. Plain and Route give such a result.
+// Any other, such as an error or an outcome from a newer server, is kept as a generated
+// message, which Message gives.
 type Answers struct {
 	// More says whether other responses to the same request follow.
 	More bool
 	// Queued says that the request has had to wait for other work.
 	Queued bool
 
-	frame           *rpc.Frame
-	outcomes, moves []byte       // a byte and eight bytes an item
-	rows            *rowReader   // nil for columns
-	messages        []*pb.Result // has the results that are more than a known outcome, moves and a route; it may be shorter
+	frame    *rpc.Frame
+	outcomes []byte     // outcomes has one byte for each item.
+	moves    []byte     // moves has eight bytes for each item.
+	rows     *rowReader // rows is nil if the response has columns.
+
+	// messages has each unusual result at its index, and nil for a usual one. It may end after the last unusual one.
+	messages []*pb.Result
 }
 
 // ReadAnswers reads a response, and takes its frame over. The request had the given
@@ -35,12 +43,16 @@ func ReadAnswers(frame *rpc.Frame, kind chess.Kind, answered, items int) (*Answe
 	if err := a.read(kind, answered); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrInvalidResponse, err)
 	}
-	if total := answered + a.Len(); total > items || total < items && !a.More {
+	total := answered + a.Len()
+	endsTooSoon := total < items && !a.More
+	if total > items || endsTooSoon {
 		return nil, fmt.Errorf("%w: it has %d answers to %d items", ErrInvalidResponse, total, items)
 	}
 	for i, message := range a.messages {
-		if message != nil && (message.GetError() != nil) != (message.GetOutcome() == pb.Outcome_OUTCOME_UNSPECIFIED) {
-			return nil, fmt.Errorf("%w: item %d must have either an outcome or an error", ErrInvalidResponse, answered+i)
+		hasOutcome, hasError := message.GetOutcome() != pb.Outcome_OUTCOME_UNSPECIFIED, message.GetError() != nil
+		if message != nil && hasOutcome == hasError {
+			const format = "%w: item %d must have either an outcome or an error"
+			return nil, fmt.Errorf(format, ErrInvalidResponse, answered+i)
 		}
 	}
 	return a, nil
@@ -82,7 +94,8 @@ func (a *Answers) Route(i int) chess.Route {
 	return a.rows.routes[i]
 }
 
-// CopyColumns fills two slices of one length from result first on. It is right for the results that Message does not give.
+// CopyColumns fills two slices of one length with the results from index first on.
+// Where Message gives a result, the caller must overwrite what was copied.
 func CopyColumns[Outcome ~uint8](a *Answers, first int, outcomes []Outcome, moves []int64) {
 	for i, outcome := range a.outcomes[first:][:len(outcomes)] {
 		outcomes[i] = Outcome(outcome)
@@ -107,7 +120,7 @@ func (a *Answers) Release() {
 
 var errUnreadable = errors.New("it is not protobuf")
 
-// read skips the fields that it does not know: a newer server may add some.
+// read reads the response in a.frame. It skips the fields that it does not know, since a newer server may add some.
 func (a *Answers) read(kind chess.Kind, answered int) error {
 	var columns []byte
 	for f := rpc.FieldsOf(a.frame.Bytes()); f.Next(); {
@@ -165,7 +178,8 @@ func (a *Answers) readColumns(message []byte, answered int) error {
 	return nil
 }
 
-// readOutcomes gives a message to each item that has failed, or whose outcome is not known.
+// readOutcomes reads the column of outcomes. It makes a message for each item that has
+// failed, or whose outcome is not known. If there is none, the column is used where it lies.
 func (a *Answers) readOutcomes(varints []byte) error {
 	if allAnswered(varints) {
 		a.outcomes = varints
@@ -187,6 +201,7 @@ func (a *Answers) readOutcomes(varints []byte) error {
 	return nil
 }
 
+// isAnswer reports whether an outcome is one that this client knows, other than a failure.
 func isAnswer(outcome uint64) bool {
 	return outcome != uint64(chess.Failed) && outcome < chess.OutcomeCount
 }
@@ -200,13 +215,16 @@ func allAnswered(outcomes []byte) bool {
 	return true
 }
 
+// readFailure gives an error to its item. The error's index counts from the start
+// of the request, of which earlier responses have answered the given number of items.
 func (a *Answers) readFailure(encoded []byte, answered int) error {
 	var failure pb.IndexedError
 	if err := proto.Unmarshal(encoded, &failure); err != nil {
 		return err
 	}
 	i := int(failure.GetIndex()) - answered
-	if i < 0 || i >= len(a.messages) || a.messages[i] == nil || a.messages[i].GetError() != nil {
+	hasMessage := i >= 0 && a.Message(i) != nil
+	if !hasMessage || a.messages[i].GetError() != nil {
 		return fmt.Errorf("it has an error for item %d, which is not waiting for one", failure.GetIndex())
 	}
 	a.messages[i].Error = failure.GetError()

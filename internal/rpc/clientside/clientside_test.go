@@ -14,7 +14,9 @@ import (
 )
 
 func TestRequestForTheRestOfAChunk(t *testing.T) {
-	builder := clientside.RequestBuilder{Kind: chess.Game, Dictionary: []piecename.Name{{Pieces: "N"}, {Betza: "camel"}}}
+	builder := clientside.RequestBuilder{
+		Kind: chess.Game, Dictionary: []piecename.Name{{Pieces: "N"}, {Betza: "camel"}},
+	}
 	for i := range int64(2) {
 		builder.Add(byte(i), chess.Square{Row: 1 + i, Column: 3}, chess.Square{Row: 4, Column: -5})
 		builder.AddSize(6, 7+i)
@@ -27,7 +29,8 @@ func TestRequestForTheRestOfAChunk(t *testing.T) {
 		}},
 		true: {WithRoute: true, Games: []*pb.Game{{
 			Betza: "camel", Board: &pb.Board{Rows: 6, Columns: 8},
-			Pursuer: rpc.SquareMessage(chess.Square{Row: 2, Column: 3}), Pawn: rpc.SquareMessage(chess.Square{Row: 4, Column: -5}),
+			Pursuer: rpc.SquareMessage(chess.Square{Row: 2, Column: 3}),
+			Pawn:    rpc.SquareMessage(chess.Square{Row: 4, Column: -5}),
 		}}},
 	} {
 		builder.Options.Route = withRoute
@@ -41,7 +44,10 @@ func TestRequestForTheRestOfAChunk(t *testing.T) {
 func FuzzAnswersAgainstStock(f *testing.F) {
 	for _, columns := range []*pb.ResultColumns{
 		{Outcomes: []pb.Outcome{4, 5}, Moves: []int64{7, -1}},
-		{Outcomes: []pb.Outcome{300, 0}, Moves: []int64{7, -1}, Errors: []*pb.IndexedError{{Index: new(uint32(1)), Error: &pb.Error{Reason: "MALFORMED"}}}},
+		{
+			Outcomes: []pb.Outcome{300, 0}, Moves: []int64{7, -1},
+			Errors: []*pb.IndexedError{{Index: new(uint32(1)), Error: &pb.Error{Reason: "MALFORMED"}}},
+		},
 	} {
 		seed, err := proto.Marshal(&pb.SolveBatchResponse{QueryColumns: columns})
 		if err != nil {
@@ -68,16 +74,22 @@ func FuzzAnswersAgainstStock(f *testing.F) {
 				failed++
 			}
 		}
-		if answers.Len() != len(columns.GetOutcomes()) || answers.More != response.GetMore() || failed > len(columns.GetErrors()) {
+		isSameShape := answers.Len() == len(columns.GetOutcomes()) && answers.More == response.GetMore()
+		if !isSameShape || failed > len(columns.GetErrors()) {
 			t.Fatalf("%v: got %d answers, %d failed", &response, answers.Len(), failed)
 		}
 	})
 }
 
 func FuzzRowsAgainstStock(f *testing.F) {
-	route := chess.Route{{Start: chess.Square{Row: -1, Column: 2}, Steps: []chess.Step{{Piece: "N", Offset: chess.Offset{Rows: 2, Columns: -1}}, {}}, Times: 3}}
+	route := chess.Route{{
+		Start: chess.Square{Row: -1, Column: 2},
+		Steps: []chess.Step{{Piece: "N", Offset: chess.Offset{Rows: 2, Columns: -1}}, {}},
+		Times: 3,
+	}}
 	seed, err := proto.Marshal(&pb.SolveBatchResponse{Queries: []*pb.Result{
-		rpc.ResultMessage("", chess.Result{Answer: chess.Reached(6, true), Route: route}), {Error: &pb.Error{Reason: "MALFORMED"}},
+		rpc.ResultMessage("", chess.Result{Answer: chess.Reached(6, true), Route: route}),
+		{Error: &pb.Error{Reason: "MALFORMED"}},
 	}})
 	if err != nil {
 		f.Fatal(err)
@@ -93,15 +105,20 @@ func FuzzRowsAgainstStock(f *testing.F) {
 			if got := answers.Message(i); got != nil && proto.Equal(got, want) {
 				continue
 			}
-			result := chess.Result{Answer: chess.Answer{Outcome: chess.Outcome(want.GetOutcome()), Moves: want.GetMoves()}}
+			result := chess.Result{
+				Answer: chess.Answer{Outcome: chess.Outcome(want.GetOutcome()), Moves: want.GetMoves()},
+			}
 			for _, leg := range want.GetRoute() {
 				var steps []chess.Step
 				for _, step := range leg.GetSteps() {
-					steps = append(steps, chess.Step{Piece: step.GetPiece(), Offset: chess.Offset{Rows: step.GetRowDelta(), Columns: step.GetColumnDelta()}})
+					offset := chess.Offset{Rows: step.GetRowDelta(), Columns: step.GetColumnDelta()}
+					steps = append(steps, chess.Step{Piece: step.GetPiece(), Offset: offset})
 				}
-				result.Route = append(result.Route, chess.Leg{Start: chess.Square{Row: leg.GetStart().GetRow(), Column: leg.GetStart().GetColumn()}, Steps: steps, Times: leg.GetTimes()})
+				start := chess.Square{Row: leg.GetStart().GetRow(), Column: leg.GetStart().GetColumn()}
+				result.Route = append(result.Route, chess.Leg{Start: start, Steps: steps, Times: leg.GetTimes()})
 			}
-			if got := (chess.Result{Answer: answers.Plain(i), Route: answers.Route(i)}); answers.Message(i) != nil || !reflect.DeepEqual(got, result) {
+			got := chess.Result{Answer: answers.Plain(i), Route: answers.Route(i)}
+			if answers.Message(i) != nil || !reflect.DeepEqual(got, result) {
 				t.Fatalf("result %d: got %v or %v, want %v", i, got, answers.Message(i), want)
 			}
 		}

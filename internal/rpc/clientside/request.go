@@ -1,5 +1,9 @@
-// Package clientside writes SolveBatch's requests and reads its responses by
-// hand, so that an item costs no allocation.
+// Package clientside is the client's codec for SolveBatch. A [RequestBuilder] writes
+// a request, and [ReadAnswers] reads a response.
+//
+// The codec is written by hand because the generated code allocates several times for
+// each item, which costs more than most items take to solve. It handles only the usual
+// results by itself, and passes any other to the generated code. Fuzz tests compare the two.
 package clientside
 
 import (
@@ -11,28 +15,35 @@ import (
 	"github.com/knightly/knightly/internal/rpc"
 )
 
-// A RequestBuilder collects items of one kind for a SolveBatchRequest. They are
-// all on Board, or else each has a size of its own.
+// A RequestBuilder collects items of one kind for a SolveBatchRequest. Either they
+// are all on Board, or each has an empty board of its own size.
+//
+// It keeps the items as columns that are already encoded, so a request is little more than a copy
+// of them. It can write the request for the items from any index on, as a resumed chunk needs.
 type RequestBuilder struct {
-	Kind       chess.Kind
-	Options    chess.Options
-	Board      [][]byte // encoded parts, which protobuf merges into one Board; none for no board
+	Kind    chess.Kind
+	Options chess.Options
+
+	// Board has encoded Board messages, which protobuf merges into one. It is empty if the request has no board.
+	Board [][]byte
+
+	// Dictionary has the pieces that the items refer to by index.
 	Dictionary []piecename.Name
 
-	indexes  []byte
-	numbers  [rpc.NumberColumns][]byte // each has eight bytes for every item that indexes has room for
+	indexes  []byte                    // indexes has each item's index in Dictionary.
+	numbers  [rpc.NumberColumns][]byte // Each column has eight bytes for every item that indexes has capacity for.
 	hasSizes bool
 }
 
-// Bounds on a request, for keeping it within a server's limits.
+// These bounds let a caller keep a request within a server's limits.
 const (
-	// MaxPieces is as many as have indexes of one byte.
+	// MaxPieces is the most pieces in a dictionary. Each index is then a varint of one byte.
 	MaxPieces = 128
 
-	// MaxItemBytes bounds an item as columns, and as a row without its piece's name.
+	// MaxItemBytes bounds the size of an item, in columns or as a row without its piece's name.
 	MaxItemBytes = 88
 
-	// MaxNameBytes bounds a piece's name, in a dictionary or in a row.
+	// MaxNameBytes bounds the size of a piece's name, in a dictionary or in a row.
 	MaxNameBytes = chess.MaxPieceBytes + 16
 )
 
@@ -59,14 +70,14 @@ func (r *RequestBuilder) Add(piece byte, from, to chess.Square) {
 	r.set(rpc.ToColumn, i, to.Column)
 }
 
-// AddSize gives the last item an empty board of its own. Every item must have one, or none.
+// AddSize gives the last item an empty board of its own. Either every item must have one, or none.
 func (r *RequestBuilder) AddSize(rows, columns int64) {
 	r.hasSizes = true
 	r.set(rpc.SizeRows, r.Len()-1, rows)
 	r.set(rpc.SizeColumns, r.Len()-1, columns)
 }
 
-// SetColumns gives an empty builder all its items. With no indexes, all have the first piece.
+// SetColumns gives an empty builder all its items. If there are no indexes, all have the first piece.
 func (r *RequestBuilder) SetColumns(indexes []byte, numbers [rpc.NumberColumns][]int64) {
 	items := len(numbers[rpc.FromRow])
 	if items > cap(r.indexes) {
@@ -83,7 +94,7 @@ func (r *RequestBuilder) SetColumns(indexes []byte, numbers [rpc.NumberColumns][
 	}
 }
 
-// grow lengthens all the columns at once, which spares each item a check for each.
+// grow makes room for more items in all the columns at once, so that Add has only one capacity to check.
 func (r *RequestBuilder) grow(items int) {
 	r.indexes = slices.Grow(r.indexes, items)
 	for column, numbers := range r.numbers {
@@ -99,12 +110,13 @@ func (r *RequestBuilder) set(column, i int, n int64) {
 // Frame returns the request for the items from first on: as columns, unless routes need rows.
 func (r *RequestBuilder) Frame(first int) *rpc.Frame {
 	if r.Options.Route {
-		return rpc.NewFrame(BoardBytes(r.Board)+MaxItemBytes*(r.Len()-first), func(b []byte) []byte { return r.appendRows(b, first) })
+		size := BoardBytes(r.Board) + MaxItemBytes*(r.Len()-first)
+		return rpc.NewFrame(size, func(b []byte) []byte { return r.appendRows(b, first) })
 	}
 
 	// The columns are measured first, so that the long ones are written once, in their final place.
-	head := r.appendDictionary(nil)
-	size := len(head) + rpc.SizeOfBytes(rpc.ColumnsPieceIndex, r.indexes[first:])
+	dictionary := r.appendDictionary(nil)
+	size := len(dictionary) + rpc.SizeOfBytes(rpc.ColumnsPieceIndex, r.indexes[first:])
 	for column, t := range rpc.ColumnTags {
 		size += rpc.SizeOfBytes(t, r.column(column, first))
 	}
@@ -112,7 +124,7 @@ func (r *RequestBuilder) Frame(first int) *rpc.Frame {
 	return rpc.NewFrame(BoardBytes(r.Board)+size+tagsAndLengths, func(b []byte) []byte {
 		b = r.appendBoard(b)
 		b = rpc.AppendVarint(b, rpc.TagsOf[r.Kind].Columns, uint64(size))
-		b = append(b, head...)
+		b = append(b, dictionary...)
 		b = rpc.AppendBytes(b, rpc.ColumnsPieceIndex, r.indexes[first:])
 		for column, t := range rpc.ColumnTags {
 			b = rpc.AppendBytes(b, t, r.column(column, first))

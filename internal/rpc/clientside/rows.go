@@ -12,12 +12,16 @@ import (
 	"github.com/knightly/knightly/internal/rpc"
 )
 
-// A rowReader reads results that have just an outcome, moves and a route. It holds the routes, until it is released.
+// A rowReader reads the usual rows of a response: those that have just an outcome, moves and
+// a route. The routes of all the rows share a few slices, which are reused once the reader is
+// released. A method that meets anything unusual returns false, and leaves the row to the generated code.
 type rowReader struct {
 	routes []chess.Route
 	legs   []chess.Leg
 	steps  []chess.Step
-	names  [64]string // of steps, by a hash
+
+	// names remembers the steps' names by their first bytes, so that a name that repeats is allocated only once.
+	names [64]string
 }
 
 var rowReaderPool = sync.Pool{New: func() any { return new(rowReader) }}
@@ -27,7 +31,7 @@ func (r *rowReader) release() {
 	rowReaderPool.Put(r)
 }
 
-// addRow adds a Result message to a. Any that is unusual goes through the generated code.
+// addRow adds an encoded Result message to a.
 func (a *Answers) addRow(encoded []byte) error {
 	if a.rows == nil {
 		a.rows = rowReaderPool.Get().(*rowReader)
@@ -58,18 +62,22 @@ func (r *rowReader) read(message []byte) (result chess.Result, isUsual bool) {
 			result.Outcome = chess.Outcome(f.Number)
 		case f.Tag == rpc.ResultMoves && int64(f.Number) >= 0:
 			result.Moves = int64(f.Number)
-		case f.Tag != rpc.ResultRoute || !r.readLeg(f.Bytes):
+		case f.Tag == rpc.ResultRoute:
+			if !r.readLeg(f.Bytes) {
+				return chess.Result{}, false
+			}
+		default:
 			return chess.Result{}, false
 		}
 	}
 	if len(r.legs) > first {
 		result.Route = r.legs[first:]
 	}
-	return result, result.Outcome.HasMoves() || result.Outcome == chess.Unreachable && result.Moves == 0
+	isPlainlyUnreachable := result.Outcome == chess.Unreachable && result.Moves == 0
+	return result, result.Outcome.HasMoves() || isPlainlyUnreachable
 }
 
-// The functions below take just the fields that a server writes, in its order.
-
+// readLeg adds a leg to r.legs. It accepts only the fields that a server writes, in the order that it writes them.
 func (r *rowReader) readLeg(message []byte) (isUsual bool) {
 	square, message, hasStart := rpc.CutShort(message, rpc.LegStart)
 	start, isSquare := rpc.ReadSquare(square)
@@ -77,7 +85,11 @@ func (r *rowReader) readLeg(message []byte) (isUsual bool) {
 		return false
 	}
 	first := len(r.steps)
-	for step, rest, found := rpc.CutShort(message, rpc.LegSteps); found; step, rest, found = rpc.CutShort(message, rpc.LegSteps) {
+	for {
+		step, rest, found := rpc.CutShort(message, rpc.LegSteps)
+		if !found {
+			break
+		}
 		if !r.readStep(step) {
 			return false
 		}
@@ -88,6 +100,7 @@ func (r *rowReader) readLeg(message []byte) (isUsual bool) {
 	return hasTimes && len(rest) == 0 && len(r.steps) > first
 }
 
+// readStep adds a step to r.steps. Like readLeg, it accepts only what a server writes.
 func (r *rowReader) readStep(message []byte) (isUsual bool) {
 	text, deltas, _ := rpc.CutShort(message, rpc.StepPiece)
 	if len(text) == 0 {
@@ -101,6 +114,7 @@ func (r *rowReader) readStep(message []byte) (isUsual bool) {
 		*name = string(text)
 	}
 	rows, columns, isUsual := rpc.ReadPair(deltas, rpc.StepRowDelta, rpc.StepColumnDelta)
-	r.steps = append(r.steps, chess.Step{Piece: *name, Offset: chess.Offset{Rows: protowire.DecodeZigZag(rows), Columns: protowire.DecodeZigZag(columns)}})
+	offset := chess.Offset{Rows: protowire.DecodeZigZag(rows), Columns: protowire.DecodeZigZag(columns)}
+	r.steps = append(r.steps, chess.Step{Piece: *name, Offset: offset})
 	return isUsual
 }
