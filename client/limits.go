@@ -2,7 +2,12 @@ package client
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/calling/retry"
@@ -24,17 +29,29 @@ type Limits struct {
 	SearchProbes      int64         // leaps tried for one question on a board larger than SearchSquares
 }
 
-// Limits returns the limits in force on the server that answers.
+// Limits returns the limits in force on the server that answers. It fails if the
+// server reports no limit on the size of a message or of a chunk, as a fake might.
 func (c *Client) Limits(ctx context.Context) (Limits, error) {
 	return c.askLimits(ctx, c.newRetrier(newCallConfig(nil)))
 }
 
+// errNoLimits is the error for a server that does not say how large a request may be. No batch can be packed for it.
+var errNoLimits = errors.New("the server reports no limits")
+
 func (c *Client) askLimits(ctx context.Context, r *retry.Retrier) (Limits, error) {
 	response, err := retry.Unary(ctx, r, c.stub.GetLimits, &pb.GetLimitsRequest{})
+	if status.Code(err) == codes.Unimplemented {
+		return Limits{}, fmt.Errorf("%w, because it does not implement GetLimits: %w", errNoLimits, err)
+	}
 	if err != nil {
 		return Limits{}, publicError(err)
 	}
-	return limitsOf(response), nil
+	limits := limitsOf(response)
+	if limits.MessageBytes <= 0 || limits.ChunkItems <= 0 {
+		const format = "%w: GetLimits gives max_message_bytes %d and max_chunk_items %d, but both must be positive"
+		return Limits{}, fmt.Errorf(format, errNoLimits, limits.MessageBytes, limits.ChunkItems)
+	}
+	return limits, nil
 }
 
 func limitsOf(response *pb.GetLimitsResponse) Limits {
