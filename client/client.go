@@ -1,13 +1,3 @@
-// Package client calls a Knightly server: one question at a time, or a batch of
-// any length that resumes when a server fails.
-//
-// Every answer is exact. An item that has none gets an *Error, and costs no
-// other item its answer. Every call tries again when a server fails, freezes or is
-// busy, within its context and its patience. When a context ends a call, both
-// errors.Is and status.Code say so.
-//
-// The generated stub, for callers who want the messages
-// themselves, is in package gen/knightly/v1.
 package client
 
 import (
