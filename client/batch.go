@@ -106,7 +106,7 @@ func SolveSlices[T any, Q Game | Query](
 		for tag, slice := range questions {
 			packBlock := func(packer *batch.Packer, first, end int) { pack(packer, slice[first:end]) }
 			if !producer.Submit(tag, len(slice), packBlock) {
-				break
+				return nil
 			}
 		}
 		return nil

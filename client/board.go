@@ -24,8 +24,8 @@ type Board struct {
 	listed []Square // sorted
 	bitmap []byte   // as in the API
 
-	encodeOnce sync.Once
-	encoded    *batch.Board
+	once    sync.Once
+	encoded *batch.Board
 }
 
 // NewBoard returns a board of the given size. Blocked squares stop slides and
@@ -119,23 +119,26 @@ func (b *Board) message() *pb.Board {
 	return message
 }
 
-// encoding returns b as a batch sends it, which is the same pointer every time. It returns nil for a nil board.
+// encoding returns b as a batch sends it, which is the same pointer every time. It returns nil
+// for a nil board. It is small enough to be inlined, so that a query with no board pays for no call.
 func (b *Board) encoding() *batch.Board {
 	if b == nil {
 		return nil
 	}
-	b.encodeOnce.Do(b.encode)
-	return b.encoded
+	return b.encodeOnce()
 }
 
-// encode sets b.encoded. The base's part is shared with all the other boards that have the same base.
-func (b *Board) encode() {
-	var parts [][]byte
-	if b.base != nil {
-		parts = slices.Clone(b.base.encoding().Parts)
-	}
-	own, _ := proto.Marshal(b.ownMessage()) // The message has no strings, so this cannot fail.
-	b.encoded = &batch.Board{Parts: append(parts, own)}
+// encodeOnce encodes b on its first call. The base's part is shared by all the boards that have that base.
+func (b *Board) encodeOnce() *batch.Board {
+	b.once.Do(func() {
+		var parts [][]byte
+		if b.base != nil {
+			parts = slices.Clone(b.base.encoding().Parts)
+		}
+		own, _ := proto.Marshal(b.ownMessage()) // The message has no strings, so this cannot fail.
+		b.encoded = &batch.Board{Parts: append(parts, own)}
+	})
+	return b.encoded
 }
 
 // ownMessage returns b without its base's squares. Of a bad board,
