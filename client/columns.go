@@ -122,8 +122,9 @@ func SolveColumns[T any, C GameColumns | QueryColumns](
 	ctx context.Context, c *Client, questions iter.Seq2[T, C], options ...CallOption,
 ) iter.Seq2[ColumnPart[T], error] {
 	produce := func(producer *batch.Producer[T]) error {
+		var columns anyColumns
 		for tag, given := range questions {
-			columns := anyColumnsOf(given)
+			columns = anyColumnsOf(given, columns.Pieces)
 			if err := columns.check(); err != nil {
 				return err
 			}

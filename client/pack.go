@@ -49,7 +49,8 @@ var columnNames = [chess.KindCount][]string{
 	chess.Query: {"StartRow", "StartColumn", "TargetRow", "TargetColumn"},
 }
 
-func anyColumnsOf[C GameColumns | QueryColumns](given C) (c anyColumns) {
+// anyColumnsOf converts the given columns. It reuses the memory of spare for their pieces.
+func anyColumnsOf[C GameColumns | QueryColumns](given C, spare []batch.Piece) (c anyColumns) {
 	var pieces []Piece
 	switch given := any(given).(type) {
 	case GameColumns:
@@ -61,9 +62,12 @@ func anyColumnsOf[C GameColumns | QueryColumns](given C) (c anyColumns) {
 		c.Kind, pieces, c.PieceIndex, c.boards = chess.Query, given.Pieces, given.PieceIndex, given.Boards
 		c.Numbers = [...][]int64{given.StartRow, given.StartColumn, given.TargetRow, given.TargetColumn, nil, nil}
 	}
-	c.Pieces = make([]batch.Piece, max(1, len(pieces))) // With no pieces, every question has the zero Piece.
-	for i, piece := range pieces {
-		c.Pieces[i] = piece.key
+	if len(pieces) == 0 {
+		pieces = []Piece{{}}
+	}
+	c.Pieces = slices.Grow(spare[:0], len(pieces))
+	for _, piece := range pieces {
+		c.Pieces = append(c.Pieces, piece.key)
 	}
 	if len(c.boards) == 0 {
 		c.boards = []*Board{nil}
