@@ -12,7 +12,8 @@ type cellFunc func(y, x int64) (string, color.RGBA)
 // tableMargin is how many characters stand before the cells, besides the row's label.
 const tableMargin = 4
 
-// table lays out a frame's cells with their labels. If they are too wide for the terminal, they go in panels one below another.
+// table lays out a frame's cells with their labels. If they are too
+// wide for the terminal, they go in panels one below another.
 func (t Terminal) table(f frame, cell cellFunc) string {
 	width := 2
 	for x := range f.Columns {
@@ -65,5 +66,6 @@ func (t Terminal) paint(text string, background color.RGBA) string {
 	if !t.Coloured {
 		return text
 	}
-	return fmt.Sprintf("\x1b[38;5;%d;48;5;%dm%s\x1b[0m", terminalColour(textColourOn(background)), terminalColour(background), text)
+	return fmt.Sprintf("\x1b[38;5;%d;48;5;%dm%s\x1b[0m", terminalColour(textColourOn(background)),
+		terminalColour(background), text)
 }

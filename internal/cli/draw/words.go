@@ -32,7 +32,8 @@ func (l *layout) visits(square client.Square) (moves []int) {
 	return moves
 }
 
-// visitLabel lists the visits to a square, as "0,2,4". If they do not fit, it gives the first and a star, for a note to explain.
+// visitLabel lists the visits to a square, as "0,2,4". If they do not
+// fit, it gives the first and a star, for a note to explain.
 func (l *layout) visitLabel(square client.Square) string {
 	const longest = 5
 	visits := l.visits(square)
@@ -75,7 +76,8 @@ func (l *layout) notes() (notes []string) {
 	default:
 		return []string{
 			fmt.Sprintf("The pawn reaches the top row on its move %d.", moves+1),
-			fmt.Sprintf("In its %s the pursuer cannot land on the pawn, or just above it.", notation.Plural(moves, "move")),
+			fmt.Sprintf("In its %s the pursuer cannot land on the pawn, or just above it.",
+				notation.Plural(moves, "move")),
 		}
 	}
 }

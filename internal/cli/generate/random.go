@@ -91,7 +91,10 @@ func (g *Generator) target(start chess.Square) chess.Square {
 		aim = start.Plus(line.Times(leaps))
 		scatter = g.between(0, 1) * g.between(1, 3)
 	}
-	return chess.Square{Row: g.near(aim.Row, scatter, -g.scope.Size, g.scope.Size), Column: g.near(aim.Column, scatter, -g.scope.Size, g.scope.Size)}
+	return chess.Square{
+		Row:    g.near(aim.Row, scatter, -g.scope.Size, g.scope.Size),
+		Column: g.near(aim.Column, scatter, -g.scope.Size, g.scope.Size),
+	}
 }
 
 func (g *Generator) game() Item {

@@ -29,7 +29,9 @@ type Finding struct {
 func (f *Finding) Suspect() int { return min(f.Right, len(f.Items)-1) }
 
 // judge runs the solution. The finding is nil if it passes.
-func (t *Test) judge(ctx context.Context, items []generate.Item, timeout time.Duration) (_ *Finding, took time.Duration, _ error) {
+func (t *Test) judge(
+	ctx context.Context, items []generate.Item, timeout time.Duration,
+) (_ *Finding, took time.Duration, _ error) {
 	run, err := t.Run(ctx, generate.File(items), timeout)
 	if err != nil {
 		return nil, 0, err

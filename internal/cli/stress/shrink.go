@@ -27,7 +27,10 @@ type shrinker struct {
 var errNotAgain = errors.New("it did not fail again")
 
 func (t *Test) shrink(ctx context.Context, report Report) Report {
-	s := &shrinker{Test: t, report: report, passed: map[generate.Item]bool{}, times: runTimes{limit: t.Timeout, quickest: t.Timeout}}
+	s := &shrinker{
+		Test: t, report: report, passed: map[generate.Item]bool{},
+		times: runTimes{limit: t.Timeout, quickest: t.Timeout},
+	}
 	limited, cancel := context.WithTimeoutCause(ctx, t.ShrinkTime, fmt.Errorf("it had taken %v", t.ShrinkTime))
 	defer cancel()
 
@@ -77,7 +80,8 @@ func (s *shrinker) adopt(ctx context.Context, items []generate.Item) bool {
 	return finding != nil
 }
 
-// recheck runs the finding's input several more times, or fewer if they are slow. It marks the report as erratic if any run passes.
+// recheck runs the finding's input several more times, or fewer if they
+// are slow. It marks the report as erratic if any run passes.
 func (s *shrinker) recheck(ctx context.Context) (failedAgain bool) {
 	const mostRuns = 8
 	var spent time.Duration
@@ -159,7 +163,9 @@ func (s *shrinker) shrinkItems(ctx context.Context) (changed bool) {
 }
 
 // replace puts in place of item i the first candidate with which the input still fails.
-func (s *shrinker) replace(ctx context.Context, i int, smaller func(generate.Scope, generate.Item) []generate.Item) bool {
+func (s *shrinker) replace(
+	ctx context.Context, i int, smaller func(generate.Scope, generate.Item) []generate.Item,
+) bool {
 	if s.isNearTimeLimit() {
 		return false
 	}

@@ -33,8 +33,9 @@ func scaledDown(it generate.Item) (items []generate.Item) {
 	return items
 }
 
-// aLittleSmaller returns items in which some numbers come closer to 0 by the same step, the smallest first. The steps are
-// powers of two, which find any threshold by halving, and three times those, since the knight's distances repeat every six squares.
+// aLittleSmaller returns items in which some numbers come closer to 0 by the same step,
+// the smallest first. The steps are powers of two, which find any threshold by halving,
+// and three times those, since the knight's distances repeat every six squares.
 func aLittleSmaller(scope generate.Scope, it generate.Item) []generate.Item {
 	var items []generate.Item
 	for _, weights := range weightsFor(it) {
@@ -64,7 +65,8 @@ func moved(it generate.Item) []generate.Item {
 	return items
 }
 
-// weightsFor returns the ways to choose numbers that change together: any of them alike, or a target along a knight's line.
+// weightsFor returns the ways to choose numbers that change together:
+// any of them alike, or a target along a knight's line.
 func weightsFor(it generate.Item) [][6]int64 {
 	all, numbers := [][6]int64{{2: 2, 3: 1}, {2: 1, 3: 2}}, 4
 	if it.IsGame() {
