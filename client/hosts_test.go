@@ -138,6 +138,39 @@ func TestCallsSpreadOverTheReplicasThatAreServing(t *testing.T) {
 	})
 }
 
+// A stumblingHealth fails its first check, and then reports that it is not serving.
+type stumblingHealth struct {
+	healthpb.UnimplementedHealthServer
+	firstCode codes.Code
+	checks    atomic.Int64
+}
+
+func (h *stumblingHealth) Check(context.Context, *healthpb.HealthCheckRequest) (*healthpb.HealthCheckResponse, error) {
+	if h.checks.Add(1) == 1 {
+		return nil, status.Error(h.firstCode, "not now")
+	}
+	return &healthpb.HealthCheckResponse{Status: healthpb.HealthCheckResponse_NOT_SERVING}, nil
+}
+
+func TestOnlyALastingRefusalEndsHealthChecks(t *testing.T) {
+	for code, isLasting := range map[codes.Code]bool{
+		codes.Internal: false, codes.ResourceExhausted: false, codes.Unimplemented: true, codes.PermissionDenied: true,
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			replicas := []*replica{newReplica(t), newReplica(t)}
+			healthpb.RegisterHealthServer(replicas[1].host, &stumblingHealth{firstCode: code})
+			c := dialReplicas(t, replicas)
+
+			askSlowly(t, c, 40)
+			before := replicas[1].items.Load()
+			askSlowly(t, c, 20)
+			if answered := replicas[1].items.Load() - before; (answered > 0) != isLasting {
+				t.Errorf("after a check failed with %v, the replica answered %d", code, answered)
+			}
+		})
+	}
+}
+
 // everyCall makes each kind of call, and returns the error that ends it.
 var everyCall = map[string]func(context.Context, *client.Client) error{
 	"SolveQuery": func(ctx context.Context, c *client.Client) error {

@@ -61,7 +61,9 @@ func askHealth(ctx context.Context, conn *Conn, r *replica) healthStatus {
 	switch status.Code(err) {
 	case codes.OK, codes.DeadlineExceeded, codes.Unavailable:
 		return notServing
-	default:
+	case codes.Unimplemented, codes.NotFound, codes.Unauthenticated, codes.PermissionDenied:
 		return noHealthService
+	default:
+		return serving // The error may pass, as a rate limit's does, so the replica is asked again.
 	}
 }
