@@ -44,3 +44,13 @@ func TestHostDescribesTheAPIWithCommentsAndItsOtherServicesToo(t *testing.T) {
 		}
 	}
 }
+
+func TestOlderToolsAreServedToo(t *testing.T) {
+	host := grpc.NewServer()
+	if err := reflection.Register(host); err != nil {
+		t.Fatal(err)
+	}
+	if _, isServed := host.GetServiceInfo()["grpc.reflection.v1alpha.ServerReflection"]; !isServed {
+		t.Error("the host does not serve v1alpha")
+	}
+}
