@@ -80,7 +80,7 @@ func (c *Client) MapDistances(ctx context.Context, query MapQuery) iter.Seq2[Ban
 	return c.MapDistancesWith(ctx, query)
 }
 
-// MapDistancesWith is MapDistances with options, of which only WithPatience applies to a map.
+// MapDistancesWith is MapDistances with options, of which only WithPatience and WithoutHedging apply to a map.
 func (c *Client) MapDistancesWith(ctx context.Context, query MapQuery, options ...CallOption) iter.Seq2[Band, error] {
 	return func(yield func(Band, error) bool) {
 		receiver := &mapReceiver{query: query, yield: yield}
