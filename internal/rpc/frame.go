@@ -13,9 +13,16 @@ import (
 // on any server and connection, and through Codec with one copy fewer.
 type Frame struct{ buffer mem.Buffer }
 
-// Buffers is the pool of frames' buffers. It has each power of two from 2 KiB to
-// 8 MiB, since gRPC's default pool would give a chunk of 300 KB a buffer of 1 MiB to clear.
-var Buffers, _ = mem.NewBinaryTieredBufferPool(11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23)
+// Buffers is the pool of frames' buffers. gRPC clears the whole of a buffer that it hands out, and its
+// default pool would give a chunk of 270 KB a buffer of 1 MiB. This one's sizes are a quarter apart at most.
+var Buffers = mem.NewTieredBufferPool(bufferSizes()...)
+
+func bufferSizes() (sizes []int) {
+	for power := 2 << 10; power <= 8<<20; power *= 2 {
+		sizes = append(sizes, power, power*9/8, power*5/4, power*3/2, power*7/4)
+	}
+	return sizes
+}
 
 // NewFrame returns the frame that appendMessage writes, which should need about size bytes.
 func NewFrame(size int, appendMessage func([]byte) []byte) *Frame {
