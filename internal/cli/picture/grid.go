@@ -26,7 +26,7 @@ func (l line) hasOnlySpaces() bool { return strings.TrimSpace(l.text) == "" }
 func linesOf(text string) (lines []line) {
 	text = strings.Map(func(r rune) rune {
 		switch {
-		case r == '\n' || r == '\t' || !notation.IsSpace(r):
+		case ' ' < r && r <= '~', r == '\n', r == '\t', !notation.IsSpace(r):
 			return r
 		case r == '\r':
 			return '\n'

@@ -116,6 +116,7 @@ func drawnPicture(h header, lines []line, legend Legend) (*Picture, *grid, error
 // picture gives the characters their meaning.
 func (g *grid) picture(d dialect, marks string) (*Picture, error) {
 	p := &Picture{Rows: int64(len(g.rows)), Columns: int64(g.width), marks: map[rune]*mark{}}
+	p.Blocked = slices.Grow(p.Blocked, g.countOf(d.walls)) // Otherwise most of the time would go on its growth.
 	for i, row := range g.rows {
 		if err := p.placeRow(row.text, p.Rows-int64(i), d, marks); err != nil {
 			return nil, fmt.Errorf("line %d: %w", row.number, err)
@@ -129,6 +130,16 @@ func (g *grid) picture(d dialect, marks string) (*Picture, error) {
 		p.Target, _ = p.Find('T')
 	}
 	return p, nil
+}
+
+// countOf returns how many squares have one of the given characters.
+func (g *grid) countOf(characters string) (count int) {
+	for _, row := range g.rows {
+		for _, character := range characters {
+			count += strings.Count(row.text, string(character))
+		}
+	}
+	return count
 }
 
 // onlyFEN finds the FEN of a text that has one, apart from comments.

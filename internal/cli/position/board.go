@@ -86,6 +86,8 @@ func (b *BoardFlags) readBoard(kind chess.Kind, marks string) (*client.Board, er
 	switch {
 	case b.picture == nil && b.walls != "":
 		return nil, errors.New("--walls needs a picture as --board")
+	case b.picture != nil && len(blocked) == 0:
+		return client.NewBoard(rows, columns, b.picture.Blocked...), nil // This spares a large copy.
 	case b.picture != nil:
 		return client.NewBoard(rows, columns, append(blocked, b.picture.Blocked...)...), nil
 	case b.Board != "":
