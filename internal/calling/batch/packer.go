@@ -20,6 +20,10 @@ var leastLimits = Limits{MessageBytes: 1 << 10, ChunkItems: 1}
 // It is fewer than a chunk can hold, so that such work spreads over processors and replicas.
 const maxCostlyChunkItems = 1024
 
+// firstBoardChunkItems bounds a batch's first chunks on boards with blocked squares, and each further
+// chunk may have that many more. Even a few hundred searches then spread over processors.
+const firstBoardChunkItems = 32
+
 // A Packer divides each block into chunks that are within the server's limits.
 //
 // The questions on one board go together wherever they stand in the block, so that
@@ -194,6 +198,9 @@ func (p *Packer) roomIn(s setting) (items, pieces int) {
 	}
 	if isCostly := p.options.Route || s.board != nil; isCostly {
 		items = min(items, maxCostlyChunkItems)
+	}
+	if s.board != nil {
+		items = min(items, firstBoardChunkItems*int(1+min(p.chunkCount, maxCostlyChunkItems)))
 	}
 	return items, pieces
 }
