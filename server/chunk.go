@@ -84,6 +84,7 @@ type sectionSolver struct {
 // solve answers items in order while they are cheap, and from the first costly one on in groups.
 func (s *sectionSolver) solve() error {
 	defer s.observe(s.items.Kind(), &s.counts)
+	defer s.session.Pause()
 	for s.answered < s.items.Len() {
 		sets, err := s.solveSets()
 		if err != nil {
@@ -94,7 +95,10 @@ func (s *sectionSolver) solve() error {
 		}
 		block := s.block[:min(len(s.block), s.items.Len()-s.answered)]
 		s.items.Read(s.answered, block)
-		solved := s.solveQuickly(block)
+		solved, err := s.solveQuickly(block)
+		if err != nil {
+			return err
+		}
 		if err := s.write(block[:solved]); err != nil {
 			return err
 		}
@@ -121,8 +125,10 @@ func (s *sectionSolver) solveSets() (items int, err error) {
 	return reachable + unreachable, s.sendIfFull(unsent)
 }
 
-// solveQuickly solves items up to the first costly one, and returns how many.
-func (s *sectionSolver) solveQuickly(block []serverside.Item) int {
+// solveQuickly solves items up to the first that neither a formula
+// nor an index can answer, and returns how many. It fails only if the call must end.
+func (s *sectionSolver) solveQuickly(block []serverside.Item) (solved int, err error) {
+	defer s.session.EndLookUps()
 	for i := range block {
 		item := &block[i]
 		if item.Err != nil {
@@ -133,12 +139,18 @@ func (s *sectionSolver) solveQuickly(block []serverside.Item) int {
 		if err == nil {
 			continue
 		}
-		if errors.Is(err, solver.ErrCostly) {
-			return i
+		if errors.Is(err, solver.ErrCostly) && !s.server.drain.hasStarted() {
+			err = s.session.LookUp(s.ctx, item.Question, s.chunk.Options, &item.Result)
 		}
-		item.Err, _ = errors.AsType[*fault.Error](err)
+		if invalid, isItems := errors.AsType[*fault.Error](err); isItems {
+			item.Err = invalid
+		} else if errors.Is(err, solver.ErrCostly) {
+			return i, nil
+		} else if err != nil {
+			return 0, err
+		}
 	}
-	return len(block)
+	return len(block), nil
 }
 
 // write adds the next results to the response, and sends it if it is full.

@@ -27,7 +27,6 @@ const (
 
 // solveInGroups answers the rest of the section.
 func (s *sectionSolver) solveInGroups() error {
-	defer s.session.Pause()
 	s.groupBytes = groupedItemBytes * int64(s.items.Len())
 	if err := s.charge(s.chunk.Bytes() + s.groupBytes); err != nil {
 		return err

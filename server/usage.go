@@ -15,15 +15,23 @@ type Usage struct {
 
 	// Of searches and pieces' tables, so far.
 	CacheHits, CacheMisses, CacheEvictions int64
+
+	// How many pieces and boards have an index now, and the part of CacheBytes that those take.
+	Indexes, IndexBytes int64
+
+	// How many queries an index has answered so far, and how many a search has, on boards that could have an index.
+	IndexedQueries, SearchedQueries int64
 }
 
 // Usage returns how full s is now.
 func (s *Server) Usage() Usage {
 	work, cache := s.solver.Usage()
+	indexed, searched := s.solver.BoardQueries()
 	return Usage{
 		Streams: s.streams.Used(), RequestBytes: s.memory.Used(), WorkBytes: work.Bytes, CacheBytes: cache.Bytes,
 		WaitingForProcessor: work.ForProcessor.Jobs, WaitingForMemory: work.ForMemory.Jobs,
 		ProcessorWait: work.ForProcessor.Waited, MemoryWait: work.ForMemory.Waited,
 		CacheHits: cache.Hits, CacheMisses: cache.Misses, CacheEvictions: cache.Evictions,
+		Indexes: cache.Indexes, IndexBytes: cache.IndexBytes, IndexedQueries: indexed, SearchedQueries: searched,
 	}
 }

@@ -38,6 +38,19 @@ func (j *Job) Reserve(ctx context.Context, bytes int64) error {
 	return j.await(ctx, &g.forMemory, func() { g.releaseMemory(j) })
 }
 
+// TryReserve is Reserve if that needs no wait and passes no other job. It reports whether it has reserved.
+func (j *Job) TryReserve(bytes int64) bool {
+	g := j.gate
+	j.lockGate()
+	defer g.mu.Unlock()
+	if g.forMemory.size > 0 || bytes > g.freeMemory {
+		return false
+	}
+	j.bytes = bytes
+	g.freeMemory -= bytes
+	return true
+}
+
 // Unreserve gives back the memory of a Reserve that succeeded.
 func (j *Job) Unreserve() {
 	j.gate.mu.Lock()

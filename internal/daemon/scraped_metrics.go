@@ -23,7 +23,10 @@ var (
 	openNow        = describe("open", "Streams, calls and connections open now.", "kind")
 	openLimit      = describe("open_limit", "The most streams, calls and connections at once.", "kind")
 	cacheLookups   = describe("cache_lookups_total", "Times that a search or a piece's table was wanted.", "result")
-	cacheEvictions = describe("cache_evictions_total", "Searches and tables dropped for want of room.")
+	cacheEvictions = describe("cache_evictions_total", "Searches, tables and indexes dropped for want of room.")
+	indexes        = describe("indexes", "Pieces and boards that have an index now.")
+	indexBytes     = describe("index_bytes", "Memory that the indexes take in the cache.")
+	boardQueries   = describe("board_queries_total", "Queries among walls, by what answered them.", "by")
 	buildInfo      = describe("build_info", "Always 1.", "version", "go_version")
 	expiry         = describe("certificate_expiry_timestamp_seconds", "When the server's certificate expires.")
 	reloadFailures = describe("reload_failures_total", "Times that changed credentials did not load.", "credentials")
@@ -66,6 +69,10 @@ func (s scrapedMetrics) Collect(metrics chan<- prometheus.Metric) {
 	counter(cacheLookups, float64(usage.CacheHits), "hit")
 	counter(cacheLookups, float64(usage.CacheMisses), "miss")
 	counter(cacheEvictions, float64(usage.CacheEvictions))
+	gauge(indexes, usage.Indexes)
+	gauge(indexBytes, usage.IndexBytes)
+	counter(boardQueries, float64(usage.IndexedQueries), "index")
+	counter(boardQueries, float64(usage.SearchedQueries), "search")
 	gauge(buildInfo, 1, command.Version(), runtime.Version())
 
 	// Asking for the current credentials also looks at their files, which an idle server would not.

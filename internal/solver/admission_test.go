@@ -47,7 +47,7 @@ func jobsAtOnce(t *testing.T, share int64, callers int, questions []*chess.Quest
 				if q.Kind == chess.Game {
 					err = session.byPlay(ctx, q, chess.Options{}, new(chess.Result))
 				} else {
-					_, err = session.findByWholeSearch(ctx, q, fromStart, false)
+					_, _, err = session.findByWholeSearch(ctx, q, fromStart, false)
 				}
 				session.Pause()
 				if err != nil {

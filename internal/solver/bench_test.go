@@ -187,22 +187,6 @@ func searchedBoards() map[string]chess.Board {
 	return map[string]chess.Board{"open": obstructed(1000), "maze": chesstest.Maze(1000)}
 }
 
-func BenchmarkAimedAgainstWholeSearch(b *testing.B) {
-	for name, board := range searchedBoards() {
-		questions := pairsOn(chess.King.Piece(), board, 20)
-		b.Run(name, func(b *testing.B) {
-			measure.Ratio(b, len(questions), func() { solveAll(b, New(testShare), questions) }, func() {
-				session := New(testShare).Session(Caller{})
-				for i := range questions {
-					if _, err := session.findByWholeSearch(b.Context(), &questions[i], fromStart, false); err != nil {
-						b.Fatal(err)
-					}
-				}
-			})
-		})
-	}
-}
-
 func BenchmarkOneTargetAgainstOneStart(b *testing.B) {
 	for name, board := range searchedBoards() {
 		fromOne := pairsOn(chess.King.Piece(), board, 1000)

@@ -136,8 +136,8 @@ func TestCacheDropsTheOldest(t *testing.T) {
 		}
 	}
 	c.put("huge", 0, 1<<20)
-	if c.entries.Len() != 0 || c.free != 3*(100+entryBytes) {
-		t.Errorf("after an entry larger than the cache: %d entries, %d bytes free", c.entries.Len(), c.free)
+	if _, kept := c.get("huge"); kept || c.usage().Bytes != 3*(100+entryBytes) {
+		t.Errorf("after an entry larger than the cache: kept is %v, and it has %d bytes", kept, c.usage().Bytes)
 	}
 }
 

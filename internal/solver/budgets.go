@@ -3,6 +3,7 @@ package solver
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/knightly/knightly/internal/solver/budget"
 )
@@ -50,4 +51,22 @@ func (s *Session) runAdmitted(
 func (s *Session) metered(ctx context.Context, limit budget.Budget, work func(*budget.Meter) error) error {
 	defer s.endWork()
 	return work(budget.NewMeter(limit, s.checkpoint(ctx)))
+}
+
+// runSpareWork is for work that only helps later questions, while the caller has its answer already. It leaves
+// the work undone sooner than wait for memory, and has the meter stop it well before the caller's deadline.
+func (s *Session) runSpareWork(ctx context.Context, bytes int64, work func(*budget.Meter)) {
+	if !s.job.TryReserve(bytes) {
+		return
+	}
+	s.isLarge = true
+	defer s.endWork()
+	if deadline, hasDeadline := ctx.Deadline(); hasDeadline {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
+		defer cancel()
+	}
+	if meter := budget.Unlimited(s.checkpoint(ctx)); meter.Checkpoint() == nil {
+		work(meter)
+	}
 }

@@ -12,12 +12,19 @@ import (
 // A cache keeps the most recently used values within a number of bytes, and
 // lets callers take turns on a key. A caller builds a value itself, under its
 // own context, so building stops when nobody is left to want it.
-type cache[K comparable, V any] struct {
-	mu                  sync.Mutex
-	entries             *simplelru.LRU[K, sized[V]]
-	free                int64
-	turns               map[K]*turn
-	capacity, evictions int64
+//
+// A value may also grow where it is, as a terrain does by its index. Such growth costs far more to
+// make again than any other entry, so it goes last. But it leaves an eighth of the cache to the others.
+type cache[K, V comparable] struct {
+	mu           sync.Mutex
+	plain, grown *simplelru.LRU[K, *entry[V]]
+	turns        map[K]*turn
+	now          moment
+
+	capacity, bytes, evictions int64
+
+	// These are the bytes of the entries that have grown, and the part of those that is growth.
+	grownEntryBytes, grownBytes int64
 
 	// onEviction is given each value that goes for want of room. It must not use the cache.
 	onEviction func(V)
@@ -25,18 +32,25 @@ type cache[K comparable, V any] struct {
 	hits, misses atomic.Int64 // counted by the callers, who may look more than once for one use
 }
 
+// A moment counts the uses of a cache, and so orders them.
+type moment int64
+
 // A CacheUsage is how full the cache is, and how it has served so far.
-type CacheUsage struct{ Bytes, Hits, Misses, Evictions int64 }
+type CacheUsage struct {
+	Bytes, Hits, Misses, Evictions int64
+	Indexes, IndexBytes            int64 // IndexBytes is part of Bytes.
+}
 
 func (c *cache[K, V]) usage() CacheUsage {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return CacheUsage{c.capacity - c.free, c.hits.Load(), c.misses.Load(), c.evictions}
+	return CacheUsage{c.bytes, c.hits.Load(), c.misses.Load(), c.evictions, int64(c.grown.Len()), c.grownBytes}
 }
 
-type sized[V any] struct {
-	value V
-	bytes int64
+type entry[V comparable] struct {
+	value             V
+	bytes, grownBytes int64 // The first includes the second.
+	lastUse           moment
 }
 
 type turn struct {
@@ -47,40 +61,132 @@ type turn struct {
 // entryBytes allows for the cache's own records.
 const entryBytes = 512
 
-func newCache[K comparable, V any](bytes int64) *cache[K, V] {
-	c := &cache[K, V]{capacity: bytes, free: bytes, turns: map[K]*turn{}, onEviction: func(V) {}}
+func newCache[K, V comparable](bytes int64) *cache[K, V] {
+	c := &cache[K, V]{capacity: bytes, turns: map[K]*turn{}, onEviction: func(V) {}}
 	// NewLRU fails only for a size below 1.
-	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ K, entry sized[V]) { c.free += entry.bytes })
+	c.plain, _ = simplelru.NewLRU(math.MaxInt, func(_ K, e *entry[V]) { c.bytes -= e.bytes })
+	c.grown, _ = simplelru.NewLRU(math.MaxInt, func(_ K, e *entry[V]) {
+		c.bytes -= e.bytes
+		c.grownEntryBytes -= e.bytes
+		c.grownBytes -= e.grownBytes
+	})
 	return c
 }
 
-func (c *cache[K, V]) get(key K) (V, bool) {
+func (c *cache[K, V]) get(key K) (value V, isKept bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	entry, ok := c.entries.Get(key)
-	return entry.value, ok
+	if e := c.use(key); e != nil {
+		return e.value, true
+	}
+	return value, false
 }
 
-// take removes a value and returns it, so that only one caller can have it.
-func (c *cache[K, V]) take(key K) (V, bool) {
+// take removes a value that has not grown and returns it, so that only one caller can have it.
+func (c *cache[K, V]) take(key K) (value V, isKept bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	entry, ok := c.entries.Peek(key)
-	c.entries.Remove(key)
-	return entry.value, ok
+	e, isKept := c.plain.Peek(key)
+	if isKept {
+		c.plain.Remove(key)
+		value = e.value
+	}
+	return value, isKept
 }
 
+// put keeps a value, in place of any that has the key and has not grown.
 func (c *cache[K, V]) put(key K, value V, bytes int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.entries.Remove(key)
-	c.entries.Add(key, sized[V]{value, bytes + entryBytes})
-	c.free -= bytes + entryBytes
-	for c.free < 0 {
-		c.evictions++
-		_, oldest, _ := c.entries.RemoveOldest() // The list's own callback adds its bytes to c.free.
-		c.onEviction(oldest.value)
+	c.plain.Remove(key)
+	c.add(key, value, bytes)
+}
+
+// putIfAbsent returns the value that has the key, which is the given one if there was none.
+func (c *cache[K, V]) putIfAbsent(key K, value V, bytes int64) V {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if e := c.use(key); e != nil {
+		return e.value
 	}
+	c.add(key, value, bytes)
+	return value
+}
+
+// grow sets how many bytes a kept value has grown by, if there is room. To make room it evicts values that
+// have not grown, and those that have but were last used before a given moment. It also returns the present one.
+func (c *cache[K, V]) grow(key K, value V, grownBytes int64, idleSince moment) (now moment, isGranted bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	e := c.use(key)
+	if e == nil || e.value != value {
+		return c.now, false
+	}
+	more := grownBytes - e.grownBytes
+	for more > c.roomToGrow(e) {
+		_, oldest, isAny := c.grown.GetOldest()
+		if !isAny || oldest.lastUse >= idleSince {
+			return c.now, false
+		}
+		c.evictOldest(c.grown)
+	}
+	c.plain.Remove(key)
+	c.grown.Remove(key)
+	e.bytes, e.grownBytes = e.bytes+more, grownBytes
+	c.grown.Add(key, e)
+	c.bytes += e.bytes
+	c.grownEntryBytes += e.bytes
+	c.grownBytes += e.grownBytes
+	for c.bytes > c.capacity {
+		c.evictOldest(c.plain)
+	}
+	return c.now, true
+}
+
+// roomToGrow returns how much e can grow without evicting a value that has grown. It needs c.mu, as do those below.
+func (c *cache[K, V]) roomToGrow(e *entry[V]) int64 {
+	room := c.capacity - c.capacity/8 - c.grownEntryBytes
+	if e.grownBytes == 0 {
+		room -= e.bytes
+	}
+	return room
+}
+
+// use returns a key's entry, or nil, and marks it as the most recently used.
+func (c *cache[K, V]) use(key K) *entry[V] {
+	e, isKept := c.plain.Get(key)
+	if !isKept {
+		e, isKept = c.grown.Get(key)
+	}
+	c.now++
+	if isKept {
+		e.lastUse = c.now
+	}
+	return e
+}
+
+func (c *cache[K, V]) add(key K, value V, bytes int64) {
+	bytes += entryBytes
+	if bytes > c.capacity {
+		c.evictions++
+		c.onEviction(value)
+		return
+	}
+	for c.bytes+bytes > c.capacity {
+		if c.plain.Len() > 0 {
+			c.evictOldest(c.plain)
+		} else {
+			c.evictOldest(c.grown)
+		}
+	}
+	c.plain.Add(key, &entry[V]{value: value, bytes: bytes})
+	c.bytes += bytes
+}
+
+func (c *cache[K, V]) evictOldest(list *simplelru.LRU[K, *entry[V]]) {
+	_, oldest, _ := list.RemoveOldest() // The list's own callback takes its bytes off the counts.
+	c.evictions++
+	c.onEviction(oldest.value)
 }
 
 // lock waits until no other caller holds key. If it may have to wait, it calls queueing first.

@@ -6,8 +6,10 @@ import (
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/solver/budget"
+	"github.com/knightly/knightly/internal/solver/knight"
 	"github.com/knightly/knightly/internal/solver/lattice"
 	"github.com/knightly/knightly/internal/solver/orthodox"
+	"github.com/knightly/knightly/internal/solver/search"
 	"github.com/knightly/knightly/internal/solver/sparse"
 )
 
@@ -61,11 +63,29 @@ func (s *Session) tableAgain(ctx context.Context, piece *chess.Piece, key workKe
 	return lattice.Compile(piece, budget.Unlimited(s.checkpoint(ctx)))
 }
 
+// estimateFor returns the best estimate that is quick to have for q, whose board must be searchable.
+func (s *Session) estimateFor(ctx context.Context, q *chess.Question) (search.Estimate, error) {
+	var kept keptWork
+	if q.Piece.Set() == 0 {
+		var err error
+		if kept, err = s.keptTable(ctx, q.Piece, guideKey(q)); err != nil {
+			return nil, err
+		}
+	}
+	return guidedBy(q.Piece, kept.table, nil).Estimate(q.Piece), nil
+}
+
 func guidedBy(piece *chess.Piece, table *lattice.Table, meter *budget.Meter) sparse.Solver {
 	solver := sparse.Solver{Table: table, Meter: meter}
-	if set := piece.Set(); set != 0 {
+	// A* spends much of its time in the estimate, so the two usual pieces skip the choice among sets.
+	switch set := piece.Set(); {
+	case set == chess.King:
+		solver.Free = func(d chess.Offset) chess.Distance { return chess.Distance(d.Reach()) }
+	case set == chess.Knight:
+		solver.Free = func(d chess.Offset) chess.Distance { return chess.Distance(knight.Distance(d)) }
+	case set != 0:
 		solver.Free = func(d chess.Offset) chess.Distance { return chess.DistanceOf(orthodox.Distance(set, d)) }
-	} else if table != nil {
+	case table != nil:
 		solver.Free = table.Distance
 	}
 	return solver

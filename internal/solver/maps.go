@@ -24,15 +24,37 @@ func (s *Session) Map(ctx context.Context, q *chess.Question, window chess.Windo
 		}
 		return err
 	case boardSearch:
-		return s.withSearch(ctx, q, (*search.Search).Complete, func(whole *search.Search) error {
-			return s.fillMap(ctx, window, add, func(first chess.Square, moves []int64) error {
-				searchedRow(whole, q.Board, first, moves)
-				return nil
-			})
-		})
+		return s.mapBySearch(ctx, q, window, add)
 	default:
 		return s.mapByFormula(ctx, q, window, add)
 	}
+}
+
+func (s *Session) mapBySearch(ctx context.Context, q *chess.Question, window chess.Window, add func([]int64)) error {
+	extend := func(whole *search.Search, meter *budget.Meter) error {
+		return whole.ExtendUntil((*search.Search).Complete, meter)
+	}
+	if hasTerrain(q) && search.IsSmallWindow(window, q.Board) {
+		estimate, err := s.estimateFor(ctx, q)
+		if err != nil {
+			return err
+		}
+		// Half of a bishop's window is of the other colour, which no search could soon show to be out of reach.
+		mayBeReached := func(x chess.Square) bool { return estimate(q.From.To(x)) != chess.NoRoute }
+		extend = func(whole *search.Search, meter *budget.Meter) error {
+			return whole.Cover(window, mayBeReached, meter)
+		}
+	}
+	_, err := s.withSearch(ctx, q, func(whole *search.Search, meter *budget.Meter) error {
+		if err := extend(whole, meter); err != nil {
+			return err
+		}
+		return s.fillMap(ctx, window, add, func(first chess.Square, moves []int64) error {
+			whole.Row(first, moves)
+			return nil
+		})
+	})
+	return err
 }
 
 func (s *Session) mapSparseBoard(ctx context.Context, q *chess.Question, window chess.Window, add func([]int64)) error {
@@ -99,20 +121,6 @@ func (s *Session) fillMap(
 		}
 	}
 	return nil
-}
-
-func searchedRow(whole *search.Search, board chess.Board, square chess.Square, moves []int64) {
-	for i := range moves {
-		switch distance := whole.Distance(square); {
-		case distance != chess.NoRoute:
-			moves[i] = int64(distance)
-		case board.Blocks(square):
-			moves[i] = chess.MapBlocked
-		default:
-			moves[i] = chess.MapUnreachable
-		}
-		square.Column++
-	}
 }
 
 func mappedRow(distances sparse.Map, board chess.Board, first chess.Square, moves []int64) error {

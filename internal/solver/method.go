@@ -102,6 +102,67 @@ func SetFormulaOn(board chess.Board) func(chess.Set, chess.Offset) (moves int64,
 	return orthodox.Distance
 }
 
+// hasTerrain reports whether q's board, which must be searchable, is worth
+// a terrain. On a smaller one a whole search is cheap, and the cache can keep one for every start.
+func hasTerrain(q *chess.Question) bool { return search.Probes(q.Piece, q.Board) > tinyBudget.Probes }
+
+// wholeSearchProbes returns about the work of a whole search, which moves many squares with each probe.
+func wholeSearchProbes(q *chess.Question) int64 { return search.Probes(q.Piece, q.Board) / 2 }
+
+// triesShortRace reports whether a query on a terrain should first try a race with a tiny budget. That answers a
+// short query on a new board without preparing the board, and a request's first few without any wait.
+func (s *Session) triesShortRace(t *terrain, isNew bool, need need) bool {
+	if x := t.readyIndex(); x != nil && x.IsComplete() && need == needAnswer {
+		return false
+	}
+	isSmall := search.Probes(t.piece, t.board) <= smallProbes // No search of it waits for memory.
+	return !isSmall && (isNew || s.freeProbes >= tinyBudget.Probes)
+}
+
+// A way is how boardSearch answers a query on a terrain. All give the same answer and the same route.
+type way uint8
+
+const (
+	aimedWay  way = iota // is A*, or for a rider a race
+	wavesWay             // is a breadth-first search from each end
+	indexWay             // is the index, as far as it has grown
+	sharedWay            // is a whole search from one end, which is kept for the other queries with that end
+	wayCount
+)
+
+// wayFor returns the way that seems cheapest for q, whose terrain is prepared, and the end for any whole search.
+func (s *Session) wayFor(t *terrain, q *chess.Question, need need, place Place) (way, end) {
+	ways := []way{aimedWay, wavesWay, indexWay}
+	switch x := t.readyIndex(); {
+	case need == needRoute, wavesBytes(t) > s.gate.Memory():
+		ways = []way{aimedWay}
+	case x == nil:
+		ways = []way{aimedWay, wavesWay}
+	case x.IsComplete():
+		return indexWay, place.end
+	}
+	best, probes := t.ledger.cheapest(ways)
+
+	// A group's later queries are sure to come. For a lone query, those that came just before it must stand in.
+	served, end := t.ledger.streaksOf(q), place.end
+	if place.sharers > 1 {
+		served[end] = max(served[end], probes*int64(place.sharers))
+	} else {
+		end = endFor(served)
+	}
+	keys := searchKeys(q)
+	if _, isKept := s.cache.get(keys[end]); isKept {
+		return sharedWay, end
+	}
+	if _, isKept := s.cache.get(keys[1-end]); isKept && place.sharers <= 1 {
+		return sharedWay, 1 - end
+	}
+	if served[end] > wholeSearchProbes(q)/2 && search.Bytes(q.Piece, q.Board) <= s.gate.Memory() {
+		return sharedWay, end
+	}
+	return t.ledger.trial(best, ways), end
+}
+
 // An end is one of a query's two squares, from which a search can start.
 type end uint8
 

@@ -93,6 +93,9 @@ func (s *Solver) startGrace(key workKey) {
 
 // drop frees what the collector cannot, in work that has left the cache for good.
 func (w keptWork) drop() {
+	if w.terrain != nil {
+		w.terrain.index.Store(nil) // A caller who waits for its turn still has the terrain.
+	}
 	if w.paused != nil {
 		w.paused.expiry.Stop()
 		w.paused.drop()

@@ -6,6 +6,7 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/solver/search"
+	"github.com/knightly/knightly/internal/solver/wave"
 )
 
 // asSearched returns the query that a search from one of q's ends answers.
@@ -25,24 +26,28 @@ func searchKeys(q *chess.Question) [2]workKey {
 	return [2]workKey{searchKey(q), searchKey(&backwards)}
 }
 
-// findByWholeSearch answers q by the breadth-first search from one of its ends, which it keeps for later queries.
+// findByWholeSearch answers q by the breadth-first search from one of
+// its ends, which it keeps for later queries. It also returns the work.
 func (s *Session) findByWholeSearch(
 	ctx context.Context, q *chess.Question, end end, withRoute bool,
-) (found search.Found, err error) {
+) (found search.Found, probes int64, err error) {
 	searched := asSearched(q, end)
 	if !withRoute {
 		distance, isKnown, err := s.keptDistance(ctx, &searched)
 		if isKnown || err != nil {
-			return search.Found{Distance: distance}, err
+			return search.Found{Distance: distance}, 0, err
 		}
 	}
 	knowsTarget := func(whole *search.Search) bool { return whole.Knows(searched.To) }
-	err = s.withSearch(ctx, &searched, knowsTarget, func(whole *search.Search) (err error) {
+	probes, err = s.withSearch(ctx, &searched, func(whole *search.Search, meter *budget.Meter) (err error) {
+		if err := whole.ExtendUntil(knowsTarget, meter); err != nil {
+			return err
+		}
 		found.Distance = whole.Distance(searched.To)
 		if !withRoute || found.Distance == chess.NoRoute {
 			return nil
 		}
-		meter, bound := budget.Unlimited(s.checkpoint(ctx)), search.Bound(whole.LowerBound)
+		bound := search.Bound(whole.LowerBound)
 		if end == fromTarget {
 			bound, err = whole.Corridor(q, meter)
 		}
@@ -51,7 +56,7 @@ func (s *Session) findByWholeSearch(
 		}
 		return err
 	})
-	return found, err
+	return found, probes, err
 }
 
 // keptDistance answers q only if a cached search has already reached its target.
@@ -72,34 +77,42 @@ func (s *Session) keptDistance(
 	return work.search.Distance(q.To), true, nil
 }
 
-// withSearch calls use with sole access to the search from q's start, once that
-// has gone far enough. The board must be searchable.
+// withSearch calls use with sole access to the search from q's start, and keeps
+// that as far as use has taken it. It returns the work. The board must be searchable.
 func (s *Session) withSearch(
-	ctx context.Context, q *chess.Question, enough func(*search.Search) bool, use func(*search.Search) error,
-) error {
+	ctx context.Context, q *chess.Question, use func(*search.Search, *budget.Meter) error,
+) (probes int64, err error) {
 	// Wait for admission before taking the search, or a waiter keeps an evicted one alive.
-	if err := s.startWork(ctx, search.Probes(q.Piece, q.Board), search.Bytes(q.Piece, q.Board)); err != nil {
-		return err
-	}
-	defer s.endWork()
-	key := searchKey(q)
-	unlock, err := s.lock(ctx, key)
-	if err != nil {
-		return err
-	}
-	defer unlock()
+	return s.runOnBoard(ctx, q, budget.NoLimit, search.Bytes(q.Piece, q.Board), func(meter *budget.Meter) error {
+		key := searchKey(q)
+		unlock, err := s.lock(ctx, key)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+		if err := meter.Checkpoint(); err != nil { // A wait for the lock gives up the processor.
+			return err
+		}
 
-	work, isKept := s.cache.get(key)
-	if isKept {
-		s.cache.hits.Add(1)
-	} else {
-		s.cache.misses.Add(1)
-		work.search = search.New(q.Piece, q.Board, q.From)
-	}
-	err = work.search.ExtendUntil(enough, s.checkpoint(ctx))
-	s.cache.put(key, work, work.search.Bytes())
-	if err != nil {
+		work, isKept := s.cache.get(key)
+		if isKept {
+			s.cache.hits.Add(1)
+		} else {
+			s.cache.misses.Add(1)
+			work.search = search.NewOn(s.gridOf(q), q.From)
+		}
+		err = use(work.search, meter)
+		s.cache.put(key, work, work.search.Bytes())
 		return err
+	})
+}
+
+// gridOf returns the grid of q's piece and board, for work that has been admitted.
+func (s *Solver) gridOf(q *chess.Question) *wave.Grid {
+	if !hasTerrain(q) {
+		return wave.NewGrid(q.Piece, q.Board)
 	}
-	return use(work.search)
+	t, _ := s.terrainOf(q)
+	s.prepareNow(t)
+	return t.grid
 }

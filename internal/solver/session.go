@@ -24,6 +24,8 @@ type Session struct {
 	piece *chess.Piece
 	table *lattice.Table
 
+	lookUps lookUps
+
 	legs  chess.Slab[chess.Leg]
 	steps chess.Slab[chess.Step]
 }
@@ -58,6 +60,7 @@ func (s *Solver) Session(caller Caller) *Session {
 // Pause lets go of all that a session holds between questions. It must follow
 // SolveNext before the session waits for anything else, or is dropped.
 func (s *Session) Pause() {
+	s.EndLookUps()
 	s.job.Pause()
 	s.piece, s.table = nil, nil
 }

@@ -62,67 +62,81 @@ func bytesAllocated(f func()) int64 {
 	return int64(after.TotalAlloc - before.TotalAlloc)
 }
 
-// searchesStarted asks s the questions, and counts the whole searches by the memory that they allocate.
+// searchesStarted asks s the questions, each in a call of its own, and counts the whole searches that it starts.
 func searchesStarted(t *testing.T, s *Solver, options chess.Options, questions ...*chess.Question) int64 {
 	t.Helper()
-	allocated := bytesAllocated(func() {
-		for _, q := range questions {
-			if _, err := s.Session(Caller{}).Solve(t.Context(), q, options); err != nil {
-				t.Fatal(err)
-			}
-		}
-	})
-	each := search.New(questions[0].Piece, questions[0].Board, questions[0].From).Bytes()
-	return (allocated + each/4) / each
-}
-
-func TestQueriesFromOneStartShareASearch(t *testing.T) {
-	board := chesstest.Maze(2048)
-	a, b, c := at(1, 1), at(1, 2), at(1, 3)
-	roomForTwo := search.New(parse(t, "K"), board, a).Bytes() * 5 / 2
-	for _, test := range []struct {
-		name   string
-		share  int64
-		starts []chess.Square
-		want   int64
-	}{
-		{"one start", testShare, []chess.Square{a, a, a, a}, 1},
-		{"starts in turn", testShare, []chess.Square{a, b, c, a, b, c}, 3},
-		{"going further takes no more room", roomForTwo, []chess.Square{a, b, a, b, a, b, a, b}, 2},
-		{"the least recently used is dropped", roomForTwo, []chess.Square{a, b, a, c, a, b}, 4},
-	} {
-		var questions []*chess.Question
-		for i, start := range test.starts {
-			questions = append(questions, query(chess.King.Piece(), board, start, at(10*int64(i+1)+1, 1)))
-		}
-		if got := searchesStarted(t, New(test.share), chess.Options{}, questions...); got != test.want {
-			t.Errorf("%s: %d searches, want %d", test.name, got, test.want)
+	if _, err := s.Session(Caller{}).keptTable(t.Context(), questions[0].Piece, guideKey(questions[0])); err != nil {
+		t.Fatal(err)
+	}
+	before := s.cache.misses.Load()
+	for _, q := range questions {
+		if _, err := s.Session(Caller{}).Solve(t.Context(), q, options); err != nil {
+			t.Fatal(err)
 		}
 	}
+	return s.cache.misses.Load() - before
 }
 
-func TestQueriesToOneTargetShareASearch(t *testing.T) {
-	board := chesstest.Maze(2048)
+func TestCallsWithOneEndInCommonComeToShareASearch(t *testing.T) {
+	board, hub := chesstest.Maze(300), at(151, 150)
 	for _, options := range []chess.Options{{}, routed} {
-		var questions []*chess.Question
-		for column := int64(1); column <= 6; column++ {
-			questions = append(questions, query(parse(t, "gold"), board, at(1, column), at(5, 1)))
-		}
-		// The first query cannot know which end the others will share.
-		if got := searchesStarted(t, New(testShare), options, questions...); got != 2 {
-			t.Errorf("with %+v: %d searches, want 2", options, got)
+		for name, piece := range map[string]*chess.Piece{"K": chess.King.Piece(), "gold": parse(t, "gold")} {
+			var from, to, apart []*chess.Question
+			for i := range int64(12) {
+				far := at(1+2*i, 7)
+				from, to = append(from, query(piece, board, hub, far)), append(to, query(piece, board, far, hub))
+				apart = append(apart, query(piece, board, at(151, 100+i), far))
+			}
+			for want, batches := range [][][]*chess.Question{0: {apart}, 1: {from, to}} {
+				for _, questions := range batches {
+					if got := searchesStarted(t, New(testShare), options, questions...); got != int64(want) {
+						t.Errorf("%s, %+v, from %v: %d searches, want %d", name, options, questions[1].From, got, want)
+					}
+				}
+			}
 		}
 	}
 }
 
 func TestANearQueryDoesNotPayForTheArea(t *testing.T) {
+	board := chesstest.Maze(2048)
 	for _, notation := range []string{"K", "Q", "NN", "(8,7)W"} {
-		q := query(parse(t, notation), chesstest.Maze(2048), at(1, 5), at(3, 6))
+		q := query(parse(t, notation), board, at(1, 5), at(3, 6))
 		if notation != "NN" {
 			q.To = at(1, 6)
 		}
-		if got := searchesStarted(t, New(testShare), routed, q); got != 0 {
-			t.Errorf("%s: %d searches, want none", notation, got)
+		s := New(testShare)
+		mustSolve(t, s, query(q.Piece, chesstest.Maze(2047), q.From, q.To)) // This builds the piece's table.
+		if bytes := bytesAllocated(func() { searchesStarted(t, s, routed, q) }); bytes > board.Bytes()/8 {
+			t.Errorf("%s: it allocated %d bytes", notation, bytes)
+		}
+	}
+}
+
+func TestASmallWindowDoesNotPayForTheArea(t *testing.T) {
+	board, window := chesstest.Caves(1024), chess.Window{Corner: at(492, 492), Rows: 17, Columns: 17}
+	start := window.Corner
+	for square := range window.Squares() {
+		if board.Open(square) && square.To(at(500, 500)).Reach() < start.To(at(500, 500)).Reach() {
+			start = square
+		}
+	}
+	for _, notation := range []string{"K", "N", "F"} {
+		s, q := New(testShare), query(parse(t, notation), board, start, start)
+		var got []int64
+		if err := s.Session(Caller{}).Map(t.Context(), q, window, func(moves []int64) { got = append(got, moves...) }); err != nil {
+			t.Fatal(err)
+		}
+		kept, _ := s.cache.get(searchKey(q))
+		if bytes := kept.search.Bytes(); bytes > search.Bytes(q.Piece, board)/6 {
+			t.Errorf("%s: its search holds %d bytes", notation, bytes)
+		}
+		whole, err := mapOf(t.Context(), s.Session(Caller{}), q)
+		for square := range window.Squares() {
+			if err != nil || got[0] != whole[board.Index(square)] {
+				t.Fatalf("%s, %v: got %d, but the whole map has %d, %v", notation, square, got[0], whole[board.Index(square)], err)
+			}
+			got = got[1:]
 		}
 	}
 }
@@ -159,7 +173,7 @@ func TestSessionsShareATable(t *testing.T) {
 func TestABatchOfEveryStartWithEveryTargetSearchesOnceForEachStart(t *testing.T) {
 	const side = 12
 	board := chesstest.Maze(300)
-	s := New(search.New(chess.King.Piece(), board, at(1, 1)).Bytes() * 7 / 2)
+	s := New(search.Bytes(chess.King.Piece(), board) * 7 / 2)
 	var questions []*chess.Question
 	grouping := NewGrouping(side * side)
 	for i := range int64(side * side) {

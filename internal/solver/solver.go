@@ -7,8 +7,8 @@ package solver
 import (
 	"context"
 	"errors"
-	"hash/maphash"
 	"runtime"
+	"sync/atomic"
 
 	"github.com/knightly/knightly/internal/admission"
 	"github.com/knightly/knightly/internal/chess"
@@ -23,8 +23,9 @@ import (
 // to do more. None of it affects an answer. It is safe for concurrent use.
 type Solver struct {
 	cache *cache[workKey, keptWork]
-	tally *tally
 	gate  *admission.Gate
+
+	indexedQueries, searchedQueries atomic.Int64 // count the queries on terrains
 }
 
 // keptWork is an entry of the cache. Only one of its fields is set.
@@ -33,6 +34,7 @@ type keptWork struct {
 	table   *lattice.Table
 	refusal *fault.Error // says why a piece has no table
 	paused  *pausedBuild
+	terrain *terrain
 }
 
 // A workKey names an entry of the cache.
@@ -43,17 +45,14 @@ type workKey struct {
 
 	isQuickTable  bool // The table is built only if that takes little work.
 	isPausedBuild bool
+	isTerrain     bool
 }
 
 // New returns a Solver that gives up to share bytes to its cache, and as much to work in progress.
 func New(share int64) *Solver {
 	cache := newCache[workKey, keptWork](share)
 	cache.onEviction = keptWork.drop
-	return &Solver{
-		cache: cache,
-		tally: &tally{seed: maphash.MakeSeed()},
-		gate:  admission.NewGate(runtime.GOMAXPROCS(0), share),
-	}
+	return &Solver{cache: cache, gate: admission.NewGate(runtime.GOMAXPROCS(0), share)}
 }
 
 // Gate returns the gate at which s's costly work takes its turns.
@@ -61,6 +60,12 @@ func (s *Solver) Gate() *admission.Gate { return s.gate }
 
 // Usage returns how full the room for work and the cache are.
 func (s *Solver) Usage() (admission.Usage, CacheUsage) { return s.gate.Usage(), s.cache.usage() }
+
+// BoardQueries returns how many queries on searchable boards an index has answered, and
+// how many a search has. It leaves out those on boards that are too small to have an index.
+func (s *Solver) BoardQueries() (indexed, searched int64) {
+	return s.indexedQueries.Load(), s.searchedQueries.Load()
+}
 
 // Solve answers q. The error is the item's own *fault.Error, or else that of ctx or of the caller's Queueing.
 func (s *Session) Solve(

@@ -14,6 +14,9 @@ type Budget struct {
 	Bytes  int64 // held at once
 }
 
+// NoLimit is the budget of work that is bounded in some other way.
+var NoLimit = Budget{math.MaxInt64, math.MaxInt64}
+
 // The errors of a method that gives no answer.
 var (
 	// ErrExceeded means that a larger budget may do.
@@ -41,7 +44,7 @@ func Unlimited(checkpoint func() error) *Meter {
 	if checkpoint == nil {
 		checkpoint = func() error { return nil }
 	}
-	return NewMeter(Budget{math.MaxInt64, math.MaxInt64}, checkpoint)
+	return NewMeter(NoLimit, checkpoint)
 }
 
 // Limit returns the budget that m keeps to.

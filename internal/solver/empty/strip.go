@@ -102,7 +102,7 @@ func (s *strip) searchCopy(keep int64) (bytes int64, err error) {
 	}
 	s.shortStart = s.start.Plus(s.along.Times(s.sides[0].kept - s.sides[0].ranks))
 	s.short = search.New(s.piece, board, s.shortStart)
-	return bytes, s.short.ExtendUntil((*search.Search).Complete, s.meter.Checkpoint)
+	return bytes, s.short.ExtendUntil((*search.Search).Complete, budget.Unlimited(s.meter.Checkpoint))
 }
 
 // findPeriod reports whether a side that has been shortened repeats from its middle.

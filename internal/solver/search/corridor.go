@@ -8,13 +8,14 @@ import (
 // A corridor is the squares of all the shortest routes of a query, as a bit for each square of the board.
 type corridor struct {
 	backwards *Search
+	board     chess.Board
 	bits      []uint64
 }
 
 // Corridor returns a bound for q that leads into no dead end. s must be the search of
 // q's reversed piece that started at the target, and must have reached the start.
 func (s *Search) Corridor(q *chess.Question, meter *budget.Meter) (Bound, error) {
-	c := corridor{s, make([]uint64, s.board.Area()/64+1)}
+	c := corridor{s, q.Board, make([]uint64, q.Board.Area()/64+1)}
 	for level := c.add(nil, q.From); len(level) > 0; {
 		var next []chess.Square
 		for _, x := range level {
@@ -36,7 +37,7 @@ func (s *Search) Corridor(q *chess.Question, meter *budget.Meter) (Bound, error)
 }
 
 func (c corridor) has(x chess.Square) bool {
-	index := c.backwards.board.Index(x)
+	index := c.board.Index(x)
 	return c.bits[index/64]>>(index%64)&1 != 0
 }
 
@@ -45,7 +46,7 @@ func (c corridor) add(added []chess.Square, x chess.Square) []chess.Square {
 	if c.has(x) {
 		return added
 	}
-	index := c.backwards.board.Index(x)
+	index := c.board.Index(x)
 	c.bits[index/64] |= 1 << (index % 64)
 	return append(added, x)
 }
@@ -59,7 +60,7 @@ func (c corridor) addNearer(added []chess.Square, piece *chess.Piece, x chess.Sq
 		for range m.Range {
 			y = y.Plus(m.Leap)
 			probes += 1 + m.Path.Length(m.Leap)
-			if !c.backwards.board.Open(y) || c.backwards.board.BlocksPath(x, m) || c.isPast(y, left) {
+			if !c.board.Open(y) || c.board.BlocksPath(x, m) || c.isPast(y, left) {
 				break
 			}
 			if c.backwards.Distance(y) < left {

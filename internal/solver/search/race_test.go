@@ -64,8 +64,8 @@ func TestRouteDoesNotDependOnTheSearch(t *testing.T) {
 			q, estimate := drawQuery(t)
 			meter := budget.Unlimited(nil)
 			forwards, backwards := New(q.Piece, q.Board, q.From), New(q.Piece.Reversed(), q.Board, q.To)
-			_ = forwards.ExtendUntil(func(s *Search) bool { return s.Knows(q.To) }, meter.Checkpoint)
-			_ = backwards.ExtendUntil(func(s *Search) bool { return s.Knows(q.From) }, meter.Checkpoint)
+			_ = forwards.ExtendUntil(func(s *Search) bool { return s.Knows(q.To) }, meter)
+			_ = backwards.ExtendUntil(func(s *Search) bool { return s.Knows(q.From) }, meter)
 			distance := forwards.Distance(q.To)
 			if got := backwards.Distance(q.From); got != distance {
 				t.Fatalf("%d moves forwards, but %d backwards", distance, got)

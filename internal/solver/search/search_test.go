@@ -1,17 +1,24 @@
 package search
 
 import (
+	"errors"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/test/chesstest"
 )
 
-var corner = chess.Square{Row: 1, Column: 1}
+var (
+	corner   = chess.Square{Row: 1, Column: 1}
+	anyPiece = chesstest.UsualOrOddPiece(func(*chess.Piece) bool { return true }, "K", "N", "Q", "R4", "NN", "nZ", "gold")
+)
 
 func extendTo(t *testing.T, s *Search, target chess.Square) {
 	t.Helper()
-	if err := s.ExtendUntil(func(s *Search) bool { return s.Knows(target) }, t.Context().Err); err != nil {
+	if err := s.ExtendUntil(func(s *Search) bool { return s.Knows(target) }, budget.Unlimited(nil)); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -27,9 +34,8 @@ func TestSearchGoesOnlyAsFarAsItIsAsked(t *testing.T) {
 				known++
 			}
 		}
-		// It finishes a stretch between checks, and knows the squares one move beyond that.
-		if most := side*side + 2*squaresBetweenChecks; known < side*side || known > most {
-			t.Errorf("asked for %d,%[1]d, it knows %d squares, want from %d to %d", side, known, side*side, most)
+		if known != side*side {
+			t.Errorf("asked for %d,%[1]d, it knows %d squares", side, known)
 		}
 	}
 }
@@ -45,5 +51,91 @@ func TestASquareBlockedTwiceCountsOnce(t *testing.T) {
 	extendTo(t, s, target)
 	if moves := s.Distance(target); moves != 6 {
 		t.Errorf("got %d, want 6", moves)
+	}
+}
+
+func TestSearchThatIsStoppedAnywhereBoundsAndThenMatchesTheOracle(t *testing.T) {
+	chesstest.Check(t, func(t *rapid.T) {
+		piece := anyPiece.Draw(t, "piece")
+		board, rng := chesstest.OddBoard(t)
+		start := chesstest.OpenSquare(rng, board)
+		want, s := chesstest.Distances(piece, board, start), New(piece, board, start)
+		for !s.Complete() {
+			meter := budget.NewMeter(budget.Budget{Probes: rng.Int64N(3000)}, t.Context().Err)
+			if err := s.ExtendUntil((*Search).Complete, meter); err != nil && !errors.Is(err, budget.ErrOutOfProbes) {
+				t.Fatal(err)
+			}
+			if x := chesstest.OpenSquare(rng, board); s.LowerBound(x) > want(x) || s.Knows(x) && s.Distance(x) != want(x) {
+				t.Fatalf("%v: the bound is %d and the distance %d, want %d", x, s.LowerBound(x), s.Distance(x), want(x))
+			}
+		}
+		checkWindow(t, s, board, board.Whole(), want)
+	})
+}
+
+func checkWindow(t *rapid.T, s *Search, board chess.Board, window chess.Window, want func(chess.Square) chess.Distance) {
+	moves := make([]int64, window.Columns)
+	for x := range window.Squares() {
+		if x.Column == window.Corner.Column {
+			s.Row(x, moves)
+		}
+		wanted := int64(chess.MapBlocked)
+		if board.Open(x) {
+			wanted = int64(want(x)) // NoRoute becomes MapUnreachable.
+		}
+		if got := moves[x.Column-window.Corner.Column]; got != wanted {
+			t.Fatalf("%v: got %d, want %d", x, got, wanted)
+		}
+	}
+}
+
+func anySquare(chess.Square) bool { return true }
+
+func TestCoveredWindowMatchesTheOracle(t *testing.T) {
+	chesstest.Check(t, func(t *rapid.T) {
+		piece := anyPiece.Draw(t, "piece")
+		board, rng := chesstest.OddBoard(t)
+		start := chesstest.OpenSquare(rng, board)
+		want, s := chesstest.Distances(piece, board, start), New(piece, board, start)
+		for range 3 {
+			window := chess.Window{Corner: board.SquareAt(rng.IntN(board.Area()))}
+			window.Rows = 1 + rng.Int64N(min(12, board.Rows()-window.Corner.Row+1))
+			window.Columns = 1 + rng.Int64N(min(12, board.Columns()-window.Corner.Column+1))
+			if err := s.Cover(window, anySquare, budget.Unlimited(nil)); err != nil {
+				t.Fatal(err)
+			}
+			checkWindow(t, s, board, window, want)
+		}
+	})
+}
+
+func TestWindowWithAClosedRoomDoesNotPayForTheBoard(t *testing.T) {
+	room := chess.Square{Row: 504, Column: 504}
+	board := chesstest.Pictured(1000, 1000, func(row, column int) bool {
+		return room.To(chess.Square{Row: int64(row) + 1, Column: int64(column) + 1}).Reach() == 2
+	})
+	s, meter := New(chess.King.Piece(), board, chess.Square{Row: 500, Column: 500}), budget.Unlimited(nil)
+	window := chess.Window{Corner: chess.Square{Row: 492, Column: 492}, Rows: 17, Columns: 17}
+	if err := s.Cover(window, anySquare, meter); err != nil {
+		t.Fatal(err)
+	}
+	if probes := meter.Used().Probes; probes > int64(board.Area())/50 || s.Distance(room) != chess.NoRoute {
+		t.Errorf("it took %d probes, and the room is %d away", probes, s.Distance(room))
+	}
+}
+
+func TestBytesCoverWhatASearchHolds(t *testing.T) {
+	for _, size := range [][2]int64{{300, 300}, {1, 90_000}, {90_000, 1}, {9, 10_000}, {30_000, 3}} {
+		for _, piece := range []*chess.Piece{chess.King.Piece(), chess.Queen.Piece()} {
+			board := chesstest.Board(size[0], size[1])
+			s, most := New(piece, board, corner), int64(0)
+			_ = s.ExtendUntil(func(s *Search) bool {
+				most = max(most, s.Bytes())
+				return false
+			}, budget.Unlimited(nil))
+			if allowed := Bytes(piece, board); most > allowed || allowed > 7*int64(board.Area()) {
+				t.Errorf("on %v it held %d bytes, and was allowed %d", board, most, allowed)
+			}
+		}
 	}
 }

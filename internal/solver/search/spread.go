@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/budget"
+	"github.com/knightly/knightly/internal/solver/wave"
 )
 
 // A Source is a square whose distance is given.
@@ -13,25 +15,23 @@ type Source struct {
 	Moves  int32
 }
 
-// Spread returns the complete search that starts from each source at its own distance. It sorts sources.
-func Spread(piece *chess.Piece, board chess.Board, sources []Source, checkpoint func() error) (*Search, error) {
+// Spread returns the complete search that starts from each open source at its own distance. It sorts sources.
+func Spread(piece *chess.Piece, board chess.Board, sources []Source, meter *budget.Meter) (*Search, error) {
 	slices.SortFunc(sources, func(a, b Source) int { return cmp.Compare(a.Moves, b.Moves) })
-	s := newUnstarted(piece, board)
-	for moves := int32(0); len(sources)+len(s.frontier) > 0; moves++ {
-		if len(s.frontier) == 0 {
-			moves = sources[0].Moves
+	s := newUnstarted(wave.NewGrid(piece, board))
+	for len(sources)+len(s.wave.Front) > 0 {
+		if len(s.wave.Front) == 0 {
+			s.level = sources[0].Moves
 		}
-		for ; len(sources) > 0 && sources[0].Moves == moves; sources = sources[1:] {
-			s.start(sources[0].Square, moves+1)
-		}
-		for squares := range slices.Chunk(s.frontier, squaresBetweenChecks) {
-			if err := checkpoint(); err != nil {
-				return nil, err
+		for ; len(sources) > 0 && sources[0].Moves == s.level; sources = sources[1:] {
+			if board.Open(sources[0].Square) {
+				s.start(sources[0].Square)
 			}
-			s.moveFrom(squares)
 		}
-		s.frontier, s.next = s.next, s.frontier[:0]
+		if err := s.step(meter); err != nil {
+			return nil, err
+		}
 	}
-	s.frontier, s.next = nil, nil
+	s.wave = nil
 	return s, nil
 }

@@ -91,7 +91,7 @@ func (s Solver) spread(q *chess.Question, window chess.Window, known []exact) (M
 		}
 		sources[i] = search.Source{Square: e.square.Plus(crop.shift), Moves: int32(e.distance - least)}
 	}
-	found, err := search.Spread(q.Piece, crop.board, sources, s.Meter.Checkpoint)
+	found, err := search.Spread(q.Piece, crop.board, sources, budget.Unlimited(s.Meter.Checkpoint))
 	if err != nil {
 		return nil, err
 	}

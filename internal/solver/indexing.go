@@ -1,0 +1,119 @@
+package solver
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/budget"
+	"github.com/knightly/knightly/internal/solver/index"
+	"github.com/knightly/knightly/internal/solver/search"
+)
+
+// roomFor returns what a terrain's index asks before it grows.
+//
+// An index that is refused asks again only after its queries have done much more work. It may then have the room of
+// the indexes that nobody has used meanwhile. So boards that are all in use never push each other out.
+func (s *Solver) roomFor(t *terrain) index.Room {
+	key := terrainKey(&chess.Question{Piece: t.piece, Board: t.board})
+	var lastRefusal moment // An index asks one question at a time.
+	return func(bytes int64) bool {
+		now, isGranted := s.cache.grow(key, keptWork{terrain: t}, bytes, lastRefusal)
+		if !isGranted {
+			lastRefusal = now
+		}
+		return isGranted
+	}
+}
+
+// growIndex spends on a terrain's index what its queries have earned.
+func (s *Session) growIndex(ctx context.Context, t *terrain) {
+	x := t.index.Load()
+	if x == nil || x.IsComplete() {
+		return
+	}
+	probes := t.ledger.withdraw()
+	if probes == 0 {
+		return
+	}
+	s.runSpareWork(ctx, x.Costs().GrowthBytes, func(meter *budget.Meter) {
+		err := x.Grow(probes, meter)
+		t.ledger.deposit(probes - meter.Used().Probes)
+		if errors.Is(err, index.ErrNoRoom) {
+			t.ledger.postpone()
+		}
+	})
+}
+
+// findByIndex answers q, without a route, from an index that is ready.
+func (s *Session) findByIndex(
+	ctx context.Context, q *chess.Question, x *index.Index,
+) (found search.Found, probes int64, err error) {
+	probes, err = s.runOnBoard(ctx, q, budget.NoLimit, x.Costs().ReaderBytes, func(meter *budget.Meter) (err error) {
+		reader := x.NewReader()
+		defer reader.Release()
+		found.Distance, err = reader.Distance(q.From, q.To, meter)
+		return err
+	})
+	return found, probes, err
+}
+
+// A lookUps is a session's hold on a complete index, for a run of queries. They
+// take about a microsecond each, which is less than it takes to admit them one by one.
+type lookUps struct {
+	piece   *chess.Piece // is nil if there is no run
+	board   chess.Board
+	reader  index.Reader
+	meter   *budget.Meter
+	queries int64
+}
+
+// LookUp answers q if a complete index can. The error is ErrCostly if none can, and otherwise
+// as for Solve. EndLookUps must follow within some tens of queries, and before any other costly work.
+func (s *Session) LookUp(ctx context.Context, q *chess.Question, options chess.Options, result *chess.Result) error {
+	run := &s.lookUps
+	if run.piece != q.Piece || run.board != q.Board || q.Kind != chess.Query || options.Route {
+		s.EndLookUps()
+		if err := s.startLookUps(ctx, q, options); err != nil {
+			return err
+		}
+	}
+	distance, err := run.reader.Distance(q.From, q.To, run.meter)
+	if err != nil {
+		return err
+	}
+	run.queries++
+	return fillResult(q, options, search.Found{Distance: distance}, result)
+}
+
+func (s *Session) startLookUps(ctx context.Context, q *chess.Question, options chess.Options) error {
+	if first, _ := methodFor(q, needOf(options)); first != boardSearch || options.Route {
+		return ErrCostly
+	}
+	kept, isKept := s.cache.get(terrainKey(q))
+	if !isKept {
+		return ErrCostly
+	}
+	x := kept.terrain.readyIndex()
+	if x == nil || !x.IsComplete() {
+		return ErrCostly
+	}
+	if err := s.startWork(ctx, math.MaxInt64, x.Costs().ReaderBytes); err != nil {
+		return err
+	}
+	s.lookUps = lookUps{piece: q.Piece, board: q.Board, reader: x.NewReader(),
+		meter: budget.Unlimited(s.checkpoint(ctx))}
+	return nil
+}
+
+// EndLookUps gives back the memory that LookUp has held, if any.
+func (s *Session) EndLookUps() {
+	if s.lookUps.piece == nil {
+		return
+	}
+	s.indexedQueries.Add(s.lookUps.queries)
+	s.lookUps.reader.Release()
+	s.lookUps = lookUps{}
+	s.endWork()
+}

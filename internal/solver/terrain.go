@@ -1,0 +1,137 @@
+package solver
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/astar"
+	"github.com/knightly/knightly/internal/solver/index"
+	"github.com/knightly/knightly/internal/solver/search"
+	"github.com/knightly/knightly/internal/solver/wave"
+)
+
+// A terrain is what the cache keeps for one piece on one searchable board, for all callers to share: the board as the
+// searches need it, the closed regions that they have found, the index, and the ledger of what each has cost.
+// It starts with none of them, so that a board that comes only once, with a short query, costs next to nothing.
+type terrain struct {
+	piece *chess.Piece
+	board chess.Board
+
+	preparation sync.Once
+	isPrepared  atomic.Bool
+	grid        *wave.Grid
+	finder      *astar.Finder // is nil if A* does not serve the piece
+
+	// index is nil if none serves the piece, and once the terrain has left the cache.
+	index atomic.Pointer[index.Index]
+
+	regions      atomic.Pointer[[]wave.Region]
+	addingRegion sync.Mutex
+
+	ledger ledger
+}
+
+const (
+	mostRegions = 32
+
+	// regionWords is how many words a terrain's regions may take in all, for each tile.
+	regionWords = 4
+)
+
+func terrainKey(q *chess.Question) workKey {
+	return workKey{piece: q.Piece.Key(), board: q.Board.Key(), isTerrain: true}
+}
+
+// terrainOf returns the terrain of q's piece and board, and whether it has just been made.
+func (s *Solver) terrainOf(q *chess.Question) (_ *terrain, isNew bool) {
+	key := terrainKey(q)
+	if kept, isKept := s.cache.get(key); isKept {
+		return kept.terrain, false
+	}
+	t := &terrain{piece: q.Piece, board: q.Board}
+	kept := s.cache.putIfAbsent(key, keptWork{terrain: t}, t.bytes())
+	return kept.terrain, kept.terrain == t
+}
+
+// bytes returns the most memory that t holds, without its index.
+func (t *terrain) bytes() int64 {
+	const fixedBytes = 2048
+	tiles := wave.Tiles(t.piece, t.board)
+	preparedBytes := wave.GridBytes(t.piece, tiles) + astar.FinderBytes(t.piece, t.board)
+	return fixedBytes + t.piece.Bytes() + t.board.Bytes() + preparedBytes + 8*regionWords*int64(tiles)
+}
+
+// prepare readies a terrain for searches, unless that has been done.
+func (s *Session) prepare(ctx context.Context, t *terrain) error {
+	if t.isPrepared.Load() {
+		return nil
+	}
+	const squaresPerProbe = 8
+	if err := s.startWork(ctx, int64(t.board.Area())/squaresPerProbe, 0); err != nil {
+		return err
+	}
+	defer s.endWork()
+	s.prepareNow(t)
+	return nil
+}
+
+// prepareNow is prepare for work that has been admitted.
+func (s *Solver) prepareNow(t *terrain) {
+	t.preparation.Do(func() {
+		t.grid = wave.NewGrid(t.piece, t.board)
+		t.ledger.expect(wavesWay, search.Probes(t.piece, t.board)/8)
+		if astar.Serves(t.piece) {
+			t.finder = astar.NewFinder(t.piece, t.board)
+		}
+		if x := index.New(t.piece, t.grid, s.roomFor(t)); x != nil {
+			t.ledger.open(x.Costs().PreparationProbes)
+			t.index.Store(x)
+		}
+		t.isPrepared.Store(true)
+	})
+}
+
+// readyIndex returns t's index if that can answer queries, and otherwise nil.
+func (t *terrain) readyIndex() *index.Index {
+	if x := t.index.Load(); x != nil && x.IsReady() {
+		return x
+	}
+	return nil
+}
+
+func (t *terrain) knownRegions() []wave.Region {
+	if regions := t.regions.Load(); regions != nil {
+		return *regions
+	}
+	return nil
+}
+
+// separates reports whether a known region has q's start and not its target, so that there is no way.
+func (t *terrain) separates(q *chess.Question) bool {
+	return slices.ContainsFunc(t.knownRegions(), func(r wave.Region) bool {
+		return r.Has(t.grid.Cell(q.From)) && !r.Has(t.grid.Cell(q.To))
+	})
+}
+
+func (t *terrain) hasRoomForRegion() bool {
+	known := t.knownRegions()
+	var bytes int64
+	for _, r := range known {
+		bytes += r.Bytes()
+	}
+	return len(known) < mostRegions && bytes <= 8*(regionWords-1)*int64(t.grid.Tiles())
+}
+
+// addRegion keeps the region of q's start, unless another caller has
+// meanwhile taken the room or shown q to have no way.
+func (t *terrain) addRegion(region wave.Region, q *chess.Question) {
+	t.addingRegion.Lock()
+	defer t.addingRegion.Unlock()
+	if t.hasRoomForRegion() && !t.separates(q) {
+		more := append(slices.Clip(t.knownRegions()), region)
+		t.regions.Store(&more)
+	}
+}
