@@ -18,8 +18,11 @@ const raceWeight = 8
 func (s *Session) findByAiming(
 	ctx context.Context, t *terrain, q *chess.Question, need need,
 ) (found search.Found, probes int64, err error) {
-	limit := budget.Budget{Probes: 2 * search.Probes(q.Piece, q.Board), Bytes: int64(q.Board.Area()) + 32<<10}
-	bytes := astar.Bytes(q.Board) + limit.Bytes
+	// The most for its stacks lets a search of the largest board run beside a piece's proof.
+	const leastStackBytes, mostStackBytes = 32 << 10, 6 << 20
+	stackBytes := min(leastStackBytes+astar.Bytes(q.Board), mostStackBytes)
+	limit := budget.Budget{Probes: 2 * search.Probes(q.Piece, q.Board), Bytes: stackBytes}
+	bytes := astar.Bytes(q.Board) + stackBytes
 	if t.finder == nil || bytes > s.gate.Memory() {
 		return s.findByRace(ctx, q, s.raceBudget(q, need), need)
 	}

@@ -79,7 +79,7 @@ func guidedBy(piece *chess.Piece, table *lattice.Table, meter *budget.Meter) spa
 	solver := sparse.Solver{Table: table, Meter: meter}
 	// A* spends much of its time in the estimate, so the two usual pieces skip the choice among sets.
 	switch set := piece.Set(); {
-	case set == chess.King:
+	case set == chess.King|chess.Pawn: // A king has the pawn's move.
 		solver.Free = func(d chess.Offset) chess.Distance { return chess.Distance(d.Reach()) }
 	case set == chess.Knight:
 		solver.Free = func(d chess.Offset) chess.Distance { return chess.Distance(knight.Distance(d)) }
