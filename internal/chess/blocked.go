@@ -88,11 +88,20 @@ func (b Board) asBitmap(squares []Square, bitmap []byte) *blockedSquares {
 		index := b.Index(square)
 		blocked.bitmap[index/8] |= 1 << (index % 8)
 	}
-	for _, eight := range blocked.bitmap {
-		blocked.count += bits.OnesCount8(eight)
-	}
+	blocked.count = countOnes(blocked.bitmap)
 	blocked.digest = sha256.Sum256(blocked.bitmap)
 	return blocked
+}
+
+// countOnes goes a word at a time, since each chunk of a batch brings its board again.
+func countOnes(bitmap []byte) (count int) {
+	for ; len(bitmap) >= 8; bitmap = bitmap[8:] {
+		count += bits.OnesCount64(binary.LittleEndian.Uint64(bitmap))
+	}
+	for _, eight := range bitmap {
+		count += bits.OnesCount8(eight)
+	}
+	return count
 }
 
 func asList(squares []Square) *blockedSquares {

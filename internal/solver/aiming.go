@@ -20,17 +20,17 @@ func (s *Session) findByAiming(
 ) (found search.Found, probes int64, err error) {
 	// The most for its stacks lets a search of the largest board run beside a piece's proof.
 	const leastStackBytes, mostStackBytes = 32 << 10, 6 << 20
-	stackBytes := min(leastStackBytes+astar.Bytes(q.Board), mostStackBytes)
+	markBytes := astar.Bytes(q.Board)
+	stackBytes := min(leastStackBytes+markBytes, mostStackBytes, s.gate.Memory()-markBytes)
 	limit := budget.Budget{Probes: 2 * search.Probes(q.Piece, q.Board), Bytes: stackBytes}
-	bytes := astar.Bytes(q.Board) + stackBytes
-	if t.finder == nil || bytes > s.gate.Memory() {
+	if t.finder == nil || stackBytes < leastStackBytes {
 		return s.findByRace(ctx, q, s.raceBudget(q, need), need)
 	}
 	estimate, err := s.estimateFor(ctx, q)
 	if err != nil {
 		return found, 0, err
 	}
-	probes, err = s.runOnBoard(ctx, q, limit, bytes, func(meter *budget.Meter) (err error) {
+	probes, err = s.runOnBoard(ctx, q, limit, markBytes+stackBytes, func(meter *budget.Meter) (err error) {
 		found, err = t.finder.Find(q, estimate, need == needRoute, meter)
 		return err
 	})

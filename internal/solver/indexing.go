@@ -102,8 +102,8 @@ func (s *Session) startLookUps(ctx context.Context, q *chess.Question, options c
 	if err := s.startWork(ctx, math.MaxInt64, x.Costs().ReaderBytes); err != nil {
 		return err
 	}
-	s.lookUps = lookUps{piece: q.Piece, board: q.Board, reader: x.NewReader(),
-		meter: budget.Unlimited(s.checkpoint(ctx))}
+	meter := budget.Unlimited(s.checkpoint(ctx))
+	s.lookUps = lookUps{piece: q.Piece, board: q.Board, reader: x.NewReader(), meter: meter}
 	return nil
 }
 

@@ -9,7 +9,7 @@ import (
 // A ledger keeps account of the work that queries have done on one terrain. All its numbers are probes.
 //
 // No one way is the quickest on every board: A* wins in the open, waves in a maze, and the index once it has enough
-// hubs. So the ledger keeps each way's recent cost, for methodFor's choice. It also decides when the index grows.
+// hubs. So the ledger keeps each way's recent cost, for wayFor's choice. It also decides when the index grows.
 // Nobody knows how many queries will come, so the index gets work in proportion to what they have cost so far.
 type ledger struct {
 	mu sync.Mutex
