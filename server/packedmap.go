@@ -24,18 +24,22 @@ func usualPackedBytes(squares int64) int64 { return squares + squares/16 + 64 }
 
 func newPackedMap(bytes int64) *packedMap { return &packedMap{varints: make([]byte, 0, bytes)} }
 
+// No processor could predict whether the next square is blocked, so add and take choose by masks, and not by branches.
+
 func (m *packedMap) add(values []int64) {
 	varints, size, last := m.varints, m.size, m.lastAdded
 	for _, moves := range values {
-		code := uint64(^moves)
-		if moves >= 0 {
-			code = noDistanceCodes + protowire.EncodeZigZag((moves-last)<<1>>1)
-			last = moves
+		isNegative := moves >> 63
+		difference := noDistanceCodes + protowire.EncodeZigZag((moves-last)<<1>>1)
+		code := uint64(^moves&isNegative) | difference&^uint64(isNegative)
+		last = last&isNegative | moves&^isNegative
+
+		if code <= maxOneByteCode && size < int64(cap(varints)) {
+			size++
+			varints = append(varints, byte(code))
+			continue
 		}
-		size++
-		if code > maxOneByteCode {
-			size += int64(protowire.SizeVarint(code) - 1)
-		}
+		size += int64(protowire.SizeVarint(code))
 		if size <= int64(cap(varints)) {
 			varints = binary.AppendUvarint(varints, code)
 		}
@@ -45,20 +49,18 @@ func (m *packedMap) add(values []int64) {
 
 // take removes and returns the given number of values, oldest first.
 func (m *packedMap) take(count int64) []int64 {
-	moves, varints := make([]int64, count), m.varints
+	moves, varints, last := make([]int64, count), m.varints, m.lastTaken
 	for i := range moves {
 		code, size := uint64(varints[0]), 1
 		if code > maxOneByteCode {
 			code, size = binary.Uvarint(varints)
 		}
 		varints = varints[size:]
-		if code < noDistanceCodes {
-			moves[i] = ^int64(code)
-			continue
-		}
-		m.lastTaken = (m.lastTaken + protowire.DecodeZigZag(code-noDistanceCodes)) & math.MaxInt64
-		moves[i] = m.lastTaken
+
+		isNegative := int64(code/noDistanceCodes-1) >> 63
+		last = (last + protowire.DecodeZigZag(code-noDistanceCodes)&^isNegative) & math.MaxInt64
+		moves[i] = ^int64(code)&isNegative | last&^isNegative
 	}
-	m.varints = varints
+	m.varints, m.lastTaken = varints, last
 	return moves
 }

@@ -4,8 +4,6 @@
 package search
 
 import (
-	"math/bits"
-
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/solver/wave"
@@ -17,19 +15,8 @@ type Search struct {
 	grid  *wave.Grid
 	wave  *wave.Wave // is nil once the search is complete
 	level int32      // is the distance of the wave's front
-
-	pages      []*page // by tile
-	sparePages []page
-	bytes      int64 // of all but the wave
+	pages pages
 }
-
-// A page has each square's distance plus one, or 0 if the search has not reached it.
-type page [wave.TileSquares]int32
-
-const pageBytes = 4 * wave.TileSquares
-
-// unreachedPage stands for the page of a tile that has none. Nothing writes to it.
-var unreachedPage page
 
 // Probes returns the work of trying each leap from each square, which is more than a search takes.
 func Probes(piece *chess.Piece, board chess.Board) int64 {
@@ -40,7 +27,7 @@ func Probes(piece *chess.Piece, board chess.Board) int64 {
 func Bytes(piece *chess.Piece, board chess.Board) int64 {
 	tiles := wave.Tiles(piece, board)
 	pages := min(tiles, board.Area()/wave.TileSquares*8/7+1) // The rim has none.
-	return wave.GridBytes(piece, tiles) + wave.Bytes(tiles) + int64(8*tiles+pageBytes*pages)
+	return wave.GridBytes(piece, tiles) + wave.Bytes(tiles) + int64(8*tiles+(pageBytes+highBytes)*pages)
 }
 
 // New starts a search of a searchable board from an open square.
@@ -56,9 +43,7 @@ func NewOn(grid *wave.Grid, start chess.Square) *Search {
 }
 
 func newUnstarted(grid *wave.Grid) *Search {
-	const fixedBytes = 384
-	s := &Search{grid: grid, wave: new(wave.Wave), pages: make([]*page, grid.Tiles())}
-	s.bytes = fixedBytes + 8*int64(len(s.pages))
+	s := &Search{grid: grid, wave: new(wave.Wave), pages: newPages(grid.Tiles())}
 	s.wave.Reset(grid)
 	return s
 }
@@ -66,42 +51,13 @@ func newUnstarted(grid *wave.Grid) *Search {
 // start adds an open square to the front, unless it has been reached.
 func (s *Search) start(square chess.Square) {
 	cell := s.grid.Cell(square)
-	s.record(s.wave.Add(wave.Patch{Tile: cell.Tile(), Squares: cell.Bit()}))
-}
-
-// record gives some squares the distance of the front.
-func (s *Search) record(patch wave.Patch) {
-	marks, mark := s.pages[patch.Tile], s.level+1
-	if marks == nil {
-		marks = s.newPage()
-		s.pages[patch.Tile] = marks
-	}
-	for rest := patch.Squares; rest != 0; rest &= rest - 1 {
-		marks[bits.TrailingZeros64(rest)&63] = mark
-	}
-}
-
-func (s *Search) newPage() *page {
-	if len(s.sparePages) == 0 {
-		const mostAtOnce = 128
-		s.sparePages = make([]page, min(mostAtOnce, 1+len(s.pages)/16))
-		s.bytes += pageBytes * int64(len(s.sparePages))
-	}
-	taken := &s.sparePages[0]
-	s.sparePages = s.sparePages[1:]
-	return taken
-}
-
-func (s *Search) pageOf(cell wave.Cell) *page {
-	if marks := s.pages[cell.Tile()]; marks != nil {
-		return marks
-	}
-	return &unreachedPage
+	s.pages.record(s.wave.Add(wave.Patch{Tile: cell.Tile(), Squares: cell.Bit()}), s.level)
 }
 
 // Bytes returns the memory that s holds now, its grid and its board included.
 func (s *Search) Bytes() int64 {
-	bytes := s.bytes + s.grid.Bytes() + s.grid.Board().Bytes()
+	const fixedBytes = 384
+	bytes := fixedBytes + s.pages.bytes + s.grid.Bytes() + s.grid.Board().Bytes()
 	if s.wave != nil {
 		bytes += s.wave.HeldBytes()
 	}
@@ -119,8 +75,7 @@ func (s *Search) Knows(target chess.Square) bool {
 // Distance returns the distance to target, or NoRoute if the search has not reached it.
 func (s *Search) Distance(target chess.Square) chess.Distance {
 	cell := s.grid.Cell(target)
-	mark := s.pageOf(cell)[cell&63]
-	return chess.DistanceOf(int64(mark)-1, mark > 0)
+	return s.pages.of(cell.Tile()).distance(int(cell & 63))
 }
 
 // LowerBound returns the distance to an open square if that is known, and otherwise the least that it can be.
@@ -152,7 +107,7 @@ func (s *Search) step(meter *budget.Meter) error {
 	}
 	s.level++
 	for _, patch := range s.wave.Front {
-		s.record(patch)
+		s.pages.record(patch, s.level)
 	}
 	return nil
 }

@@ -73,7 +73,7 @@ func TestSearchThatIsStoppedAnywhereBoundsAndThenMatchesTheOracle(t *testing.T) 
 	})
 }
 
-func checkWindow(t *rapid.T, s *Search, board chess.Board, window chess.Window, want func(chess.Square) chess.Distance) {
+func checkWindow(t rapid.TB, s *Search, board chess.Board, window chess.Window, want func(chess.Square) chess.Distance) {
 	moves := make([]int64, window.Columns)
 	for x := range window.Squares() {
 		if x.Column == window.Corner.Column {
@@ -121,6 +121,28 @@ func TestWindowWithAClosedRoomDoesNotPayForTheBoard(t *testing.T) {
 	}
 	if probes := meter.Used().Probes; probes > int64(board.Area())/50 || s.Distance(room) != chess.NoRoute {
 		t.Errorf("it took %d probes, and the room is %d away", probes, s.Distance(room))
+	}
+}
+
+func TestTileWhoseSquaresAreFarApart(t *testing.T) {
+	// One corridor winds over the board, and another leads from its end back to beside its start.
+	const side = 401
+	maze := chesstest.Maze(side)
+	board := chesstest.Pictured(side, side+2, func(row, column int) bool {
+		if column < 2 {
+			return column == 1 && row < side-1
+		}
+		return maze.Blocks(chess.Square{Row: int64(row) + 1, Column: int64(column) - 1})
+	})
+	start := chess.Square{Row: 1, Column: 3}
+	s, want := New(chess.King.Piece(), board, start), chesstest.Distances(chess.King.Piece(), board, start)
+	extendTo(t, s, corner)
+	if got := s.Distance(corner); got != want(corner) || got < 1<<16 {
+		t.Errorf("got %d, want %d", got, want(corner))
+	}
+	checkWindow(t, s, board, board.Whole(), want)
+	if s.Bytes() > Bytes(chess.King.Piece(), board) {
+		t.Errorf("it holds %d bytes, and was allowed %d", s.Bytes(), Bytes(chess.King.Piece(), board))
 	}
 }
 

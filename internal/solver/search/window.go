@@ -83,18 +83,10 @@ func (s *Search) isCutOff(patches []wave.Patch, probes int64, meter *budget.Mete
 // Row fills moves with a map's values for first and the squares to the
 // right of it. A square that the search has not reached counts as unreachable.
 func (s *Search) Row(first chess.Square, moves []int64) {
-	width := int(s.grid.TileSize().Columns)
-	for len(moves) > 0 {
-		cell := s.grid.Cell(first)
-		bit := int(cell & 63)
+	width, cell := int(s.grid.TileSize().Columns), s.grid.Cell(first)
+	for tile, bit := cell.Tile(), int(cell&63); len(moves) > 0; tile++ {
 		count := min(len(moves), width-bit&(width-1))
-		open := s.grid.OpenIn(cell.Tile()) >> bit
-		// With no branch, a mark of 0 becomes MapBlocked or MapUnreachable, and any other its distance.
-		for i, mark := range s.pageOf(cell)[bit : bit+count] {
-			moves[i] = int64(mark) + chess.MapBlocked + int64(open&1)
-			open >>= 1
-		}
-		moves = moves[count:]
-		first.Column += int64(count)
+		s.pages.of(tile).fill(moves[:count], bit, s.grid.OpenIn(tile)>>(bit&63))
+		moves, bit = moves[count:], bit&^(width-1)
 	}
 }

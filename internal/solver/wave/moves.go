@@ -9,9 +9,9 @@ import (
 
 // moves is a piece's moves in terms of a grid's words.
 type moves struct {
-	spills []spill // has all the plain leaps
-	lame   []lameLeap
-	rides  []ride
+	spills, lameSpills []spill
+	paths              []path // has the different paths of the lame leaps
+	rides              []ride
 
 	patchProbes int64 // is the work of moving one patch, but for the lengths of its rides
 }
@@ -30,13 +30,11 @@ type spill struct {
 	tiles int32
 	from  uint64 // the squares of all its parts
 	parts []part
+	paths []int // has the index of each part's path, if the leaps are lame
 }
 
-// A lameLeap is a leap that needs other squares to be open.
-type lameLeap struct {
-	parts []part
-	path  [][]part // has the parts of the leap to each of those squares
-}
+// A path is the squares that must be open for a lame leap. It has the parts of a leap to each.
+type path [][]part
 
 // A ride is a leap that can be repeated over open squares.
 type ride struct {
@@ -53,30 +51,50 @@ func (g *Grid) compile(piece *chess.Piece) moves {
 		compiled.patchProbes += int64(len(parts)) * (1 + m.Path.Length(m.Leap))
 		switch {
 		case m.Path != chess.NoPath:
-			leap := lameLeap{parts: parts}
-			for passed := range m.Path.Offsets(m.Leap) {
-				leap.path = append(leap.path, g.partsOf(passed))
+			path := compiled.indexOf(g.pathOf(m))
+			for _, p := range parts {
+				s := addToSpill(&compiled.lameSpills, p)
+				s.paths = append(s.paths, path)
 			}
-			compiled.lame = append(compiled.lame, leap)
 		case m.Range > 1:
 			compiled.rides = append(compiled.rides, g.rideOf(m, parts))
 		default:
 			for _, p := range parts {
-				compiled.addToSpill(p)
+				addToSpill(&compiled.spills, p)
 			}
 		}
 	}
 	return compiled
 }
 
-func (m *moves) addToSpill(p part) {
-	i := slices.IndexFunc(m.spills, func(s spill) bool { return s.tiles == p.tiles })
+// addToSpill adds a part to the spill for its tile, and returns that.
+func addToSpill(spills *[]spill, p part) *spill {
+	i := slices.IndexFunc(*spills, func(s spill) bool { return s.tiles == p.tiles })
 	if i < 0 {
-		i = len(m.spills)
-		m.spills = append(m.spills, spill{tiles: p.tiles})
+		i = len(*spills)
+		*spills = append(*spills, spill{tiles: p.tiles})
 	}
-	m.spills[i].from |= p.from
-	m.spills[i].parts = append(m.spills[i].parts, p)
+	s := &(*spills)[i]
+	s.from |= p.from
+	s.parts = append(s.parts, p)
+	return s
+}
+
+func (t *tiling) pathOf(m chess.Move) (p path) {
+	for passed := range m.Path.Offsets(m.Leap) {
+		p = append(p, t.partsOf(passed))
+	}
+	return p
+}
+
+// indexOf returns the index of a path, which it adds if it is new.
+func (m *moves) indexOf(p path) int {
+	i := slices.IndexFunc(m.paths, func(other path) bool { return slices.EqualFunc(p, other, slices.Equal) })
+	if i < 0 {
+		i = len(m.paths)
+		m.paths = append(m.paths, p)
+	}
+	return i
 }
 
 func (g *Grid) rideOf(m chess.Move, parts []part) ride {
@@ -118,9 +136,9 @@ func spansOf(step int, sideShift uint) [2]span {
 	return [2]span{{0, side - rest, tiles, rest}, {side - rest, side, tiles + 1, rest - side}}
 }
 
-// withOpenPath returns those of a patch's squares from which the path of a lame leap is open.
-func (g *Grid) withOpenPath(from Patch, leap *lameLeap) uint64 {
-	for _, parts := range leap.path {
+// withOpenPath returns those of a patch's squares from which a path is open.
+func (g *Grid) withOpenPath(from Patch, passed path) uint64 {
+	for _, parts := range passed {
 		var isOpen uint64
 		for _, p := range parts {
 			if tile := from.Tile + p.tiles; uint(tile) < uint(len(g.open)) {
@@ -128,9 +146,6 @@ func (g *Grid) withOpenPath(from Patch, leap *lameLeap) uint64 {
 			}
 		}
 		from.Squares &= isOpen
-		if from.Squares == 0 {
-			break
-		}
 	}
 	return from.Squares
 }

@@ -20,7 +20,8 @@ type Wave struct {
 	moved int
 	next  []Patch
 
-	riders []rider
+	riders  []rider
+	origins []uint64 // has, for each of the grid's paths, the squares of one patch from which it is open
 }
 
 type tileState struct {
@@ -125,13 +126,8 @@ func (w *Wave) Step(meter *budget.Meter) error {
 func (w *Wave) move(patches []Patch) (probes int64) {
 	g := w.grid
 	w.leap(patches)
-	for i := range g.lame {
-		for _, from := range patches {
-			squares := g.withOpenPath(from, &g.lame[i])
-			for _, p := range g.lame[i].parts {
-				w.land(from.Tile+p.tiles, p.move(squares))
-			}
-		}
+	if g.paths != nil {
+		w.leapLamely(patches)
 	}
 	for i := range g.rides {
 		for _, from := range patches {
@@ -169,6 +165,30 @@ func (w *Wave) leap(patches []Patch) {
 		}
 	}
 	w.next = next
+}
+
+// leapLamely is move for the lame leaps.
+func (w *Wave) leapLamely(patches []Patch) {
+	g := w.grid
+	w.origins = scratch.Fit(w.origins, len(g.paths))
+	origins := w.origins
+	for _, from := range patches {
+		for i, passed := range g.paths {
+			origins[i] = g.withOpenPath(from, passed)
+		}
+		for i := range g.lameSpills {
+			s := &g.lameSpills[i]
+			tile := from.Tile + s.tiles
+			if from.Squares&s.from == 0 || uint(tile) >= uint(len(g.open)) || g.open[tile] == w.tiles[tile].seen {
+				continue
+			}
+			var landed uint64
+			for j, p := range s.parts {
+				landed |= p.move(origins[s.paths[j]])
+			}
+			w.land(tile, landed)
+		}
+	}
 }
 
 // land adds to the next level those of some squares that are open and unseen, and returns them.
