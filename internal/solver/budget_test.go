@@ -125,6 +125,43 @@ func TestWorkPastALimitIsRefused(t *testing.T) {
 	}
 }
 
+func TestSearchWhoseDistancesFitIsNotRefused(t *testing.T) {
+	board := chesstest.Maze(500)
+	q := query(chess.King.Piece(), board, at(1, 1), at(9, 9))
+	session := New(4*int64(board.Area()) + 16<<10).Session(Caller{})
+	if _, err := mapOf(t.Context(), session, q); err != nil {
+		t.Errorf("a map got %v", err)
+	}
+	if result, err := session.Solve(t.Context(), q, routed); err != nil || result.Answer != solve(t, q) {
+		t.Errorf("a route got %v, %v", result.Answer, err)
+	}
+}
+
+func TestGrowthEvictsOnlyWhatHasBeenIdleSinceItWasRefused(t *testing.T) {
+	c := newCache[string, int](80_000)
+	c.put("a", 1, 100)
+	c.put("b", 2, 100)
+	c.grow("a", 1, 50_000, 0)
+	refusal, _ := c.grow("b", 2, 50_000, 0)
+	c.get("a")
+	refusal, isGranted := c.grow("b", 2, 50_000, refusal)
+	if isGranted {
+		t.Fatal("it took the room of a value that is in use")
+	}
+	if _, isGranted := c.grow("b", 2, 50_000, refusal); !isGranted {
+		t.Error("it did not get the room of an idle value")
+	}
+}
+
+func TestValueThatHasLeftTheCacheCannotGrowInItsSuccessorsName(t *testing.T) {
+	c := newCache[string, int](80_000)
+	c.put("a", 1, 100)
+	c.put("a", 2, 100)
+	if _, isGranted := c.grow("a", 1, 1000, 0); isGranted || c.usage().IndexBytes != 0 {
+		t.Errorf("granted is %v, and the cache has %+v", isGranted, c.usage())
+	}
+}
+
 func TestCacheDropsTheOldest(t *testing.T) {
 	c := newCache[string, int](3 * (100 + entryBytes))
 	for i, key := range []string{"a", "b", "c", "a", "d"} {

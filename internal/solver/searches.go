@@ -83,7 +83,7 @@ func (s *Session) withSearch(
 	ctx context.Context, q *chess.Question, use func(*search.Search, *budget.Meter) error,
 ) (probes int64, err error) {
 	// Wait for admission before taking the search, or a waiter keeps an evicted one alive.
-	return s.runOnBoard(ctx, q, budget.NoLimit, search.Bytes(q.Piece, q.Board), func(meter *budget.Meter) error {
+	return s.runOnBoard(ctx, q, budget.NoLimit, s.searchBytes(q), func(meter *budget.Meter) error {
 		key := searchKey(q)
 		unlock, err := s.lock(ctx, key)
 		if err != nil {
@@ -105,6 +105,16 @@ func (s *Session) withSearch(
 		s.cache.put(key, work, work.search.Bytes())
 		return err
 	})
+}
+
+// searchBytes returns the memory to reserve for a whole search. If the distances fit the room for work, it is not
+// refused for the rest, which is an allowance that few searches use in full. It then has the room to itself.
+func (s *Solver) searchBytes(q *chess.Question) int64 {
+	bytes := search.Bytes(q.Piece, q.Board)
+	if search.DistanceBytes(q.Board) <= s.gate.Memory() {
+		return min(bytes, s.gate.Memory())
+	}
+	return bytes
 }
 
 // gridOf returns the grid of q's piece and board, for work that has been admitted.

@@ -30,6 +30,11 @@ func Bytes(piece *chess.Piece, board chess.Board) int64 {
 	return wave.GridBytes(piece, tiles) + wave.Bytes(tiles) + int64(8*tiles+(pageBytes+highBytes)*pages)
 }
 
+// DistanceBytes returns the part of Bytes that is the distances themselves.
+func DistanceBytes(board chess.Board) int64 {
+	return pageBytes / wave.TileSquares * int64(board.Area())
+}
+
 // New starts a search of a searchable board from an open square.
 func New(piece *chess.Piece, board chess.Board, start chess.Square) *Search {
 	return NewOn(wave.NewGrid(piece, board), start)
