@@ -3,6 +3,7 @@ package solver
 import (
 	"context"
 	"errors"
+	"math"
 	"time"
 
 	"github.com/knightly/knightly/internal/solver/budget"
@@ -53,20 +54,31 @@ func (s *Session) metered(ctx context.Context, limit budget.Budget, work func(*b
 	return work(budget.NewMeter(limit, s.checkpoint(ctx)))
 }
 
-// runSpareWork is for work that only helps later questions, while the caller has its answer already. It leaves
-// the work undone sooner than wait for memory, and has the meter stop it well before the caller's deadline.
+// runSpareWork is for work that only helps later questions, while the caller has its answer
+// already. It stops the work well before the caller's deadline, and may leave it undone.
 func (s *Session) runSpareWork(ctx context.Context, bytes int64, work func(*budget.Meter)) {
-	if !s.job.TryReserve(bytes) {
-		return
-	}
-	s.isLarge = true
-	defer s.endWork()
 	if deadline, hasDeadline := ctx.Deadline(); hasDeadline {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
 		defer cancel()
 	}
+	if !s.startSpareWork(ctx, bytes) {
+		return
+	}
+	defer s.endWork()
 	if meter := budget.Unlimited(s.checkpoint(ctx)); meter.Checkpoint() == nil {
 		work(meter)
 	}
+}
+
+// startSpareWork reports whether spare work may start. If so, endWork must follow.
+//
+// Queries on a small board never wait for memory, so their spare work does not either. On a large board
+// it must wait its turn: a crowd's searches fill the room for work just when an index would help most.
+func (s *Session) startSpareWork(ctx context.Context, bytes int64) bool {
+	if bytes > smallBytes {
+		return s.startWork(ctx, math.MaxInt64, bytes) == nil
+	}
+	s.isLarge = s.job.TryReserve(bytes)
+	return s.isLarge
 }

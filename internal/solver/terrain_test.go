@@ -7,10 +7,12 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"pgregory.net/rapid"
 
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/test/chesstest"
 )
 
@@ -257,7 +259,31 @@ func TestGrowthStopsWithItsCallerAndIsKept(t *testing.T) {
 	}
 }
 
-func TestGrowthNeverWaitsForMemory(t *testing.T) {
+func TestGrowthOnALargeBoardWaitsItsTurnForMemory(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := New(testShare)
+		terrain, _ := s.terrainOf(query(chess.King.Piece(), chesstest.Rooms(300), at(1, 1), at(1, 1)))
+		s.prepareNow(terrain)
+		terrain.ledger.credit = 1 << 16
+		another := s.gate.NewJob("another")
+		if err := another.Reserve(t.Context(), testShare); err != nil {
+			t.Fatal(err)
+		}
+		go func() {
+			session := s.Session(Caller{})
+			defer session.Pause()
+			session.growIndex(t.Context(), terrain)
+		}()
+		synctest.Wait()
+		another.Unreserve()
+		synctest.Wait()
+		if work, cache := s.Usage(); cache.Indexes != 1 || work.Bytes != 0 {
+			t.Errorf("the gate has %+v, and the cache %+v", work, cache)
+		}
+	})
+}
+
+func TestGrowthOnASmallBoardNeverWaitsForMemory(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, board := New(testShare), chesstest.Rooms(100)
 		if err := s.gate.NewJob("another").Reserve(t.Context(), testShare); err != nil {
@@ -266,6 +292,23 @@ func TestGrowthNeverWaitsForMemory(t *testing.T) {
 		askAtRandom(t.Context(), t, s, chess.King.Piece(), board, chesstest.Rand(), 3000)
 		if _, cache := s.Usage(); cache.Indexes != 0 {
 			t.Errorf("an index grew with no memory for the work: %+v", cache)
+		}
+	})
+}
+
+func TestSpareWorkStopsWellBeforeItsCallersDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		session, start := New(testShare).Session(Caller{}), time.Now()
+		defer session.Pause()
+		session.runSpareWork(ctx, 1, func(meter *budget.Meter) {
+			for meter.Checkpoint() == nil {
+				time.Sleep(time.Millisecond)
+			}
+		})
+		if took := time.Since(start); took == 0 || took > 600*time.Millisecond {
+			t.Errorf("it took %v of the bubble's time", took)
 		}
 	})
 }
