@@ -97,6 +97,24 @@ func TestSmallJobsPassALargeOneWithoutStarvingIt(t *testing.T) {
 	})
 }
 
+func TestTryReservePassesNoJobThatWaits(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		gate := NewGate(1, 100)
+		first, _ := reserving(t.Context(), gate, "a", 50)
+		if gate.NewJob("b").TryReserve(51) {
+			t.Error("it took more than is free")
+		}
+		reserving(t.Context(), gate, "a", 80)
+		if gate.NewJob("b").TryReserve(10) {
+			t.Error("it passed a job that waits")
+		}
+		first.Unreserve()
+		if !gate.NewJob("b").TryReserve(20) || gate.Usage().Bytes != 100 {
+			t.Errorf("with room for it, the gate has %+v", gate.Usage())
+		}
+	})
+}
+
 func TestJobThatLeavesHoldsNobodyBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		gate := NewGate(1, 100)

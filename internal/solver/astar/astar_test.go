@@ -46,11 +46,16 @@ func TestMarksOfEarlierQueriesAreClearedBeforeTheyWrap(t *testing.T) {
 	board := chesstest.Maze(256)
 	q := chesstest.Query(chess.King.Piece(), board, chess.Square{Row: 1, Column: 1}, chess.Square{Row: 3, Column: 1})
 	finder := NewFinder(q.Piece, board)
-	for range math.MaxUint32/board.Area() + 2 {
-		finder.start(q, kingsEstimate, 2).release()
-	}
-	if got, err := finder.Find(q, kingsEstimate, false, budget.Unlimited(nil)); err != nil || got.Distance != 510 {
-		t.Errorf("got %d, %v", got.Distance, err)
+	for range 4 { // A pool may drop what it is given.
+		s := finder.start(q, kingsEstimate, 2)
+		s.top = math.MaxUint32 - 1
+		for i := range s.marks {
+			s.marks[i] = s.top
+		}
+		s.release()
+		if got, err := finder.Find(q, kingsEstimate, false, budget.Unlimited(nil)); err != nil || got.Distance != 510 {
+			t.Fatalf("got %d, %v", got.Distance, err)
+		}
 	}
 }
 

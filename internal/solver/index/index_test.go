@@ -160,6 +160,14 @@ func TestHubThatCameInDuringASearchIsIgnoredByIt(t *testing.T) {
 	})
 }
 
+func TestLinesOfEarlierSearchesAreForgottenBeforeTheCountWraps(t *testing.T) {
+	w := lineWorker{searches: math.MaxUint32, seenBy: []uint32{1, 1}}
+	w.startSearch()
+	if w.enqueue(1); len(w.queue) != 1 {
+		t.Error("a line still counts as seen")
+	}
+}
+
 func TestDistancesPast65535(t *testing.T) {
 	stairs := chesstest.Pictured(3, 140_000, func(row, column int) bool { return column%2 == 1 && row != column/2%2*2 })
 	for name, board := range map[string]chess.Board{"K": chesstest.Maze(401), "R": stairs} {

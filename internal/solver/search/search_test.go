@@ -109,6 +109,18 @@ func TestCoveredWindowMatchesTheOracle(t *testing.T) {
 	})
 }
 
+func TestWindowThatAOneWayPieceCannotLeaveIsNotCutOff(t *testing.T) {
+	piece := chess.Pawn.Piece()
+	board, top := chesstest.Board(5000, 1), chess.Square{Row: 5000, Column: 1}
+	s := New(piece, board, corner)
+	if err := s.Cover(chess.Window{Corner: top, Rows: 1, Columns: 1}, anySquare, budget.Unlimited(nil)); err != nil {
+		t.Fatal(err)
+	}
+	if got := s.Distance(top); got != 4999 {
+		t.Errorf("got %d", got)
+	}
+}
+
 func TestWindowWithAClosedRoomDoesNotPayForTheBoard(t *testing.T) {
 	room := chess.Square{Row: 504, Column: 504}
 	board := chesstest.Pictured(1000, 1000, func(row, column int) bool {
