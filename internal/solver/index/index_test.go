@@ -168,6 +168,18 @@ func TestLinesOfEarlierSearchesAreForgottenBeforeTheCountWraps(t *testing.T) {
 	}
 }
 
+func TestSortingTheLinesCanBeStopped(t *testing.T) {
+	x := newIndex(chess.Queen.Piece(), chesstest.Caves(101), anyRoom)
+	for x.labelling.(*lineLabels).trees < lineTrees {
+		_ = x.Grow(1, budget.Unlimited(nil))
+	}
+	meter := budget.NewMeter(budget.Budget{Probes: 100}, t.Context().Err)
+	if err := x.Grow(1, meter); !errors.Is(err, budget.ErrOutOfProbes) || x.IsReady() {
+		t.Errorf("got %v, and ready is %v", err, x.IsReady())
+	}
+	mustComplete(t, x)
+}
+
 func TestDistancesPast65535(t *testing.T) {
 	stairs := chesstest.Pictured(3, 140_000, func(row, column int) bool { return column%2 == 1 && row != column/2%2*2 })
 	for name, board := range map[string]chess.Board{"K": chesstest.Maze(401), "R": stairs} {

@@ -45,8 +45,11 @@ func (l *lineLabels) prepare(meter *budget.Meter) (order []int32, isDone bool, e
 	case l.trees < lineTrees && l.lineCount > 1:
 		return nil, false, l.sampleTree(meter)
 	default:
-		l.labels = make([]label, l.lineCount)
-		return l.takeOrder(), true, nil
+		if order, err = l.sortedLines(meter); err != nil {
+			return nil, false, err
+		}
+		l.scores, l.labels = nil, make([]label, l.lineCount)
+		return order, true, nil
 	}
 }
 
@@ -78,17 +81,23 @@ func (l *lineLabels) sampleTree(meter *budget.Meter) error {
 	return nil
 }
 
-func (l *lineLabels) takeOrder() []int32 {
-	scores, order := l.scores, make([]int32, 0, l.lineCount-1)
+// sortedLines returns the lines, busiest first.
+func (l *lineLabels) sortedLines(meter *budget.Meter) (order []int32, err error) {
+	scores, order := slices.Clone(l.scores), make([]int32, 0, l.lineCount-1)
 	for number := int32(1); int(number) < l.lineCount; number++ {
 		crossings := float32(l.lines[number].squares) * float32(len(l.leaps)-1)
 		// Without the noise, a corridor's lines would come one after another, and each would be in most of its labels.
 		scores[number] = (scores[number] + crossings) * (1 + l.rng.Float32())
 		order = append(order, number)
 	}
-	slices.SortFunc(order, func(a, b int32) int { return cmp.Compare(scores[b], scores[a]) })
-	l.scores = nil
-	return order
+	slices.SortFunc(order, func(a, b int32) int {
+		if err != nil {
+			return 0 // A sort of equal elements soon ends.
+		}
+		err = meter.Spend(2)
+		return cmp.Compare(scores[b], scores[a])
+	})
+	return order, err
 }
 
 func (l *lineLabels) bytes() int64 {
