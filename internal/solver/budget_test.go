@@ -135,6 +135,9 @@ func TestSearchWhoseDistancesFitIsNotRefused(t *testing.T) {
 	if result, err := session.Solve(t.Context(), q, routed); err != nil || result.Answer != solve(t, q) {
 		t.Errorf("a route got %v, %v", result.Answer, err)
 	}
+	if _, err := mapOf(t.Context(), New(3*int64(board.Area())).Session(Caller{}), q); err == nil {
+		t.Error("a map was made with no room for its distances")
+	}
 }
 
 func TestGrowthEvictsOnlyWhatHasBeenIdleSinceItWasRefused(t *testing.T) {

@@ -30,9 +30,10 @@ func Bytes(piece *chess.Piece, board chess.Board) int64 {
 	return wave.GridBytes(piece, tiles) + wave.Bytes(tiles) + int64(8*tiles+(pageBytes+highBytes)*pages)
 }
 
-// DistanceBytes returns the part of Bytes that is the distances themselves.
+// DistanceBytes returns about the part of Bytes that is the distances themselves, if all of them are long.
 func DistanceBytes(board chess.Board) int64 {
-	return pageBytes / wave.TileSquares * int64(board.Area())
+	const squareBytes = 4
+	return squareBytes * int64(board.Area())
 }
 
 // New starts a search of a searchable board from an open square.
