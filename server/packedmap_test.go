@@ -21,5 +21,13 @@ func TestPackedMapGivesBackWhatItGot(t *testing.T) {
 		if got := append(packed.take(first), packed.take(int64(len(want))-first)...); !slices.Equal(got, want) {
 			t.Fatalf("got %v", got)
 		}
+
+		// One that has too little room only counts, since it is charged for no more.
+		room := rapid.Int64Range(0, packed.size).Draw(t, "room")
+		short := newPackedMap(room)
+		short.add(want)
+		if short.size != packed.size || int64(cap(short.varints)) != room {
+			t.Fatalf("it counts %d bytes of %d, and holds %d", short.size, packed.size, cap(short.varints))
+		}
 	})
 }

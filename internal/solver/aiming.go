@@ -37,17 +37,18 @@ func (s *Session) findByAiming(
 	return found, probes, err
 }
 
-// raceBudget lets a race spend about half the time of what would follow it.
+// raceBudget lets a race spend about half the time of the search that would follow it.
 func (s *Session) raceBudget(q *chess.Question, need need) budget.Budget {
-	probes := wholeSearchProbes(q) / raceWeight / 8
-	if need == needRoute {
-		probes *= 4
-	}
-	if search.Bytes(q.Piece, q.Board) > s.gate.Memory() {
-		probes = wholeSearchProbes(q) / raceWeight // Nothing may be able to follow it.
+	probes := wholeSearchProbes(q) / raceWeight / 2
+	switch {
+	case search.Bytes(q.Piece, q.Board) > s.gate.Memory():
+		probes *= 2 // No search may be able to follow it.
+	case need == needAnswer:
+		probes /= wavesInWholeSearch
 	}
 	probes = max(probes, tinyBudget.Probes)
-	return budget.Budget{Probes: probes, Bytes: min(max(8*probes, tinyBudget.Bytes), mediumBudget.Bytes)}
+	const bytesPerProbe = 8
+	return budget.Budget{Probes: probes, Bytes: min(max(bytesPerProbe*probes, tinyBudget.Bytes), mediumBudget.Bytes)}
 }
 
 // findByRace needs no prepared board, and no memory but for the squares that it looks at.

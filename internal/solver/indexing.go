@@ -16,7 +16,7 @@ import (
 // An index that is refused asks again only after its queries have done much more work. It may then have the room of
 // the indexes that nobody has used meanwhile. So boards that are all in use never push each other out.
 func (s *Solver) roomFor(t *terrain) index.Room {
-	key := terrainKey(&chess.Question{Piece: t.piece, Board: t.board})
+	key := terrainKey(t.question())
 	var lastRefusal moment // An index asks one question at a time.
 	return func(bytes int64) bool {
 		now, isGranted := s.cache.grow(key, keptWork{terrain: t}, bytes, lastRefusal)
@@ -33,24 +33,31 @@ func (s *Session) growIndex(ctx context.Context, t *terrain) {
 	if x == nil || x.IsComplete() {
 		return
 	}
-	probes := t.ledger.withdraw()
-	if probes == 0 {
+	allowance := t.ledger.withdraw()
+	if allowance == 0 {
 		return
 	}
-	s.runSpareWork(ctx, x.Costs().GrowthBytes, func(meter *budget.Meter) {
-		err := x.Grow(probes, meter)
-		t.ledger.deposit(probes - meter.Used().Probes)
-		if errors.Is(err, index.ErrNoRoom) {
-			t.ledger.postpone()
+	var spent int64
+	var err error
+	bytes := x.GrowthBytes()
+	s.runSpareWork(ctx, bytes, func(meter *budget.Meter) {
+		// During the wait for memory, the index may have been evicted, or have come to need more.
+		if x := t.index.Load(); x != nil && x.GrowthBytes() <= bytes {
+			err = x.Grow(allowance, meter)
+			spent = meter.Used().Probes
 		}
 	})
+	t.ledger.deposit(allowance - spent)
+	if errors.Is(err, index.ErrNoRoom) {
+		t.ledger.postpone()
+	}
 }
 
 // findByIndex answers q, without a route, from an index that is ready.
 func (s *Session) findByIndex(
 	ctx context.Context, q *chess.Question, x *index.Index,
 ) (found search.Found, probes int64, err error) {
-	probes, err = s.runOnBoard(ctx, q, budget.NoLimit, x.Costs().ReaderBytes, func(meter *budget.Meter) (err error) {
+	probes, err = s.runOnBoard(ctx, q, budget.NoLimit, x.ReaderBytes(), func(meter *budget.Meter) (err error) {
 		reader := x.NewReader()
 		defer reader.Release()
 		found.Distance, err = reader.Distance(q.From, q.To, meter)
@@ -99,7 +106,7 @@ func (s *Session) startLookUps(ctx context.Context, q *chess.Question, options c
 	if x == nil || !x.IsComplete() {
 		return ErrCostly
 	}
-	if err := s.startWork(ctx, math.MaxInt64, x.Costs().ReaderBytes); err != nil {
+	if err := s.startWork(ctx, math.MaxInt64, x.ReaderBytes()); err != nil {
 		return err
 	}
 	meter := budget.Unlimited(s.checkpoint(ctx))

@@ -109,6 +109,9 @@ func hasTerrain(q *chess.Question) bool { return search.Probes(q.Piece, q.Board)
 // wholeSearchProbes returns about the work of a whole search, which moves many squares with each probe.
 func wholeSearchProbes(q *chess.Question) int64 { return search.Probes(q.Piece, q.Board) / 2 }
 
+// wavesInWholeSearch is about how many queries the waves from both ends answer for the work of one whole search.
+const wavesInWholeSearch = 4
+
 // triesShortRace reports whether a query on a terrain should first try a race with a tiny budget. That answers a
 // short query on a new board without preparing the board, and a request's first few without any wait.
 func (s *Session) triesShortRace(t *terrain, isNew bool, need need) bool {
@@ -132,35 +135,45 @@ const (
 
 // wayFor returns the way that seems cheapest for q, whose terrain is prepared, and the end for any whole search.
 func (s *Session) wayFor(t *terrain, q *chess.Question, need need, place Place) (way, end) {
-	ways := []way{aimedWay, wavesWay, indexWay}
+	var ways []way
 	switch x := t.readyIndex(); {
 	case need == needRoute, wavesBytes(t) > s.gate.Memory():
 		ways = []way{aimedWay}
 	case x == nil:
 		ways = []way{aimedWay, wavesWay}
-	case x.IsComplete():
+	case !x.IsComplete():
+		ways = []way{aimedWay, wavesWay, indexWay}
+	default:
 		return indexWay, place.end
 	}
 	best, probes := t.ledger.cheapest(ways)
+	end, isWorthSharing := s.endToShare(t, q, place, probes)
+	if isWorthSharing {
+		return sharedWay, end
+	}
+	return t.ledger.trial(best, ways), end
+}
 
+// endToShare returns the end of q from which a whole search would serve most, and
+// whether that is better than to answer each query by itself, with the given work.
+func (s *Session) endToShare(t *terrain, q *chess.Question, place Place, probesEach int64) (_ end, isWorthIt bool) {
 	// A group's later queries are sure to come. For a lone query, those that came just before it must stand in.
 	served, end := t.ledger.streaksOf(q), place.end
-	if place.sharers > 1 {
-		served[end] = max(served[end], probes*int64(place.sharers))
+	isInGroup := place.sharers > 1
+	if isInGroup {
+		served[end] = max(served[end], probesEach*int64(place.sharers))
 	} else {
 		end = endFor(served)
 	}
 	keys := searchKeys(q)
 	if _, isKept := s.cache.get(keys[end]); isKept {
-		return sharedWay, end
+		return end, true
 	}
-	if _, isKept := s.cache.get(keys[1-end]); isKept && place.sharers <= 1 {
-		return sharedWay, 1 - end
+	if _, isKept := s.cache.get(keys[1-end]); isKept && !isInGroup {
+		return 1 - end, true
 	}
-	if served[end] > wholeSearchProbes(q)/2 && search.Bytes(q.Piece, q.Board) <= s.gate.Memory() {
-		return sharedWay, end
-	}
-	return t.ledger.trial(best, ways), end
+	// A search stops at its furthest target, so it often costs only half of a whole one.
+	return end, served[end] > wholeSearchProbes(q)/2 && search.Bytes(q.Piece, q.Board) <= s.gate.Memory()
 }
 
 // An end is one of a query's two squares, from which a search can start.

@@ -9,7 +9,6 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/solver/astar"
 	"github.com/knightly/knightly/internal/solver/index"
-	"github.com/knightly/knightly/internal/solver/search"
 	"github.com/knightly/knightly/internal/solver/wave"
 )
 
@@ -56,6 +55,11 @@ func (s *Solver) terrainOf(q *chess.Question) (_ *terrain, isNew bool) {
 	return kept.terrain, kept.terrain == t
 }
 
+// question returns a query on t that has no squares.
+func (t *terrain) question() *chess.Question {
+	return &chess.Question{Kind: chess.Query, Piece: t.piece, Board: t.board}
+}
+
 // bytes returns the most memory that t holds, without its index.
 func (t *terrain) bytes() int64 {
 	const fixedBytes = 2048
@@ -82,12 +86,12 @@ func (s *Session) prepare(ctx context.Context, t *terrain) error {
 func (s *Solver) prepareNow(t *terrain) {
 	t.preparation.Do(func() {
 		t.grid = wave.NewGrid(t.piece, t.board)
-		t.ledger.expect(wavesWay, search.Probes(t.piece, t.board)/8)
+		t.ledger.expect(wavesWay, wholeSearchProbes(t.question())/wavesInWholeSearch)
 		if astar.Serves(t.piece) {
 			t.finder = astar.NewFinder(t.piece, t.board)
 		}
 		if x := index.New(t.piece, t.grid, s.roomFor(t)); x != nil {
-			t.ledger.open(x.Costs().PreparationProbes)
+			t.ledger.open(x.PreparationProbes())
 			t.index.Store(x)
 		}
 		t.isPrepared.Store(true)

@@ -50,7 +50,10 @@ type labelling interface {
 	bytes() int64
 	// finish frees what only growth needs.
 	finish()
-	costs() Costs
+	// preparation returns the working memory for a step of prepare, and about the work of all its steps.
+	preparation() (bytes, probes int64)
+	// workerBytes returns the working memory of a worker, and the more that it needs for drafts. It must be ready.
+	workerBytes() (reading, drafting int64)
 	newWorker() worker
 }
 
@@ -67,12 +70,6 @@ type worker interface {
 	release()
 }
 
-// Costs says what an index needs besides the memory that it keeps.
-type Costs struct {
-	ReaderBytes, GrowthBytes int64 // of working memory, for one Reader and for one call of Grow
-	PreparationProbes        int64 // about the work before the first hub
-}
-
 // New returns an empty index for a piece and its grid, or nil if no kind of index serves the piece.
 func New(piece *chess.Piece, grid *wave.Grid, room Room) *Index {
 	switch {
@@ -85,8 +82,27 @@ func New(piece *chess.Piece, grid *wave.Grid, room Room) *Index {
 	}
 }
 
-// Costs returns what x needs.
-func (x *Index) Costs() Costs { return x.labelling.costs() }
+// PreparationProbes returns about the work that x needs before its first hub.
+func (x *Index) PreparationProbes() int64 {
+	_, probes := x.labelling.preparation()
+	return probes
+}
+
+// ReaderBytes returns the working memory of a Reader, for an index that is ready.
+func (x *Index) ReaderBytes() int64 {
+	reading, _ := x.labelling.workerBytes()
+	return reading
+}
+
+// GrowthBytes returns the working memory for the next call of Grow.
+func (x *Index) GrowthBytes() int64 {
+	if !x.IsReady() {
+		bytes, _ := x.labelling.preparation()
+		return bytes
+	}
+	reading, drafting := x.labelling.workerBytes()
+	return reading + drafting
+}
 
 // IsReady reports whether x can have readers.
 func (x *Index) IsReady() bool { return x.isReady.Load() }
@@ -116,10 +132,11 @@ func (r Reader) Distance(from, to chess.Square, meter *budget.Meter) (chess.Dist
 }
 
 // Grow works on x until the meter has counted the given probes, and finishes the step in hand.
-// It returns early if what is left is in other callers' hands. An error loses only that one step.
+// It returns early once x has become ready, since hubs need other memory, or if what is
+// left is in other callers' hands. An error loses only the step in hand.
 func (x *Index) Grow(probes int64, meter *budget.Meter) error {
-	if err := x.prepare(probes, meter); err != nil || !x.IsReady() {
-		return err
+	if !x.IsReady() {
+		return x.prepare(probes, meter)
 	}
 	w := x.labelling.newWorker()
 	defer w.release()
@@ -141,7 +158,7 @@ func (x *Index) Grow(probes int64, meter *budget.Meter) error {
 }
 
 func (x *Index) prepare(probes int64, meter *budget.Meter) error {
-	if x.IsReady() || !x.preparing.TryLock() {
+	if !x.preparing.TryLock() {
 		return nil
 	}
 	defer x.preparing.Unlock()

@@ -97,7 +97,7 @@ func TestIndexUnderATinyCapStopsGrowingAndStaysExact(t *testing.T) {
 		var limit int64
 		x := newIndex(piece, board, func(bytes int64) bool { return bytes <= limit })
 		for ; !x.IsComplete(); limit += whole / 16 {
-			err := x.Grow(math.MaxInt64, budget.Unlimited(nil))
+			err := growAllTheWay(x)
 			if x.IsComplete() != (err == nil) || x.IsReady() && x.labelling.bytes() > limit {
 				t.Fatalf("%s: got %v, with %d bytes of %d", name, err, x.labelling.bytes(), limit)
 			}
@@ -110,9 +110,22 @@ func TestIndexUnderATinyCapStopsGrowingAndStaysExact(t *testing.T) {
 	}
 }
 
+func growAllTheWay(x *Index) (err error) {
+	for err == nil && !x.IsComplete() {
+		err = x.Grow(math.MaxInt64, budget.Unlimited(nil))
+	}
+	return err
+}
+
+func TestNarrowCorridorsFitTheDrafts(t *testing.T) {
+	for _, name := range []string{"K", "gold", "nN"} {
+		mustComplete(t, newIndex(chesstest.Named(name), chesstest.Labyrinth(127, 1), anyRoom))
+	}
+}
+
 func mustComplete(t *testing.T, x *Index) {
 	t.Helper()
-	if err := x.Grow(math.MaxInt64, budget.Unlimited(nil)); err != nil || !x.IsComplete() {
+	if err := growAllTheWay(x); err != nil || !x.IsComplete() {
 		t.Fatalf("got %v, with %d hubs of %d", err, x.hubs.Load(), len(x.order))
 	}
 }
@@ -146,7 +159,7 @@ func TestHubThatCameInDuringASearchIsIgnoredByIt(t *testing.T) {
 		piece := indexedPiece.Draw(t, "piece")
 		board, rng := chesstest.OddBoard(t)
 		x, start := newIndex(piece, board, anyRoom), chesstest.OpenSquare(rng, board)
-		if err := x.Grow(math.MaxInt64, budget.Unlimited(nil)); err != nil {
+		if err := growAllTheWay(x); err != nil {
 			t.Fatal(err)
 		}
 		w, want := x.labelling.newWorker(), chesstest.Distances(piece, board, start)

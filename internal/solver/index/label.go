@@ -77,8 +77,8 @@ func (l *label) entriesBefore(hubs int32) []entry {
 	return entries
 }
 
-// hubMoves has, by hub, the moves between that hub and the root of a search. It keeps them less far,
-// so that it is all zero when no hub has a way, and can then serve any index.
+// hubMoves has, by hub, the moves between that hub and the root of a search. It stores each count minus the
+// constant far, so that it is all zero when no hub has a way, and can then serve any index.
 type hubMoves []int32
 
 func (h hubMoves) get(hub int32) int32    { return h[hub] + far }

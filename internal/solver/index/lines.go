@@ -108,16 +108,19 @@ func (l *lineLabels) bytes() int64 {
 
 func (l *lineLabels) finish() {}
 
-func (l *lineLabels) costs() Costs {
+func (l *lineLabels) preparation() (bytes, probes int64) {
 	// A line has two squares, and starts at an edge or just after a blocked square.
-	var lines int64
+	var mostLines int64
 	for _, leap := range l.leaps {
 		edges := leap.Rows*l.board.Columns() + chess.Abs(leap.Columns)*l.board.Rows()
-		lines += min(openSquares(l.board)/2, l.board.BlockedCount()+edges)
+		mostLines += min(openSquares(l.board)/2, l.board.BlockedCount()+edges)
 	}
-	return Costs{
-		ReaderBytes:       lineWorkerBytes * lines,
-		GrowthBytes:       (lineWorkerBytes + lineDraftBytes) * lines,
-		PreparationProbes: (3*lineTrees + 8) * int64(len(l.leaps)) * openSquares(l.board),
-	}
+	// A tree has three numbers for each line. It looks at each square once in each direction, as do the two walks.
+	const treeBytesPerLine, treeProbes, walkProbes = 12, 3, 4
+	crossings := int64(len(l.leaps)) * openSquares(l.board)
+	return treeBytesPerLine * mostLines, (lineTrees*treeProbes + 2*walkProbes) * crossings
+}
+
+func (l *lineLabels) workerBytes() (reading, drafting int64) {
+	return lineWorkerBytes * int64(l.lineCount), lineDraftBytes * int64(l.lineCount)
 }

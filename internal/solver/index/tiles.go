@@ -67,17 +67,16 @@ func (t *tileLabels) bytes() int64 {
 func (t *tileLabels) finish() { t.shapes.slots = nil }
 
 // draftsPerTile bounds the entries of one hub. Mazes come nearest, since each corridor of a tile has its own.
-const draftsPerTile = 16
+const draftsPerTile = 12
 
-func (t *tileLabels) costs() Costs {
+func (t *tileLabels) preparation() (bytes, probes int64) {
+	return treeBytes(t.grid), sampleTrees * treeProbesPerSquare * openSquares(t.grid.Board())
+}
+
+func (t *tileLabels) workerBytes() (reading, drafting int64) {
+	const hubBytes = 8 // A worker has each hub's moves and its position.
 	tiles := int64(t.grid.Tiles())
-	// Any open square may be a hub, for which a worker has its moves and its position.
-	readerBytes := wave.Bytes(t.grid.Tiles()) + visitBytes*tiles + 2*4*openSquares(t.grid.Board())
-	return Costs{
-		ReaderBytes:       readerBytes,
-		GrowthBytes:       max(readerBytes+draftsPerTile*draftBytes*tiles/2, treeBytes(t.grid)),
-		PreparationProbes: sampleTrees * treeProbesPerSquare * openSquares(t.grid.Board()),
-	}
+	return wave.Bytes(t.grid.Tiles()) + visitBytes*tiles + hubBytes*int64(t.hubCount), draftsPerTile * draftBytes * tiles
 }
 
 func openSquares(board chess.Board) int64 { return int64(board.Area()) - board.BlockedCount() }
