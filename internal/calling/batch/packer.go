@@ -20,9 +20,9 @@ var leastLimits = Limits{MessageBytes: 1 << 10, ChunkItems: 1}
 // It is fewer than a chunk can hold, so that such work spreads over processors and replicas.
 const maxCostlyChunkItems = 1024
 
-// firstBoardChunkItems bounds a batch's first chunks on boards with blocked squares, and each further
-// chunk may have that many more. Even a few hundred searches then spread over processors.
-const firstBoardChunkItems = 32
+// On a board with blocked squares, a batch's first chunks are small, and their size
+// doubles every few chunks. Even a few hundred searches then spread evenly over processors.
+const firstBoardChunkItems, chunksOfOneSize, mostDoublings = 24, 10, 6
 
 // A Packer divides each block into chunks that are within the server's limits.
 //
@@ -199,8 +199,9 @@ func (p *Packer) roomIn(s setting) (items, pieces int) {
 	if isCostly := p.options.Route || s.board != nil; isCostly {
 		items = min(items, maxCostlyChunkItems)
 	}
-	if s.board != nil {
-		items = min(items, firstBoardChunkItems*int(1+min(p.chunkCount, maxCostlyChunkItems)))
+	// Routes are left in whole chunks, since they gain most from the searches that a chunk shares.
+	if s.board != nil && !p.options.Route {
+		items = min(items, firstBoardChunkItems<<min(p.chunkCount/chunksOfOneSize, mostDoublings))
 	}
 	return items, pieces
 }
