@@ -98,11 +98,11 @@ func (s *Session) startLookUps(ctx context.Context, q *chess.Question, options c
 	if first, _ := methodFor(q, needOf(options)); first != boardSearch || options.Route {
 		return ErrCostly
 	}
-	kept, isKept := s.cache.get(terrainKey(q))
-	if !isKept {
+	t := s.keptTerrain(q)
+	if t == nil {
 		return ErrCostly
 	}
-	x := kept.terrain.readyIndex()
+	x := t.readyIndex()
 	if x == nil || !x.IsComplete() {
 		return ErrCostly
 	}

@@ -112,14 +112,19 @@ func wholeSearchProbes(q *chess.Question) int64 { return search.Probes(q.Piece, 
 // wavesInWholeSearch is about how many queries the waves from both ends answer for the work of one whole search.
 const wavesInWholeSearch = 4
 
-// triesShortRace reports whether a query on a terrain should first try a race with a tiny budget. That answers a
-// short query on a new board without preparing the board, and a request's first few without any wait.
-func (s *Session) triesShortRace(t *terrain, isNew bool, need need) bool {
-	if x := t.readyIndex(); x != nil && x.IsComplete() && need == needAnswer {
+// triesShortRace reports whether q should first try a race with a tiny budget. Its terrain may be nil. Such a race
+// answers a lone short query on a new board with no terrain, and a request's first few without any wait.
+func (s *Session) triesShortRace(t *terrain, q *chess.Question, need need) bool {
+	hasFreeProbes := s.freeProbes >= tinyBudget.Probes
+	switch {
+	case search.Probes(q.Piece, q.Board) <= smallProbes: // No search of such a board waits for memory.
 		return false
+	case t == nil:
+		return hasFreeProbes || s.lastRaced != terrainKey(q)
 	}
-	isSmall := search.Probes(t.piece, t.board) <= smallProbes // No search of it waits for memory.
-	return !isSmall && (isNew || s.freeProbes >= tinyBudget.Probes)
+	x := t.readyIndex()
+	isLookUp := x != nil && x.IsComplete() && need == needAnswer
+	return hasFreeProbes && !isLookUp
 }
 
 // A way is how boardSearch answers a query on a terrain. All give the same answer and the same route.

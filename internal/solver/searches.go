@@ -122,7 +122,7 @@ func (s *Solver) gridOf(q *chess.Question) *wave.Grid {
 	if !hasTerrain(q) {
 		return wave.NewGrid(q.Piece, q.Board)
 	}
-	t, _ := s.terrainOf(q)
+	t := s.terrainOf(q)
 	s.prepareNow(t)
 	return t.grid
 }

@@ -24,7 +24,8 @@ type Session struct {
 	piece *chess.Piece
 	table *lattice.Table
 
-	lookUps lookUps
+	lookUps   lookUps
+	lastRaced workKey // names the terrain of the last query that tried a short race
 
 	legs  chess.Slab[chess.Leg]
 	steps chess.Slab[chess.Step]

@@ -110,6 +110,9 @@ func TestANearQueryDoesNotPayForTheArea(t *testing.T) {
 		if bytes := bytesAllocated(func() { searchesStarted(t, s, routed, q) }); bytes > board.Bytes()/8 {
 			t.Errorf("%s: it allocated %d bytes", notation, bytes)
 		}
+		if s.keptTerrain(q) != nil {
+			t.Errorf("%s: the cache keeps the board", notation)
+		}
 	}
 }
 

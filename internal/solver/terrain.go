@@ -14,7 +14,6 @@ import (
 
 // A terrain is what the cache keeps for one piece on one searchable board, for all callers to share: the board as the
 // searches need it, the closed regions that they have found, the index, and the ledger of what each has cost.
-// It starts with none of them, so that a board that comes only once, with a short query, costs next to nothing.
 type terrain struct {
 	piece *chess.Piece
 	board chess.Board
@@ -44,15 +43,19 @@ func terrainKey(q *chess.Question) workKey {
 	return workKey{piece: q.Piece.Key(), board: q.Board.Key(), isTerrain: true}
 }
 
-// terrainOf returns the terrain of q's piece and board, and whether it has just been made.
-func (s *Solver) terrainOf(q *chess.Question) (_ *terrain, isNew bool) {
-	key := terrainKey(q)
-	if kept, isKept := s.cache.get(key); isKept {
-		return kept.terrain, false
+// keptTerrain returns the terrain of q's piece and board, or nil if the cache has none.
+func (s *Solver) keptTerrain(q *chess.Question) *terrain {
+	kept, _ := s.cache.get(terrainKey(q))
+	return kept.terrain
+}
+
+// terrainOf returns the terrain of q's piece and board, which it makes if need be.
+func (s *Solver) terrainOf(q *chess.Question) *terrain {
+	if t := s.keptTerrain(q); t != nil {
+		return t
 	}
 	t := &terrain{piece: q.Piece, board: q.Board}
-	kept := s.cache.putIfAbsent(key, keptWork{terrain: t}, t.bytes())
-	return kept.terrain, kept.terrain == t
+	return s.cache.putIfAbsent(terrainKey(q), keptWork{terrain: t}, t.bytes()).terrain
 }
 
 // question returns a query on t that has no squares.

@@ -55,7 +55,7 @@ func TestEveryWayMatchesTheOracle(t *testing.T) {
 		start, session := chesstest.OpenSquare(rng, board), New(testShare).Session(Caller{})
 		defer session.Pause()
 		want := chesstest.Distances(piece, board, start)
-		terrain, _ := session.terrainOf(query(piece, board, start, start))
+		terrain := session.terrainOf(query(piece, board, start, start))
 		session.prepareNow(terrain)
 		for range 10 {
 			q := query(piece, board, start, chesstest.OpenSquare(rng, board))
@@ -192,7 +192,7 @@ func TestQueriesWithNoWayAreCheapAfterTheFirst(t *testing.T) {
 
 func TestOneWayPieceMayEnterARegionThatItCannotLeave(t *testing.T) {
 	s, piece, board := New(testShare), parse(t, "fWsW"), chesstest.Blocked(chesstest.Board(400, 400), at(399, 200), at(400, 200))
-	terrain, _ := s.terrainOf(query(piece, board, at(1, 1), at(1, 1)))
+	terrain := s.terrainOf(query(piece, board, at(1, 1), at(1, 1)))
 	s.prepareNow(terrain)
 	session := s.Session(Caller{})
 	defer session.Pause()
@@ -246,7 +246,7 @@ func TestIndexThatIsNoLongerUsedGivesWay(t *testing.T) {
 
 func TestGrowthStopsWithItsCallerAndIsKept(t *testing.T) {
 	s, board, king := New(testShare), chesstest.Rooms(200), chess.King.Piece()
-	terrain, _ := s.terrainOf(query(king, board, at(1, 1), at(1, 1)))
+	terrain := s.terrainOf(query(king, board, at(1, 1), at(1, 1)))
 	s.prepareNow(terrain)
 	session, callers := s.Session(Caller{}), 0
 	defer session.Pause()
@@ -262,7 +262,7 @@ func TestGrowthStopsWithItsCallerAndIsKept(t *testing.T) {
 func TestGrowthOnALargeBoardWaitsItsTurnForMemory(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := New(testShare)
-		terrain, _ := s.terrainOf(query(chess.King.Piece(), chesstest.Rooms(300), at(1, 1), at(1, 1)))
+		terrain := s.terrainOf(query(chess.King.Piece(), chesstest.Rooms(300), at(1, 1), at(1, 1)))
 		s.prepareNow(terrain)
 		terrain.ledger.credit = 1 << 16
 		another := s.gate.NewJob("another")

@@ -27,16 +27,20 @@ func (s *Session) bySearch(
 
 // findOnTerrain answers q in the way that seems cheapest, and then lets the terrain learn from the work.
 func (s *Session) findOnTerrain(ctx context.Context, q *chess.Question, need need, place Place) (search.Found, error) {
-	t, isNew := s.terrainOf(q)
-	if t.separates(q) {
+	t := s.keptTerrain(q)
+	if t != nil && t.separates(q) {
 		s.searchedQueries.Add(1)
 		return search.Found{Distance: chess.NoRoute}, nil
 	}
-	if s.triesShortRace(t, isNew, need) {
+	if s.triesShortRace(t, q, need) {
+		s.lastRaced = terrainKey(q)
 		if found, _, err := s.findByRace(ctx, q, tinyBudget, need); !budget.GaveUp(err) {
 			s.searchedQueries.Add(1)
 			return found, err
 		}
+	}
+	if t == nil {
+		t = s.terrainOf(q)
 	}
 	if err := s.prepare(ctx, t); err != nil {
 		return search.Found{}, err

@@ -57,22 +57,26 @@ type tracer struct {
 
 // bestStep returns the last step of a route of the given number of moves to a square, or zero if the bounds allow none.
 func (t *tracer) bestStep(at chess.Square, moves int64) (step, leap chess.Offset, probes int64) {
-	var least float64
+	var leastCost float64
 	for _, m := range t.q.Piece.Moves() {
 		from := at
 		for range m.Range {
 			from = from.Plus(m.Leap.Times(-1))
 			probes += 1 + m.Path.Length(m.Leap)
-			// A ride from further back would reach this square in time too. So an exact bound
-			// lets no square be passed for more than two steps of the route.
-			if !t.q.Board.Open(from) || t.q.Board.BlocksPath(from, m) || t.bound(from) > chess.Distance(moves) {
+			if !t.q.Board.Open(from) || m.Path != chess.NoPath && t.q.Board.BlocksPath(from, m) {
 				break
 			}
-			if t.bound(from) == chess.Distance(moves) || t.learned[from] >= moves {
+			// A ride from further back would reach this square in time too. So an exact bound
+			// lets no square be passed for more than two steps of the route.
+			least := t.bound(from)
+			if least > chess.Distance(moves) {
+				break
+			}
+			if least == chess.Distance(moves) || t.learned[from] >= moves {
 				continue
 			}
-			if cost := t.cost(from, m); step == (chess.Offset{}) || cost < least {
-				step, leap, least = from.To(at), m.Leap, cost
+			if cost := t.cost(from, m); step == (chess.Offset{}) || cost < leastCost {
+				step, leap, leastCost = from.To(at), m.Leap, cost
 			}
 		}
 	}
