@@ -155,6 +155,7 @@ func idleStreams(tb testing.TB, s *server) {
 }
 
 // smallSearches has 64 callers ask for searches of about a millisecond, no two alike.
+// They ask for routes, since an index would soon leave nothing else to search.
 func smallSearches(tb testing.TB, s *server) {
 	const callers, m = 64, maze(170)
 	var services []*client.Client
@@ -164,7 +165,8 @@ func smallSearches(tb testing.TB, s *server) {
 	board := m.board()
 	repeat(tb, callers, func(ctx context.Context, caller int) {
 		rng := rand.New(rand.NewPCG(rand.Uint64(), 0))
-		_, err := services[caller].SolveQuery(ctx, client.Query{Piece: client.Pieces("K"), Board: board, Start: m.openSquare(rng), Target: m.openSquare(rng)})
+		query := client.Query{Piece: client.Pieces("K"), Board: board, Start: m.openSquare(rng), Target: m.openSquare(rng)}
+		_, err := services[caller].SolveQuery(ctx, query, client.WithRoute())
 		if err != nil && ctx.Err() == nil {
 			tb.Errorf("the load failed: %v", err)
 		}
