@@ -108,13 +108,11 @@ type Grid struct {
 	open  []uint64 // has the open squares of each tile
 	moves
 	reversed *Grid
-	bytes    int64
 }
 
 // NewGrid returns the grid of a piece and a searchable board. That takes about as long as reading the board's bitmap.
 func NewGrid(piece *chess.Piece, board chess.Board) *Grid {
 	g := &Grid{tiling: tilingOf(piece, board), board: board}
-	g.bytes = GridBytes(piece, g.count)
 	g.readOpenSquares()
 	g.moves, g.reversed = g.compile(piece), g
 	if backwards := piece.Reversed(); backwards != piece {
@@ -161,14 +159,22 @@ func wordAt(bitmap []byte, first int) uint64 {
 // Tiles returns how many tiles the grid of a piece and a board has.
 func Tiles(piece *chess.Piece, board chess.Board) int { return tilingOf(piece, board).count }
 
-// GridBytes returns about the memory of a grid with the given number of tiles, without its board.
+const fixedBytes = 512
+
+// GridBytes returns about the most memory of a grid with the given number of tiles, without its board.
 func GridBytes(piece *chess.Piece, tiles int) int64 {
-	const fixedBytes, probeBytes = 512, 2 * 4 * 32 // Each probe has up to four parts, forwards and backwards.
+	const probeBytes = 2 * 4 * 32 // Each probe has up to four parts, forwards and backwards.
 	return fixedBytes + probeBytes*piece.Probes() + 8*int64(tiles)
 }
 
 // Bytes returns about the memory that g holds, without its board.
-func (g *Grid) Bytes() int64 { return g.bytes }
+func (g *Grid) Bytes() int64 {
+	bytes := fixedBytes + 8*int64(g.count) + g.movesBytes()
+	if g.reversed != g {
+		bytes += g.reversed.movesBytes()
+	}
+	return bytes
+}
 
 // Board returns g's board.
 func (g *Grid) Board() chess.Board { return g.board }

@@ -16,6 +16,22 @@ type moves struct {
 	patchProbes int64 // is the work of moving one patch, but for the lengths of its rides
 }
 
+func (m *moves) movesBytes() int64 {
+	const spillBytes, rideBytes, partBytes = 64, 48, 16
+	const leapBytes = 24 + 4*partBytes // A leap has a slice of up to four parts.
+	bytes := spillBytes*(cap(m.spills)+cap(m.lameSpills)) + (rideBytes+leapBytes)*cap(m.rides)
+	for _, s := range m.spills {
+		bytes += partBytes * cap(s.parts)
+	}
+	for _, s := range m.lameSpills {
+		bytes += partBytes*cap(s.parts) + 8*cap(s.paths)
+	}
+	for _, passed := range m.paths {
+		bytes += leapBytes * cap(passed)
+	}
+	return int64(bytes)
+}
+
 // A part is what a leap does to those of a tile's squares that land in one same tile.
 type part struct {
 	from  uint64 // the squares
