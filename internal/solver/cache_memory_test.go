@@ -11,6 +11,7 @@ import (
 func liveBytes() int64 {
 	var stats runtime.MemStats
 	runtime.GC()
+	runtime.GC() // This one empties the pools, which earlier tests have filled.
 	runtime.ReadMemStats(&stats)
 	return int64(stats.HeapAlloc)
 }

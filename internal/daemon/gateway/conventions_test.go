@@ -60,6 +60,9 @@ func TestConventions(t *testing.T) {
 		} {
 			request := s.request(test.method, servicePath+test.path, strings.NewReader(test.body), test.headers...)
 			wantAll(t, s.do(client, request), test.want...)
+			// net/http ends a request by setting a past deadline and lifting it. A connection in
+			// memory may apply that one late, and so fail a request that has come meanwhile.
+			synctest.Wait()
 		}
 	})
 }
