@@ -16,8 +16,6 @@ import (
 // oneSearch has room for one search of costlyBoard in progress, and for one kept.
 var oneSearch = server.Limits{MessageBytes: 128 << 10, MemoryBytes: 2 << 20}
 
-const searchBytes = 4 * 250 * 250
-
 func costlyBoard() *pb.Board {
 	return &pb.Board{Rows: 250, Columns: 250, Blocked: []*pb.Square{square(100, 100)}}
 }
@@ -70,26 +68,6 @@ func TestQueuedUnaryCallCountsAsAStreamUntilItEnds(t *testing.T) {
 		must(t, err)
 		resume()
 	})
-}
-
-func TestQueriesFromOneStartShareASearch(t *testing.T) {
-	const starts, items = 4, 80
-	_, stub := host(t, server.Config{Limits: oneSearch})
-	request := &pb.SolveBatchRequest{Board: costlyBoard()}
-	for i := range int64(items) {
-		request.Queries = append(request.Queries, &pb.Query{Pieces: "K", Start: square(1+i%starts, 1), Target: square(1+i, 250)})
-	}
-	stream := open(t, stub)
-	searches := searchesIn(func() {
-		response, _, err := exchange(stream, request)
-		must(t, err)
-		if response.GetQueries()[items-1].GetMoves() != 249 {
-			t.Errorf("got %v", response)
-		}
-	})
-	if searches > 3*starts {
-		t.Errorf("%d starts took the memory of %.0f searches", starts, searches)
-	}
 }
 
 func TestBoardsOfOneSizeKeepTheirOwnAnswers(t *testing.T) {

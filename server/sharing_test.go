@@ -151,42 +151,45 @@ func TestDrainDoesNotWaitForLaterCalls(t *testing.T) {
 	})
 }
 
-// searchesIn counts by memory, since each search allocates its own table. Buffers add up to some twenty more.
-func searchesIn(job func()) float64 { return measure.Allocated(job) / searchBytes }
+// searchesIn counts the whole searches that a job starts on a new server. The one other miss is the piece's table.
+func searchesIn(service *server.Server, job func()) int64 {
+	job()
+	return service.Usage().CacheMisses - 1
+}
 
 func TestInterleavedStartsWithRoutesShareSearches(t *testing.T) {
 	const starts, items = 4, 80
-	_, stub := host(t, server.Config{Limits: oneSearch})
+	service, stub := host(t, server.Config{Limits: oneSearch})
 	request := &pb.SolveBatchRequest{Board: costlyBoard(), WithRoute: true}
 	for i := range int64(items) {
 		request.Queries = append(request.Queries, &pb.Query{Betza: costlyPiece, Start: square(1+i%starts, 1), Target: square(1+i, 250)})
 	}
 	stream := open(t, stub)
-	searches := searchesIn(func() {
+	searches := searchesIn(service, func() {
 		response, _, err := exchange(stream, request)
 		if err != nil || len(response.GetQueries()) != items || response.GetQueries()[items-1].GetRoute() == nil {
 			t.Errorf("got %v, %v", response, err)
 		}
 	})
-	if searches > items/2 {
-		t.Errorf("%d starts took the memory of %.0f searches", starts, searches)
+	if searches != starts {
+		t.Errorf("%d starts took %d searches", starts, searches)
 	}
 }
 
 func TestInterleavedTargetsShareSearches(t *testing.T) {
 	const targets, items = 4, 80
-	_, stub := host(t, server.Config{Limits: oneSearch})
+	service, stub := host(t, server.Config{Limits: oneSearch})
 	request := &pb.SolveBatchRequest{Board: costlyBoard()}
 	for i := range int64(items) {
 		request.Queries = append(request.Queries, &pb.Query{Betza: costlyPiece, Start: square(1+i, 250), Target: square(1+i%targets, 1)})
 	}
 	stream := open(t, stub)
-	searches := searchesIn(func() {
+	searches := searchesIn(service, func() {
 		_, _, err := exchange(stream, request)
 		must(t, err)
 	})
-	if searches > items/2 {
-		t.Errorf("%d targets took the memory of %.0f searches", targets, searches)
+	if searches != targets {
+		t.Errorf("%d targets took %d searches", targets, searches)
 	}
 }
 
