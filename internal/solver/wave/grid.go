@@ -204,9 +204,6 @@ func (g *Grid) TileSize() chess.Offset {
 // OpenIn returns the open squares of a tile.
 func (g *Grid) OpenIn(tile int32) uint64 { return g.open[tile] }
 
-// IsOpen reports whether a cell is an open square.
-func (g *Grid) IsOpen(c Cell) bool { return g.open[c.Tile()]&c.Bit() != 0 }
-
 // OpenPatches returns the open squares of a window of the board.
 func (g *Grid) OpenPatches(window chess.Window) (patches []Patch) {
 	firstRow, firstColumn := int(window.Corner.Row)-1, int(window.Corner.Column)-1
