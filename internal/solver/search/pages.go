@@ -3,7 +3,6 @@ package search
 import (
 	"encoding/binary"
 	"math"
-	"math/bits"
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/solver/wave"
@@ -42,9 +41,7 @@ func (p *pages) record(patch wave.Patch, distance int32) {
 		p.byTile[patch.Tile] = own
 	}
 	mark := distance - own.base
-	for rest := patch.Squares; rest != 0; rest &= rest - 1 {
-		own.low[bits.TrailingZeros64(rest)&63] = uint8(mark)
-	}
+	own.setLowBytes(patch.Squares, uint8(mark))
 	if mark <= math.MaxUint8 {
 		return
 	}
@@ -56,6 +53,34 @@ func (p *pages) record(patch wave.Patch, distance int32) {
 		own.high[cell&63] = uint16(mark >> 8)
 	}
 }
+
+// setLowBytes gives some unreached squares the low byte of their mark. It writes every row,
+// because no processor could predict where a loop over the squares would end.
+func (p *page) setLowBytes(squares uint64, low uint8) {
+	everywhere := uint64(low) * 0x0101010101010101
+	setEight := func(first int) {
+		eight := p.low[first:]
+		binary.LittleEndian.PutUint64(eight, binary.LittleEndian.Uint64(eight)|byteMasks[uint8(squares>>first)]&everywhere)
+	}
+	setEight(0)
+	setEight(8)
+	setEight(16)
+	setEight(24)
+	setEight(32)
+	setEight(40)
+	setEight(48)
+	setEight(56)
+}
+
+// byteMasks has, for each set of eight bits, the word that has a whole byte for each of them.
+var byteMasks = func() (masks [256]uint64) {
+	for set := range masks {
+		for bit := range 8 {
+			masks[set] |= uint64(set>>bit&1) * 0xff << (8 * bit)
+		}
+	}
+	return masks
+}()
 
 func (p *pages) newPage(base int32) *page {
 	if len(p.spare) == 0 {
