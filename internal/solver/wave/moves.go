@@ -13,6 +13,8 @@ type moves struct {
 	paths              []path // has the different paths of the lame leaps
 	rides              []ride
 
+	isKingOnSquareTiles bool
+
 	patchProbes int64 // is the work of moving one patch, but for the lengths of its rides
 }
 
@@ -62,6 +64,7 @@ type ride struct {
 func (g *Grid) compile(piece *chess.Piece) moves {
 	const overheadProbes = 8
 	compiled := moves{patchProbes: overheadProbes}
+	compiled.isKingOnSquareTiles = piece.Key() == chess.King.Piece().Key() && g.width() == g.height()
 	for m := range movesThatFit(piece, g.board) {
 		parts := g.partsOf(m.Leap)
 		compiled.patchProbes += int64(len(parts)) * (1 + m.Path.Length(m.Leap))

@@ -125,7 +125,11 @@ func (w *Wave) Step(meter *budget.Meter) error {
 // move adds to the next level the unseen squares that are one move from some patches, and returns the work.
 func (w *Wave) move(patches []Patch) (probes int64) {
 	g := w.grid
-	w.leap(patches)
+	if g.isKingOnSquareTiles {
+		w.stepAsKing(patches)
+	} else {
+		w.leap(patches)
+	}
 	if g.paths != nil {
 		w.leapLamely(patches)
 	}
