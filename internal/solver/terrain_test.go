@@ -312,3 +312,18 @@ func TestSpareWorkStopsWellBeforeItsCallersDeadline(t *testing.T) {
 		}
 	})
 }
+
+func TestSessionWithNoFreeWorkKeepsATerrainAtItsSecondShortQuery(t *testing.T) {
+	s := New(testShare)
+	q, session := query(chess.King.Piece(), chesstest.Maze(1024), at(1, 5), at(1, 6)), s.Session(Caller{})
+	defer session.Pause()
+	for i, wantsTerrain := range []bool{false, true} {
+		session.freeProbes = 0
+		if err := session.SolveNext(t.Context(), q, chess.Options{}, Place{}, new(chess.Result)); err != nil {
+			t.Fatal(err)
+		}
+		if isKept := s.keptTerrain(q) != nil; isKept != wantsTerrain {
+			t.Errorf("after %d queries, the cache keeps the board: got %v, want %v", i+1, isKept, wantsTerrain)
+		}
+	}
+}
