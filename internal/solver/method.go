@@ -112,8 +112,9 @@ func wholeSearchProbes(q *chess.Question) int64 { return search.Probes(q.Piece, 
 // wavesInWholeSearch is about how many queries the waves from both ends answer for the work of one whole search.
 const wavesInWholeSearch = 4
 
-// triesShortRace reports whether q should first try a race with a tiny budget. Its terrain may be nil. Such a race
-// answers a lone short query on a new board with no terrain, and a request's first few without any wait.
+// triesShortRace reports whether q should first try a race with a tiny budget. Its terrain may be nil.
+// Such a race answers a request's first few short queries without any wait. It also spares a board that
+// is asked only once its terrain, which is made when a second query in a row has that board.
 func (s *Session) triesShortRace(t *terrain, q *chess.Question, need need) bool {
 	hasFreeProbes := s.freeProbes >= tinyBudget.Probes
 	switch {
