@@ -11,19 +11,30 @@ const (
 	NoPath        Path = iota
 	StraightFirst      // and then diagonally, as the xiangqi horse goes
 	DiagonalFirst      // which undoes that
+	BothSides          // the two squares beside a diagonal step, whose corners it would cut
 )
 
 // Length returns how many squares a leap passes.
 func (p Path) Length(leap Offset) int64 {
-	if p == NoPath {
+	switch p {
+	case NoPath:
 		return 0
+	case BothSides:
+		return 2
+	default:
+		return leap.Reach() - 1
 	}
-	return leap.Reach() - 1
 }
 
 // Offsets yields the squares that a leap passes, from its origin.
 func (p Path) Offsets(leap Offset) iter.Seq[Offset] {
 	return func(yield func(Offset) bool) {
+		if p == BothSides {
+			if yield(Offset{Rows: leap.Rows}) {
+				yield(Offset{Columns: leap.Columns})
+			}
+			return
+		}
 		folded := leap.Fold()
 		for steps := int64(1); steps <= p.Length(leap); steps++ {
 			diagonals := min(steps, folded.Columns)

@@ -58,7 +58,7 @@ func scatteredBoard(t *rapid.T, piece *chess.Piece) (board chess.Board, openSqua
 func TestRouteIsTheSameAfterAnyQuestions(t *testing.T) {
 	// Random pieces seldom reach much of a board, so some that do are drawn as often.
 	var usual []*chess.Piece
-	for _, notation := range []string{"R", "Q", "R4", "NN", "fRbWsW", "BW", "nN", "gold"} {
+	for _, notation := range []string{"R", "Q", "R4", "NN", "fRbWsW", "BW", "nN", "walker", "gold"} {
 		usual = append(usual, parse(t, notation))
 	}
 	pieces := rapid.OneOf(rapid.SampledFrom(usual), chesstest.MaybeLame(chesstest.Piece(3, true)))

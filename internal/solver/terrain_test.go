@@ -48,7 +48,7 @@ func askUntilIndexed(t *testing.T, s *Solver, piece *chess.Piece, board chess.Bo
 }
 
 func TestEveryWayMatchesTheOracle(t *testing.T) {
-	pieces := chesstest.UsualOrOddPiece(func(*chess.Piece) bool { return true }, "K", "N", "nN", "gold", "R4", "Q", "amazon")
+	pieces := chesstest.UsualOrOddPiece(func(*chess.Piece) bool { return true }, "K", "N", "nN", "walker", "gold", "R4", "Q", "amazon")
 	chesstest.Check(t, func(t *rapid.T) {
 		piece := pieces.Draw(t, "piece")
 		board, rng := chesstest.OddBoard(t)

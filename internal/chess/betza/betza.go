@@ -32,7 +32,9 @@ func ParseFor(kind chess.Kind, text string) (*chess.Piece, *fault.Error) {
 	}
 	text = strings.TrimSpace(text)
 	// Names come first: PAWN is also notation, but nobody means it so.
-	if notation, known := Lookup(text); known {
+	if notation, known := Lookup(text); notation == walker {
+		return walkerFor(kind)
+	} else if known {
 		piece, err := parseNotation(kind, notation)
 		if err != nil {
 			err.Message = fault.Quote(text) + " is " + err.Message

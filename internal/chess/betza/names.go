@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A Name is a well-known piece and its notation.
+// A Name is a well-known piece and its notation. A piece that has no notation has its name there too.
 type Name struct{ Name, Notation string }
 
 // Names lists the pieces that Parse knows by name.
@@ -45,6 +45,7 @@ var Names = []Name{
 	{"squirrel", "NAD"},
 	{"threeleaper", "H"},
 	{"tripper", "G"},
+	{walker, walker},
 	{"wazir", "W"},
 	{"wizard", "FC"},
 	{"zebra", "Z"},

@@ -2,6 +2,8 @@
 package piecename
 
 import (
+	"strings"
+
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/betza"
 	"github.com/knightly/knightly/internal/chess/fault"
@@ -33,7 +35,12 @@ func (n Name) Piece(kind chess.Kind) (*chess.Piece, *fault.Error) {
 // suggest improves the error for letters that look like a name.
 func suggest(err *fault.Error, letters string) *fault.Error {
 	if notation, isName := betza.Lookup(letters); isName {
-		return fault.New(fault.InvalidPieces, "pieces", "%s is a name, not letters of QRBNKP; put it in betza, or write betza %s", fault.Quote(letters), fault.Quote(notation))
+		advice := "put it in betza"
+		if !strings.EqualFold(notation, letters) {
+			advice += ", or write betza " + fault.Quote(notation)
+		}
+		return fault.New(fault.InvalidPieces, "pieces",
+			"%s is a name, not letters of QRBNKP; %s", fault.Quote(letters), advice)
 	}
 	if near := betza.Nearest(letters); near != "" {
 		err.Message += "; did you mean the name " + near + "?"

@@ -18,7 +18,7 @@ import (
 func kingsEstimate(d chess.Offset) chess.Distance { return chess.Distance(d.Reach()) }
 
 func TestDistanceMatchesTheOracleAndRouteAWholeSearch(t *testing.T) {
-	pieces := chesstest.UsualOrOddPiece(Serves, "K", "N", "W", "zebra", "nN", "nZ", "gold", "silver")
+	pieces := chesstest.UsualOrOddPiece(Serves, "K", "N", "W", "zebra", "nN", "nZ", "walker", "gold", "silver")
 	chesstest.Check(t, func(t *rapid.T) {
 		piece := pieces.Draw(t, "piece")
 		board, rng := chesstest.OddBoard(t)

@@ -18,7 +18,7 @@ import (
 
 var indexedPiece = chesstest.UsualOrOddPiece(
 	func(piece *chess.Piece) bool { return !piece.Rides() || ridesAlongLines(piece) },
-	"K", "N", "W", "camel", "nN", "nZ", "gold", "R4", "R", "B", "Q", "NN", "RDD", "vRB")
+	"K", "N", "W", "camel", "nN", "nZ", "walker", "gold", "R4", "R", "B", "Q", "NN", "RDD", "vRB")
 
 func anyRoom(int64) bool { return true }
 

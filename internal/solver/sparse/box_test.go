@@ -12,7 +12,7 @@ import (
 // drawClumsyLeaper returns a piece that turns badly, and so swings wide of a clump of blocked squares.
 func drawClumsyLeaper(rng *rand.Rand) *chess.Piece {
 	if rng.IntN(2) == 0 {
-		return chesstest.Named(chesstest.OneOf(rng, "silver", "gold", "fFbW", "frFblW", "N", "nN", "fhNbW", "fDbF"))
+		return chesstest.Named(chesstest.OneOf(rng, "silver", "gold", "fFbW", "frFblW", "N", "nN", "walker", "fhNbW", "fDbF"))
 	}
 	reach := chesstest.Between[int64](rng, 1, 2)
 	var moves []chess.Move

@@ -171,7 +171,7 @@ func TestMapsMatchTheOracle(t *testing.T) {
 }
 
 func TestNoPathReachesFromABandToAnObstacle(t *testing.T) {
-	for _, name := range []string{"nN", "nZ", "nfrNnrfN"} {
+	for _, name := range []string{"nN", "nZ", "nfrNnrfN", "walker"} {
 		piece, obstacle := chesstest.Named(name), at(500, 500)
 		k := solverFor(piece).newShrinker(chesstest.Query(piece, chess.Board{}, at(0, 0), at(1000, 1000)))
 		points := k.pointsOf([]chess.Square{obstacle})

@@ -10,7 +10,7 @@ import (
 	"github.com/knightly/knightly/internal/test/chesstest"
 )
 
-var anyPiece = chesstest.UsualOrOddPiece(func(*chess.Piece) bool { return true }, "K", "N", "Q", "R4", "NN", "nN", "gold")
+var anyPiece = chesstest.UsualOrOddPiece(func(*chess.Piece) bool { return true }, "K", "N", "Q", "R4", "NN", "nN", "walker", "gold")
 
 func TestBetweenAndRegionsMatchTheOracle(t *testing.T) {
 	chesstest.Check(t, func(t *rapid.T) {

@@ -123,7 +123,10 @@ func MaybeLame(pieces *rapid.Generator[*chess.Piece]) *rapid.Generator[*chess.Pi
 func Moves(piece *chess.Piece) []oracle.Move {
 	var moves []oracle.Move
 	for _, m := range piece.Moves() {
-		moves = append(moves, oracle.Move{Row: int(m.Leap.Rows), Column: int(m.Leap.Columns), Range: int(m.Range % chess.Unlimited), Lame: m.Path != chess.NoPath})
+		moves = append(moves, oracle.Move{
+			Row: int(m.Leap.Rows), Column: int(m.Leap.Columns), Range: int(m.Range % chess.Unlimited),
+			Lame: m.Path == chess.StraightFirst, CutsNoCorner: m.Path == chess.BothSides,
+		})
 	}
 	return moves
 }

@@ -4,6 +4,7 @@ package oracle
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -14,13 +15,24 @@ type Square struct{ Row, Column int }
 // A Move goes up to Range times (Row, Column), or without limit if Range is 0.
 type Move struct {
 	Row, Column, Range int
-	Lame               bool
+	Lame               bool // It cannot leap over anything.
+	CutsNoCorner       bool // It is a diagonal step that needs both squares beside it free.
 }
 
-// A Board has edges, and maybe blocked squares.
+// A Board has edges, and maybe blocked squares and men.
 type Board struct {
 	Rows, Columns int
 	Blocked       map[Square]bool
+	Occupied      map[Square]bool
+}
+
+func (b Board) isInTheWay(s Square) bool { return b.Blocked[s] || b.Occupied[s] }
+
+// Vacated returns the board once the man on a square, if there is one, has left it.
+func (b Board) Vacated(s Square) Board {
+	b.Occupied = maps.Clone(b.Occupied)
+	delete(b.Occupied, s)
+	return b
 }
 
 // Orthodox returns the moves of a set of the letters QRBNKP.
@@ -40,17 +52,20 @@ func Orthodox(letters string) []Move {
 	return moves
 }
 
-// Landings returns the squares one move from a square. A slide may land on stop, but not pass it.
+// Landings returns the squares one move from a square. A slide may land on stop or on a man, but not pass it.
 func (b Board) Landings(moves []Move, from, stop Square) []Square {
 	var squares []Square
 	for _, m := range moves {
 		for n := 1; m.Range == 0 || n <= m.Range; n++ {
 			to := Square{from.Row + n*m.Row, from.Column + n*m.Column}
-			if to.Row < 1 || to.Row > b.Rows || to.Column < 1 || to.Column > b.Columns || b.Blocked[to] || m.Lame && !b.canWalk(from, to) {
+			if to.Row < 1 || to.Row > b.Rows || to.Column < 1 || to.Column > b.Columns || b.Blocked[to] {
+				break
+			}
+			if m.Lame && !b.canWalk(from, to) || m.CutsNoCorner && b.cutsCorner(from, to) {
 				break
 			}
 			squares = append(squares, to)
-			if to == stop {
+			if to == stop || b.Occupied[to] {
 				break
 			}
 		}
@@ -58,9 +73,13 @@ func (b Board) Landings(moves []Move, from, stop Square) []Square {
 	return squares
 }
 
+func (b Board) cutsCorner(from, to Square) bool {
+	return b.isInTheWay(Square{from.Row, to.Column}) || b.isInTheWay(Square{to.Row, from.Column})
+}
+
 // canWalk goes straight until a square lies on a diagonal, and then along that.
 func (b Board) canWalk(at, to Square) bool {
-	for at != to && !b.Blocked[at] {
+	for at != to && !b.isInTheWay(at) {
 		rows, columns := to.Row-at.Row, to.Column-at.Column
 		if rows*rows >= columns*columns {
 			at.Row += cmp.Compare(rows, 0)
@@ -74,6 +93,7 @@ func (b Board) canWalk(at, to Square) bool {
 
 // Distances returns the fewest moves from start to each square, as [row][column], or -1.
 func (b Board) Distances(moves []Move, start Square) [][]int {
+	b = b.Vacated(start)
 	distance := make([][]int, b.Rows+1)
 	for row := range distance {
 		distance[row] = slices.Repeat([]int{-1}, b.Columns+1)
@@ -84,7 +104,9 @@ func (b Board) Distances(moves []Move, start Square) [][]int {
 		for _, to := range b.Landings(moves, from, Square{}) {
 			if distance[to.Row][to.Column] < 0 {
 				distance[to.Row][to.Column] = distance[from.Row][from.Column] + 1
-				queue = append(queue, to)
+				if !b.Occupied[to] {
+					queue = append(queue, to)
+				}
 			}
 		}
 	}
@@ -135,10 +157,11 @@ func (b Board) Play(moves []Move, pawn, pursuer Square) (outcome string, turns i
 	return "loss", turns
 }
 
-// ReplayQuery reports whether each square of path is one legal move from the last.
+// ReplayQuery reports whether each square of path is one legal move from the last, and only the last has a man.
 func (b Board) ReplayQuery(moves []Move, path []Square) bool {
+	b = b.Vacated(path[0])
 	for i := 1; i < len(path); i++ {
-		if !slices.Contains(b.Landings(moves, path[i-1], Square{}), path[i]) {
+		if b.Occupied[path[i-1]] || !slices.Contains(b.Landings(moves, path[i-1], Square{}), path[i]) {
 			return false
 		}
 	}
