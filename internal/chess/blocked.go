@@ -2,24 +2,11 @@ package chess
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/binary"
 	"iter"
-	"math/bits"
 	"slices"
 
 	"github.com/knightly/knightly/internal/chess/fault"
 )
-
-// blockedSquares has a list or a bitmap, so that few squares never cost a board's whole area.
-type blockedSquares struct {
-	listed []Square // sorted by Compare
-	bitmap []byte
-	count  int
-	digest [sha256.Size]byte
-}
-
-const listedSquareBytes = 16
 
 // Compare orders squares row by row from the bottom left.
 func (s Square) Compare(other Square) int {
@@ -29,35 +16,30 @@ func (s Square) Compare(other Square) int {
 	return cmp.Compare(s.Column, other.Column)
 }
 
-// Block returns the empty board b with the listed squares blocked, and those whose
+// Block returns the empty board b with walls on the listed squares, and on those whose
 // bit is set in bitmap: square i, in the order of Index, is bit i%8 of byte i/8.
 func (b Board) Block(squares []Square, bitmap []byte) (Board, *fault.Error) {
 	if err := cmp.Or(b.checkBitmap(bitmap), b.CheckBlocked(squares)); err != nil {
 		return Board{}, err
 	}
-	var blocked *blockedSquares
-	switch {
-	case len(bitmap) > 0 || b.HasAtMost(8*listedSquareBytes*int64(len(squares))):
-		blocked = b.asBitmap(squares, bitmap)
-	case len(squares) > 0:
-		blocked = asList(squares)
-	}
-	if blocked != nil && blocked.count > 0 {
-		b.blocked = blocked
-	}
+	b.walls = b.setOf(squares, bitmap)
 	return b, nil
 }
 
 // CheckBlocked says why one of squares cannot be blocked on b.
 func (b Board) CheckBlocked(squares []Square) *fault.Error {
+	return b.checkListed("board.blocked", squares)
+}
+
+func (b Board) checkListed(field string, squares []Square) *fault.Error {
 	i := slices.IndexFunc(squares, func(s Square) bool { return !b.holds(s) })
 	switch {
 	case i < 0:
 		return nil
 	case b.Bounded():
-		return fault.New(fault.SquareOffBoard, "board.blocked", "%v is off the %v board", squares[i], b)
+		return fault.New(fault.SquareOffBoard, field, "%v is off the %v board", squares[i], b)
 	default:
-		return fault.New(fault.OutOfRange, "board.blocked", "%v is outside -10^18 to 10^18", squares[i])
+		return fault.New(fault.OutOfRange, field, "%v is outside -10^18 to 10^18", squares[i])
 	}
 }
 
@@ -81,96 +63,53 @@ func (b Board) checkBitmap(bitmap []byte) *fault.Error {
 	return nil
 }
 
-func (b Board) asBitmap(squares []Square, bitmap []byte) *blockedSquares {
-	blocked := &blockedSquares{bitmap: make([]byte, (b.Area()+7)/8)}
-	copy(blocked.bitmap, bitmap)
-	for _, square := range squares {
-		index := b.Index(square)
-		blocked.bitmap[index/8] |= 1 << (index % 8)
-	}
-	blocked.count = countOnes(blocked.bitmap)
-	blocked.digest = sha256.Sum256(blocked.bitmap)
-	return blocked
-}
+// Empty reports whether b has no walls and no men.
+func (b Board) Empty() bool { return b.walls == nil && b.men == nil }
 
-// countOnes goes a word at a time, since each chunk of a batch brings its board again.
-func countOnes(bitmap []byte) (count int) {
-	for ; len(bitmap) >= 8; bitmap = bitmap[8:] {
-		count += bits.OnesCount64(binary.LittleEndian.Uint64(bitmap))
-	}
-	for _, eight := range bitmap {
-		count += bits.OnesCount8(eight)
-	}
-	return count
-}
-
-func asList(squares []Square) *blockedSquares {
-	listed := slices.Compact(slices.SortedFunc(slices.Values(squares), Square.Compare))
-	content := make([]byte, 0, listedSquareBytes*len(listed))
-	for _, square := range listed {
-		content = binary.LittleEndian.AppendUint64(content, uint64(square.Row))
-		content = binary.LittleEndian.AppendUint64(content, uint64(square.Column))
-	}
-	// A list is shorter than its board's bitmap, so the two never have the same content.
-	return &blockedSquares{listed: listed, count: len(listed), digest: sha256.Sum256(content)}
-}
-
-// Empty reports whether no square of b is blocked.
-func (b Board) Empty() bool { return b.blocked == nil }
-
-// Open reports whether a piece can stand on s.
+// Open reports whether a piece can stand on s, and move on.
 func (b Board) Open(s Square) bool { return b.Contains(s) && !b.Blocks(s) }
 
-// Blocks reports whether s, which must lie on b, is blocked.
-func (b Board) Blocks(s Square) bool {
-	switch {
-	case b.blocked == nil:
-		return false
-	case b.blocked.bitmap != nil:
-		index := uint(b.Index(s))
-		return b.blocked.bitmap[index/8]>>(index%8)&1 != 0
-	default:
-		_, listed := slices.BinarySearchFunc(b.blocked.listed, s, Square.Compare)
-		return listed
-	}
-}
+// Blocks reports whether s, which must lie on b, has a wall or a man.
+func (b Board) Blocks(s Square) bool { return b.walls.has(b, s) || b.men.has(b, s) }
 
-// BlockedCount returns the number of blocked squares.
+// IsWall reports whether s, which must lie on b, has a wall.
+func (b Board) IsWall(s Square) bool { return b.walls.has(b, s) }
+
+// BlockedCount returns the number of walls and men.
 func (b Board) BlockedCount() int64 {
-	if b.blocked == nil {
-		return 0
+	if b.walls == nil {
+		return b.men.count()
 	}
-	return int64(b.blocked.count)
+	return int64(b.walls.count) + b.men.count()
 }
 
-// Bitmap returns the blocked squares as Block takes them, or nil if b lists them. The caller must not change it.
+// Bitmap returns the walls as Block takes them, or nil if b lists them. The caller must not change it.
 func (b Board) Bitmap() []byte {
-	if b.blocked == nil {
+	if b.walls == nil {
 		return nil
 	}
-	return b.blocked.bitmap
+	return b.walls.bitmap
 }
 
-// BlockedSquares yields the blocked squares, row by row from the bottom left.
+// BlockedSquares yields the walls and then the men, each row by row from the bottom left.
 func (b Board) BlockedSquares() iter.Seq[Square] {
-	if b.blocked != nil && b.blocked.bitmap == nil {
-		return slices.Values(b.blocked.listed)
+	if b.men == nil {
+		return b.walls.squares(b)
 	}
 	return func(yield func(Square) bool) {
-		for i, eight := range b.Bitmap() {
-			for ; eight != 0; eight &= eight - 1 {
-				if !yield(b.SquareAt(8*i + bits.TrailingZeros8(eight))) {
-					return
-				}
+		for s := range b.walls.squares(b) {
+			if !yield(s) {
+				return
 			}
 		}
+		b.Men(yield)
 	}
 }
 
-// Bytes returns the memory that b's blocked squares hold.
+// Bytes returns the memory that b's walls and men hold.
 func (b Board) Bytes() int64 {
-	if b.blocked == nil {
-		return 0
+	if b.men == nil {
+		return b.walls.bytes()
 	}
-	return int64(listedSquareBytes*cap(b.blocked.listed) + len(b.blocked.bitmap))
+	return b.walls.bytes() + b.men.placed.bytes()
 }

@@ -11,13 +11,15 @@ import (
 // has row 1, column 1 at its bottom left.
 type Board struct {
 	rows, columns int64
-	blocked       *blockedSquares
+	walls         *squareSet
+	men           *men
 }
 
 // A BoardKey is the same for boards that were made alike.
 type BoardKey struct {
 	rows, columns int64
 	blocked       [sha256.Size]byte
+	hasMen        bool
 }
 
 // NewBoard returns an empty bounded board.
@@ -69,7 +71,7 @@ func (b Board) HasAtMost(squares int64) bool { return b.Bounded() && b.rows <= s
 // Searchable reports whether b is small enough to search whole.
 func (b Board) Searchable() bool { return b.HasAtMost(MaxSearchSquares) }
 
-// Cleared returns b with no square blocked.
+// Cleared returns b with no walls and no men.
 func (b Board) Cleared() Board { return Board{rows: b.rows, columns: b.columns} }
 
 // Area returns the number of squares, which must fit an int.
@@ -106,8 +108,11 @@ func (b Board) Room(s Square, leap Offset) int64 {
 // Key identifies b in a cache.
 func (b Board) Key() BoardKey {
 	key := BoardKey{rows: b.rows, columns: b.columns}
-	if b.blocked != nil {
-		key.blocked = b.blocked.digest
+	switch {
+	case b.men != nil:
+		key.blocked, key.hasMen = b.men.digest, true
+	case b.walls != nil:
+		key.blocked = b.walls.digest
 	}
 	return key
 }

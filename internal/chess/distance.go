@@ -35,6 +35,14 @@ func (d Distance) Plus(moves int64) Distance {
 	return min(d+Distance(moves), TooFar)
 }
 
+// Then returns the distance of d followed by another.
+func (d Distance) Then(other Distance) Distance {
+	if other >= TooFar {
+		return max(d, other)
+	}
+	return d.Plus(int64(other))
+}
+
 // Answer returns the answer to a query whose squares are d apart.
 func (d Distance) Answer() (Answer, *fault.Error) {
 	switch {

@@ -16,6 +16,18 @@ const (
 	// the route fits one response.
 	MaxRouteSteps = 40_000
 
+	// MaxListSquares bounds a survey's starts, and its targets, so that an answer for each start fits one response.
+	MaxListSquares = 1 << 17
+
+	// MaxMatrixDistances bounds the pairs of a matrix.
+	MaxMatrixDistances = 1 << 24
+
+	// MaxTourStops bounds the stops of a tour in the best order, whose work and memory double with each.
+	MaxTourStops = 16
+
+	// MaxOrderedTourStops bounds the stops of a tour in the order given.
+	MaxOrderedTourStops = 4096
+
 	// MaxPieceBytes bounds the text that names a piece.
 	MaxPieceBytes = 256
 )

@@ -53,6 +53,7 @@ type Piece struct {
 	includes  Set
 	reach     int64
 	probes    int64
+	mindsEnds bool
 	unitNames [3][3]string // of the moves whose leaps go to the next square, by the leap plus (1,1)
 	reversed  func() *Piece
 	leaps     func() []Offset
@@ -90,8 +91,27 @@ func NewPiece(moves []Move) *Piece {
 		key = append(key, byte(m.Path))
 	}
 	p.key = string(key)
+	p.mindsEnds = slices.ContainsFunc(moves, p.passesOutOfTheWay)
 	return p
 }
+
+// passesOutOfTheWay reports whether a move passes a square that p cannot leap
+// to from the move's origin, or from which it cannot leap to the move's end.
+func (p *Piece) passesOutOfTheWay(m Move) bool {
+	hasPlainLeap := func(d Offset) bool {
+		return slices.ContainsFunc(p.moves, func(m Move) bool { return m.Leap == d && m.Path == NoPath })
+	}
+	for passed := range m.Path.Offsets(m.Leap) {
+		if !hasPlainLeap(passed) || !hasPlainLeap(m.Leap.Minus(passed)) {
+			return true
+		}
+	}
+	return false
+}
+
+// MindsItsEnds reports whether a shortest route of p may pass over its own start or target, so that it matters
+// whether a man stands there. A slide never does, since it could stop there, or have started there. Nor does the walker.
+func (p *Piece) MindsItsEnds() bool { return p.mindsEnds }
 
 func (p *Piece) reverse() *Piece {
 	moves := slices.Clone(p.moves)

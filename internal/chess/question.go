@@ -49,10 +49,10 @@ func (s *Setup) checkInFull() (*Question, *fault.Error) {
 			return nil, err
 		}
 	}
-	if !s.Board.holds(s.From) || !s.Board.Empty() && s.Board.Blocks(s.From) {
+	if !s.Board.holds(s.From) || !s.Board.Empty() && s.Board.IsWall(s.From) {
 		return nil, s.Board.CheckSquare(s.Kind.FromField(), s.From)
 	}
-	if !s.Board.holds(s.To) || !s.Board.Empty() && s.Board.Blocks(s.To) {
+	if !s.Board.holds(s.To) || !s.Board.Empty() && s.Board.IsWall(s.To) {
 		return nil, s.Board.CheckSquare(s.Kind.ToField(), s.To)
 	}
 	return (*Question)(s), nil
@@ -62,6 +62,8 @@ func (s *Setup) checkGame() *fault.Error {
 	switch board := s.Board; {
 	case !board.Bounded():
 		return fault.New(fault.MissingField, "board", "is required, with its rows and columns: a game needs a top row")
+	case board.HasMen() && board.Walls().Empty():
+		return fault.New(fault.InvalidBoard, "board.occupied", "a game's board cannot have occupied squares")
 	case !board.Empty():
 		return fault.New(fault.InvalidBoard, "board.blocked", "a game's board cannot have blocked squares")
 	case board.rows < 3:
@@ -107,7 +109,7 @@ func (b Board) CheckSquare(field string, s Square) *fault.Error {
 	if err := b.CheckInside(field, s); err != nil {
 		return err
 	}
-	if b.Blocks(s) {
+	if b.IsWall(s) {
 		return fault.New(fault.SquareBlocked, field, "%v is a blocked square", s)
 	}
 	return nil

@@ -31,7 +31,7 @@ func (s *Session) findByAiming(
 		return found, 0, err
 	}
 	probes, err = s.runOnBoard(ctx, q, limit, markBytes+stackBytes, func(meter *budget.Meter) (err error) {
-		found, err = t.finder.Find(q, estimate, need == needRoute, meter)
+		found, err = t.finder.Find(q.WithEndsVacated(), estimate, need == needRoute, meter)
 		return err
 	})
 	return found, probes, err
@@ -55,6 +55,10 @@ func (s *Session) raceBudget(q *chess.Question, need need) budget.Budget {
 func (s *Session) findByRace(
 	ctx context.Context, q *chess.Question, limit budget.Budget, need need,
 ) (found search.Found, probes int64, err error) {
+	q = q.WithEndsVacated()
+	if q.Board.IsOccupied(q.To) {
+		return found, 0, budget.ErrUnproved // A race cannot land on a man.
+	}
 	err = s.withTable(ctx, q, []budget.Budget{limit}, func(known sparse.Solver) (err error) {
 		found, err = race(q, known.Estimate(q.Piece), need, known.Meter)
 		probes = raceWeight * known.Meter.Used().Probes

@@ -46,6 +46,7 @@ func (s *Session) withTable(
 		if err != nil {
 			return err
 		}
+		defer func() { s.spentProbes += meter.Used().Probes }()
 		return work(guidedBy(q.Piece, table, meter))
 	})
 	if !hasTable && errors.Is(err, budget.ErrUnproved) {
@@ -73,6 +74,11 @@ func (s *Session) estimateFor(ctx context.Context, q *chess.Question) (search.Es
 		}
 	}
 	return guidedBy(q.Piece, kept.table, nil).Estimate(q.Piece), nil
+}
+
+// plainEstimate returns the best estimate that needs no table.
+func plainEstimate(piece *chess.Piece) search.Estimate {
+	return guidedBy(piece, nil, nil).Estimate(piece)
 }
 
 func guidedBy(piece *chess.Piece, table *lattice.Table, meter *budget.Meter) sparse.Solver {

@@ -27,15 +27,15 @@ func (s *Solver) roomFor(t *terrain) index.Room {
 	}
 }
 
-// growIndex spends on a terrain's index what its queries have earned.
-func (s *Session) growIndex(ctx context.Context, t *terrain) {
+// growIndex spends on a terrain's index some of what its queries have earned, and reports whether it has spent any.
+func (s *Session) growIndex(ctx context.Context, t *terrain) bool {
 	x := t.index.Load()
 	if x == nil || x.IsComplete() {
-		return
+		return false
 	}
 	allowance := t.ledger.withdraw()
 	if allowance == 0 {
-		return
+		return false
 	}
 	var spent int64
 	var err error
@@ -51,6 +51,7 @@ func (s *Session) growIndex(ctx context.Context, t *terrain) {
 	if errors.Is(err, index.ErrNoRoom) {
 		t.ledger.postpone()
 	}
+	return spent > 0 && err == nil
 }
 
 // findByIndex answers q, without a route, from an index that is ready.
@@ -102,7 +103,7 @@ func (s *Session) startLookUps(ctx context.Context, q *chess.Question, options c
 	if t == nil {
 		return ErrCostly
 	}
-	x := t.readyIndex()
+	x := t.indexFor(q.Board)
 	if x == nil || !x.IsComplete() {
 		return ErrCostly
 	}

@@ -118,7 +118,7 @@ func (l *ledger) record(q *chess.Question, w way, probes int64, need need) {
 		l.streaks[end].probes += probes
 	}
 	switch {
-	case need == needRoute: // An index would not have helped.
+	case need == needRoute, q.Board.HasMen(): // An index would not have helped.
 	case w == indexWay: // A complete one would also spare each query its own admission.
 		l.credit += growthRatio * probes
 	default:
@@ -139,7 +139,7 @@ func (l *ledger) withdraw() (probes int64) {
 	return probes
 }
 
-// deposit gives back what was withdrawn and not spent, which may be less than nothing.
+// deposit adds to the credit, as when work was withdrawn and not spent. That may be less than nothing.
 func (l *ledger) deposit(probes int64) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

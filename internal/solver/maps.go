@@ -16,6 +16,7 @@ const squaresBetweenCheckpoints = 2048
 // lie on q's board, row by row from the bottom left. add must not wait, or keep its slice.
 func (s *Session) Map(ctx context.Context, q *chess.Question, window chess.Window, add func(moves []int64)) error {
 	defer s.Pause()
+	q = q.WithEndsVacated() // A map's target is its start.
 	switch method, _ := methodFor(q, needMap); method {
 	case sparseBoard:
 		err := s.mapSparseBoard(ctx, q, window, add)
@@ -126,7 +127,7 @@ func (s *Session) fillMap(
 func mappedRow(distances sparse.Map, board chess.Board, first chess.Square, moves []int64) error {
 	for i := range moves {
 		square := first.Plus(chess.Offset{Columns: int64(i)})
-		if board.Blocks(square) {
+		if board.IsWall(square) {
 			moves[i] = chess.MapBlocked
 			continue
 		}

@@ -1,6 +1,8 @@
 package solver
 
 import (
+	"slices"
+
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/solver/empty"
 	"github.com/knightly/knightly/internal/solver/orthodox"
@@ -123,7 +125,7 @@ func (s *Session) triesShortRace(t *terrain, q *chess.Question, need need) bool 
 	case t == nil:
 		return hasFreeProbes || s.lastRaced != terrainKey(q)
 	}
-	x := t.readyIndex()
+	x := t.indexFor(q.Board)
 	isLookUp := x != nil && x.IsComplete() && need == needAnswer
 	return hasFreeProbes && !isLookUp
 }
@@ -142,8 +144,8 @@ const (
 // wayFor returns the way that seems cheapest for q, whose terrain is prepared, and the end for any whole search.
 func (s *Session) wayFor(t *terrain, q *chess.Question, need need, place Place) (way, end) {
 	var ways []way
-	switch x := t.readyIndex(); {
-	case need == needRoute, wavesBytes(t) > s.gate.Memory():
+	switch x := t.indexFor(q.Board); {
+	case need == needRoute, wavesBytes(t, q) > s.gate.Memory():
 		ways = []way{aimedWay}
 	case x == nil:
 		ways = []way{aimedWay, wavesWay}
@@ -196,4 +198,60 @@ func endFor(served [2]int64) end {
 		return fromTarget
 	}
 	return fromStart
+}
+
+// hasFormula reports whether each query of a survey takes constant time.
+func hasFormula(v *chess.Survey) bool {
+	method, _ := methodFor(&chess.Question{Kind: chess.Query, Piece: v.Piece, Board: v.Board}, needMap)
+	return method != boardSearch && method != sparseBoard
+}
+
+// needsOwnSearch reports whether a start cannot share a search back from the
+// targets, because its square is open for its own routes and in the way of others'.
+func needsOwnSearch(v *chess.Survey, start chess.Square) bool {
+	return v.Piece.MindsItsEnds() && v.Board.IsOccupied(start)
+}
+
+// A matrixPlan says how a matrix is worked out.
+type matrixPlan struct {
+	searches    bool // Otherwise each pair is a query.
+	end         end
+	rowsInBlock int // is how many rows are worked out before any is sent
+}
+
+// planMatrix searches from the targets if that takes fewer searches.
+// Each of those gives a column, so it must be made again for each block of rows.
+func (s *Solver) planMatrix(v *chess.Survey) matrixPlan {
+	plan := matrixPlan{searches: v.Board.Searchable() && !hasFormula(v), rowsInBlock: rowsInBand(v)}
+	const blocksInShare, distanceBytes = 4, 4
+	rowsThatFit := min(len(v.Starts), int(s.gate.Memory()/blocksInShare/distanceBytes)/len(v.Targets))
+	canShare := !slices.ContainsFunc(v.Starts, func(start chess.Square) bool { return needsOwnSearch(v, start) })
+	if plan.searches && canShare && len(v.Targets) < rowsThatFit {
+		plan.end, plan.rowsInBlock = fromTarget, rowsThatFit
+	}
+	return plan
+}
+
+// expectedLineProbes returns the work that a matrix's first search is taken to cost.
+// A limit on the moves may make it very short, so it is then worth trying.
+func expectedLineProbes(v *chess.Survey) int64 {
+	if v.MaxMoves < chess.TooFar {
+		return 0
+	}
+	return wholeSearchProbes(&chess.Question{Piece: v.Piece, Board: v.Board}) / 2
+}
+
+// lookUpSaving returns how much less work than a search it is to look up the given number of distances.
+func lookUpSaving(searchProbes int64, distances int) int64 {
+	const weight = 8 // A look-up waits for memory, where a search's probes do not.
+	return searchProbes - weight*lookUpProbes*int64(distances)
+}
+
+// nearestSearches reports whether one search finds a survey's nearest targets with less work than a query for each pair.
+func nearestSearches(v *chess.Survey) bool {
+	const squaresPerFormula = 4 // A search covers this many squares in the time of a formula.
+	if !v.Board.Searchable() {
+		return false
+	}
+	return !hasFormula(v) || int64(len(v.Starts))*int64(len(v.Targets)) > int64(v.Board.Area())/squaresPerFormula
 }

@@ -27,6 +27,19 @@ func refusalOf(q *chess.Question, err error) error {
 		q.Board, reasonFor(err, "max_search_probes", SearchBudget), chess.MaxSearchSquares)
 }
 
+// aboutPair makes the error of one of a call's queries say which that is. It returns any other error as it is.
+func aboutPair(q *chess.Question, err error) error {
+	failure, isFault := errors.AsType[*fault.Error](err)
+	if !isFault || failure.Field == "" || failure.Reason == fault.UnsupportedPiece {
+		return err
+	}
+	field := failure.Field
+	if field == chess.Query.ToField() {
+		field = "" // The call has a list, and no such field.
+	}
+	return fault.New(failure.Reason, field, "from %v to %v, %s", q.From, q.To, failure.Message)
+}
+
 // refuseGame returns the error for a game that is too large to play out, and on which the chase gave up with err.
 func refuseGame(game *chess.Question, err error) *fault.Error {
 	return fault.New(fault.LimitExceeded, "board",

@@ -11,10 +11,15 @@ import (
 
 // asSearched returns the query that a search from one of q's ends answers.
 func asSearched(q *chess.Question, end end) chess.Question {
-	if end == fromStart {
-		return *q
+	searched := *q
+	// Where it makes no difference, the man on the start stays, so that all starts can share the search from a target.
+	if end == fromStart || q.Piece.MindsItsEnds() {
+		searched.Board = q.Board.Vacated(q.From)
 	}
-	return chess.Question{Kind: q.Kind, Piece: q.Piece.Reversed(), Board: q.Board, From: q.To, To: q.From}
+	if end == fromTarget {
+		searched.Piece, searched.From, searched.To = q.Piece.Reversed(), q.To, q.From
+	}
+	return searched
 }
 
 func searchKey(q *chess.Question) workKey {
@@ -22,8 +27,8 @@ func searchKey(q *chess.Question) workKey {
 }
 
 func searchKeys(q *chess.Question) [2]workKey {
-	backwards := asSearched(q, fromTarget)
-	return [2]workKey{searchKey(q), searchKey(&backwards)}
+	forwards, backwards := asSearched(q, fromStart), asSearched(q, fromTarget)
+	return [2]workKey{searchKey(&forwards), searchKey(&backwards)}
 }
 
 // findByWholeSearch answers q by the breadth-first search from one of
@@ -47,12 +52,12 @@ func (s *Session) findByWholeSearch(
 		if !withRoute || found.Distance == chess.NoRoute {
 			return nil
 		}
-		bound := search.Bound(whole.LowerBound)
+		traced, bound := q.WithEndsVacated(), search.Bound(whole.LowerBound)
 		if end == fromTarget {
-			bound, err = whole.Corridor(q, meter)
+			bound, err = whole.Corridor(traced, meter)
 		}
 		if err == nil {
-			found.Runs, err = search.Trace(q, int64(found.Distance), bound, meter)
+			found.Runs, err = search.Trace(traced, int64(found.Distance), bound, meter)
 		}
 		return err
 	})
@@ -124,5 +129,5 @@ func (s *Solver) gridOf(q *chess.Question) *wave.Grid {
 	}
 	t := s.terrainOf(q)
 	s.prepareNow(t)
-	return t.grid
+	return t.grid.Among(q.Board)
 }

@@ -16,8 +16,10 @@ type Session struct {
 	job      *admission.Job
 	queueing func() error
 
-	freeProbes int64 // is how many probes it may still spend without waiting for a processor
-	isLarge    bool  // says that the work in hand has memory reserved
+	freeProbes  int64 // is how many probes it may still spend without waiting for a processor
+	spentProbes int64 // counts the work on boards, for a call whose questions share one budget
+	cheapSteps  int   // counts that call's steps that have taken no turn of their own
+	isLarge     bool  // says that the work in hand has memory reserved
 
 	// The last piece's table is kept here too, because a run of queries would
 	// otherwise spend longer in the cache than in the table.

@@ -84,6 +84,9 @@ func (s *Session) SolveNext(
 	if err := s.SolveQuickly(q, options, result); !errors.Is(err, ErrCostly) {
 		return err
 	}
+	if vacated := q.WithEndsVacated(); q.Board.HasMen() && !vacated.Board.HasMen() {
+		return s.SolveNext(ctx, vacated, options, place, result)
+	}
 	s.piece, s.table = nil, nil // Otherwise a wait could keep an evicted table alive.
 	first, fallback := methodFor(q, needOf(options))
 	err := s.solveBy(ctx, first, q, options, place, result)

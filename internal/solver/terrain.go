@@ -12,8 +12,9 @@ import (
 	"github.com/knightly/knightly/internal/solver/wave"
 )
 
-// A terrain is what the cache keeps for one piece on one searchable board, for all callers to share: the board as the
-// searches need it, the closed regions that they have found, the index, and the ledger of what each has cost.
+// A terrain is what the cache keeps for one piece among the walls of one searchable board, for all callers to share: the
+// board as the searches need it, the closed regions that they have found, the index, and the ledger of what each has cost.
+// It knows of no men, so it lasts while they move.
 type terrain struct {
 	piece *chess.Piece
 	board chess.Board
@@ -40,7 +41,7 @@ const (
 )
 
 func terrainKey(q *chess.Question) workKey {
-	return workKey{piece: q.Piece.Key(), board: q.Board.Key(), isTerrain: true}
+	return workKey{piece: q.Piece.Key(), board: q.Board.Walls().Key(), isTerrain: true}
 }
 
 // keptTerrain returns the terrain of q's piece and board, or nil if the cache has none.
@@ -54,7 +55,7 @@ func (s *Solver) terrainOf(q *chess.Question) *terrain {
 	if t := s.keptTerrain(q); t != nil {
 		return t
 	}
-	t := &terrain{piece: q.Piece, board: q.Board}
+	t := &terrain{piece: q.Piece, board: q.Board.Walls()}
 	return s.cache.putIfAbsent(terrainKey(q), keptWork{terrain: t}, t.bytes()).terrain
 }
 
@@ -101,9 +102,9 @@ func (s *Solver) prepareNow(t *terrain) {
 	})
 }
 
-// readyIndex returns t's index if that can answer queries, and otherwise nil.
-func (t *terrain) readyIndex() *index.Index {
-	if x := t.index.Load(); x != nil && x.IsReady() {
+// indexFor returns t's index if that can answer queries on a board with t's walls, and otherwise nil.
+func (t *terrain) indexFor(board chess.Board) *index.Index {
+	if x := t.index.Load(); x != nil && x.IsReady() && !board.HasMen() {
 		return x
 	}
 	return nil

@@ -32,7 +32,7 @@ func askAtRandom(
 
 func isIndexed(s *Solver, piece *chess.Piece, board chess.Board) bool {
 	kept, isKept := s.cache.get(terrainKey(&chess.Question{Piece: piece, Board: board}))
-	return isKept && kept.terrain.readyIndex() != nil && kept.terrain.readyIndex().IsComplete()
+	return isKept && kept.terrain.indexFor(chess.Board{}) != nil && kept.terrain.indexFor(chess.Board{}).IsComplete()
 }
 
 // askUntilIndexed fails if that takes more queries than any of the tests' boards should need.

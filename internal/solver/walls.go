@@ -58,7 +58,7 @@ func (s *Session) findOnTerrain(ctx context.Context, q *chess.Question, need nee
 	}
 	const costlyPart = 64
 	isCostlyDeadEnd := found.Distance == chess.NoRoute && probes > wholeSearchProbes(q)/costlyPart
-	if isCostlyDeadEnd && s.learnRegion(ctx, t, q) {
+	if isCostlyDeadEnd && !q.Board.HasMen() && s.learnRegion(ctx, t, q) {
 		return found, nil // The region spares later queries such a cost, so the ledger should not expect it.
 	}
 	t.ledger.record(q, way, probes, need)
@@ -70,7 +70,7 @@ func (s *Session) findOnTerrain(ctx context.Context, q *chess.Question, need nee
 func (s *Session) findBy(
 	ctx context.Context, way way, end end, t *terrain, q *chess.Question, need need,
 ) (found search.Found, probes int64, err error) {
-	if x := t.readyIndex(); way == indexWay && x != nil {
+	if x := t.indexFor(q.Board); way == indexWay && x != nil {
 		return s.findByIndex(ctx, q, x)
 	}
 	var wasted int64
@@ -88,13 +88,15 @@ func (s *Session) findBy(
 	return found, wasted + probes, err
 }
 
-func wavesBytes(t *terrain) int64 { return 2 * wave.Bytes(t.grid.Tiles()) }
+func wavesBytes(t *terrain, q *chess.Question) int64 {
+	return 2*wave.Bytes(t.grid.Tiles()) + t.grid.AmongBytes(q.Board)
+}
 
 func (s *Session) findByWaves(
 	ctx context.Context, t *terrain, q *chess.Question,
 ) (found search.Found, probes int64, err error) {
-	probes, err = s.runOnBoard(ctx, q, budget.NoLimit, wavesBytes(t), func(meter *budget.Meter) (err error) {
-		found.Distance, err = wave.Between(t.grid, q.From, q.To, meter)
+	probes, err = s.runOnBoard(ctx, q, budget.NoLimit, wavesBytes(t, q), func(meter *budget.Meter) (err error) {
+		found.Distance, err = wave.Between(t.grid.Among(q.Board.Vacated(q.From)), q.From, q.To, meter)
 		return err
 	})
 	return found, probes, err
@@ -122,6 +124,6 @@ func (s *Session) runOnBoard(
 	}
 	defer s.endWork()
 	meter := budget.NewMeter(limit, s.checkpoint(ctx))
-	err = work(meter)
+	err = s.counted(work)(meter)
 	return meter.Used().Probes, err
 }

@@ -18,7 +18,7 @@ func Check(q *chess.Question, answer chess.Answer, route chess.Route) error {
 	if !answer.Outcome.HasRoute() || (q.Kind == chess.Query) != (answer.Outcome == chess.Reachable) {
 		return fmt.Errorf("no route can show the outcome %v of a %v", answer.Outcome, q.Kind)
 	}
-	r := replay{q: q, moves: answer.Moves, at: q.From}
+	r := replay{q: q, board: q.Board.Vacated(q.From), moves: answer.Moves, at: q.From}
 	goal := q.To
 	if q.Kind == chess.Game {
 		if answer.Moves < 0 || answer.Moves >= q.Board.Rows()-q.To.Row {
@@ -50,7 +50,8 @@ var above = chess.Offset{Rows: 1}
 
 type replay struct {
 	q      *chess.Question
-	moves  int64 // that the answer claims
+	board  chess.Board // is q's, once the piece has left its start
+	moves  int64       // that the answer claims
 	played int64
 	at     chess.Square
 }
@@ -147,7 +148,7 @@ func (r *replay) allows(step chess.Offset, landing track, turn, period int64) bo
 		}
 		slides := chess.Sweep{Landing: landing.first, Shift: landing.shift, Times: landing.times, Leap: m.Leap, Leaps: leaps, Path: m.Path}
 		if r.q.Kind == chess.Query {
-			return !r.q.Board.Obstructs(slides)
+			return r.isOpen(slides, turn+(landing.times-1)*period == r.moves)
 		}
 		// Seen from the pawn, each repeat lands lower by the turns that it takes. A slide may end on the pawn.
 		slides.Shift = slides.Shift.Minus(above.Times(period))
@@ -155,6 +156,17 @@ func (r *replay) allows(step chess.Offset, landing track, turn, period int64) bo
 		slides.Leaps--
 		return !slides.Covers(r.q.To.Plus(above.Times(turn)))
 	})
+}
+
+// isOpen reports whether nothing is in the way of a query's step, each time that it is played.
+func (r *replay) isOpen(slides chess.Sweep, endsRoute bool) bool {
+	if !endsRoute || !r.board.IsOccupied(r.q.To) {
+		return !r.board.Obstructs(slides)
+	}
+	last := slides
+	last.Landing, last.Times = slides.Landing.Plus(slides.Shift.Times(slides.Times-1)), 1
+	slides.Times--
+	return (slides.Times == 0 || !r.board.Obstructs(slides)) && !r.board.Vacated(r.q.To).Obstructs(last)
 }
 
 // meetsPawn reports whether t is ever at the given offset from the pawn before

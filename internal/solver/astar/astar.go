@@ -37,13 +37,14 @@ type Finder struct {
 
 type leap struct {
 	rows, columns int32
+	move          *chess.Move
 
 	// These go from the origin, in terms of Board.Index, to the end and to each square that a lame leap passes.
 	end  int
 	path []int
 }
 
-// NewFinder returns the finder for a piece that it serves, and a searchable board.
+// NewFinder returns the finder for a piece that it serves, and a searchable board with no men.
 func NewFinder(piece *chess.Piece, board chess.Board) *Finder {
 	f := &Finder{columns: int(board.Columns()), blocked: board.Bitmap(), stride: scratch.Stride(int(board.Columns()))}
 	if f.blocked == nil {
@@ -53,8 +54,9 @@ func NewFinder(piece *chess.Piece, board chess.Board) *Finder {
 		}
 	}
 	stepOf := func(d chess.Offset) int { return int(d.Rows)*f.columns + int(d.Columns) }
-	for _, m := range piece.Moves() {
-		l := leap{rows: int32(m.Leap.Rows), columns: int32(m.Leap.Columns), end: stepOf(m.Leap)}
+	for i := range piece.Moves() {
+		m := &piece.Moves()[i]
+		l := leap{rows: int32(m.Leap.Rows), columns: int32(m.Leap.Columns), move: m, end: stepOf(m.Leap)}
 		for passed := range m.Path.Offsets(m.Leap) {
 			l.path = append(l.path, stepOf(passed))
 		}
@@ -83,7 +85,8 @@ func (f *Finder) markIndex(s chess.Square) int { return int(s.Row-1)*f.stride + 
 
 func (f *Finder) isBlocked(index int) bool { return f.blocked[uint(index)/8]>>(uint(index)%8)&1 != 0 }
 
-// Find answers a query of f's piece on f's board. It gives up if that does not fit the meter's budget.
+// Find answers a query of f's piece among f's walls. There may be men, but
+// not on the start. It gives up if the work does not fit the meter's budget.
 func (f *Finder) Find(
 	q *chess.Question, estimate search.Estimate, withRoute bool, meter *budget.Meter,
 ) (found search.Found, err error) {

@@ -23,6 +23,7 @@ type searcher struct {
 	key    int32
 
 	Finder
+	amongMen     *chess.Question // is the query if it has men, and otherwise nil
 	estimate     search.Estimate
 	targetIndex  int   // is as for Board.Index
 	targetMark   int   // is the index of its mark
@@ -49,6 +50,9 @@ func (f *Finder) start(q *chess.Question, estimate search.Estimate, key int32) *
 	s.Finder, s.estimate, s.key = *f, estimate, key
 	s.targetIndex, s.targetMark, s.targetColumn = q.Board.Index(q.To), f.markIndex(q.To), int32(q.To.Column-1)
 
+	if q.Board.HasMen() {
+		s.amongMen = q
+	}
 	d := q.From.To(q.To)
 	s.marks[f.markIndex(q.From)] = s.top
 	s.push(node{int32(d.Rows), int32(d.Columns), 0, key})
@@ -57,7 +61,7 @@ func (f *Finder) start(q *chess.Question, estimate search.Estimate, key int32) *
 
 // release puts s back in its pool, where it must keep no board or piece alive.
 func (s *searcher) release() {
-	s.Finder, s.estimate = Finder{}, nil
+	s.Finder, s.estimate, s.amongMen = Finder{}, nil, nil
 	for i := range s.stacks {
 		s.stacks[i] = s.stacks[i][:0]
 	}
@@ -145,7 +149,8 @@ func (s *searcher) moveFrom(from node, index int) {
 		case isOffBoard:
 		case s.isBlocked(origin + l.end):
 			marks[to] = s.top
-		case l.path == nil || s.isPathOpen(origin, l.path):
+		case l.path != nil && !s.isPathOpen(origin, l.path):
+		case s.amongMen == nil || !s.isManInTheWay(from, l):
 			marks[to] = mark
 			left := s.estimate(chess.Offset{Rows: int64(rows), Columns: int64(columns)})
 			if left <= chess.MaxSearchSquares {
@@ -174,6 +179,16 @@ func (s *searcher) isPathOpen(origin int, path []int) bool {
 		}
 	}
 	return true
+}
+
+// isManInTheWay reports whether a leap from a node passes a man, or lands on one who is not on the target.
+func (s *searcher) isManInTheWay(from node, l *leap) bool {
+	q := s.amongMen
+	origin := q.To.Plus(chess.Offset{Rows: -int64(from.rows), Columns: -int64(from.columns)})
+	if to := origin.Plus(l.move.Leap); to != q.To && q.Board.IsOccupied(to) {
+		return true
+	}
+	return l.path != nil && q.Board.BlocksPath(origin, *l.move)
 }
 
 // preferNearest moves to the top the node that is nearest the target as the crow flies.

@@ -27,7 +27,11 @@ func Probes(piece *chess.Piece, board chess.Board) int64 {
 func Bytes(piece *chess.Piece, board chess.Board) int64 {
 	tiles := wave.Tiles(piece, board)
 	pages := min(tiles, board.Area()/wave.TileSquares*8/7+1) // The rim has none.
-	return wave.GridBytes(piece, tiles) + wave.Bytes(tiles) + int64(8*tiles+(pageBytes+highBytes)*pages)
+	bytes := wave.GridBytes(piece, tiles) + wave.Bytes(tiles) + int64(8*tiles+(pageBytes+highBytes)*pages)
+	if board.HasMen() {
+		bytes += 8 * int64(tiles)
+	}
+	return bytes
 }
 
 // DistanceBytes returns about the part of Bytes that is the distances themselves, if all of them are long.

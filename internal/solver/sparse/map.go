@@ -11,10 +11,10 @@ import (
 	"github.com/knightly/knightly/internal/solver/search"
 )
 
-// A Map gives the distance to each open square of a window. It spends from its solver's meter.
+// A Map gives the distance to each square of a window that is no wall. It spends from its solver's meter.
 type Map func(chess.Square) (chess.Distance, error)
 
-// Map returns the distances from q's start to the squares of a window.
+// Map returns the distances from q's start to the squares of a window. There must be no man on the start.
 func (s Solver) Map(q *chess.Question, window chess.Window) (Map, error) {
 	if q.Board.Empty() {
 		field, err := empty.New(q.Piece, q.Board, q.From, s.Free, s.Meter)
@@ -32,6 +32,17 @@ func (s Solver) Map(q *chess.Question, window chess.Window) (Map, error) {
 		return oneByOne, nil
 	}
 
+	spread, err := s.searchWindow(q, window, oneByOne)
+	return func(x chess.Square) (chess.Distance, error) {
+		if q.Board.IsOccupied(x) {
+			return oneByOne(x)
+		}
+		return spread(x)
+	}, err
+}
+
+// searchWindow returns a leaper's distances to the open squares of a window.
+func (s Solver) searchWindow(q *chess.Question, window chess.Window, oneByOne Map) (Map, error) {
 	// One search of everything is the cheapest, unless the start or an obstacle is far off.
 	const mostSquares = 3 * chess.MaxSearchSquares / 2
 	box := boxAround(q.Piece, include(window, q.From), q.Board.BlockedSquares())

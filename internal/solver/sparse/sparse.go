@@ -27,7 +27,16 @@ const nearProbes = 2000
 
 // Solve answers q, or gives up. The error is then that of the last method to exceed
 // the budget, or budget.ErrUnproved if a larger budget would help none of them.
-func (s Solver) Solve(q *chess.Question, withRoute bool) (found search.Found, err error) {
+func (s Solver) Solve(q *chess.Question, withRoute bool) (search.Found, error) {
+	q = q.WithEndsVacated()
+	if q.Board.IsOccupied(q.To) {
+		return s.ontoMan(q, withRoute)
+	}
+	return s.amongBlocked(q, withRoute)
+}
+
+// amongBlocked is Solve for a query that has no man on either end, so that men are as good as walls.
+func (s Solver) amongBlocked(q *chess.Question, withRoute bool) (found search.Found, err error) {
 	left := s.Meter.Left()
 	failure := budget.ErrUnproved
 	for _, method := range []struct {

@@ -31,8 +31,13 @@ func Between(g *Grid, from, to chess.Square, meter *budget.Meter) (chess.Distanc
 	waiting.Start(g.reversed, g.Cell(to))
 
 	// While the waves have no square in common, every route is longer than their levels together.
+	// They cannot meet on a man, unless he is on one of the two squares.
+	forwards, backwards := moving, waiting
+	haveMet := func() bool {
+		return moving.Meets(waiting) || forwards.HasSeen(g.Cell(to)) || backwards.HasSeen(g.Cell(from))
+	}
 	var levels chess.Distance
-	for ; !moving.Meets(waiting); levels++ {
+	for ; !haveMet(); levels++ {
 		if len(moving.Front) == 0 {
 			return chess.NoRoute, nil
 		}

@@ -101,26 +101,28 @@ func (t *tiling) box(firstRow, endRow, firstColumn, endColumn int) (squares uint
 
 func lowBits(count int) uint64 { return 1<<uint(count) - 1 }
 
-// A Grid is a searchable board, prepared for one piece. It never changes once made.
+// A Grid is a searchable board, prepared for one piece. Only SetOccupied changes it.
 type Grid struct {
 	tiling
 	board chess.Board
-	open  []uint64 // has the open squares of each tile
+	// These have a word for each tile. A move can land on an open square, and can also pass a passable one.
+	open, passable []uint64
 	moves
 	reversed *Grid
 }
 
 // NewGrid returns the grid of a piece and a searchable board. That takes about as long as reading the board's bitmap.
 func NewGrid(piece *chess.Piece, board chess.Board) *Grid {
-	g := &Grid{tiling: tilingOf(piece, board), board: board}
+	g := &Grid{tiling: tilingOf(piece, board), board: board.Walls()}
 	g.readOpenSquares()
+	g.passable = g.open
 	g.moves, g.reversed = g.compile(piece), g
 	if backwards := piece.Reversed(); backwards != piece {
 		reversed := *g
 		reversed.moves = g.compile(backwards)
 		g.reversed = &reversed
 	}
-	return g
+	return g.Among(board)
 }
 
 func (g *Grid) readOpenSquares() {
@@ -169,7 +171,7 @@ func GridBytes(piece *chess.Piece, tiles int) int64 {
 
 // Bytes returns about the memory that g holds, without its board.
 func (g *Grid) Bytes() int64 {
-	bytes := fixedBytes + 8*int64(g.count) + g.movesBytes()
+	bytes := fixedBytes + 8*int64(g.count) + g.movesBytes() + g.AmongBytes(g.board)
 	if g.reversed != g {
 		bytes += g.reversed.movesBytes()
 	}

@@ -161,7 +161,7 @@ func (g *Grid) withOpenPath(from Patch, passed path) uint64 {
 		var isOpen uint64
 		for _, p := range parts {
 			if tile := from.Tile + p.tiles; uint(tile) < uint(len(g.open)) {
-				isOpen |= bits.RotateLeft64(g.open[tile], -int(p.turn)) & p.from
+				isOpen |= bits.RotateLeft64(g.passable[tile], -int(p.turn)) & p.from
 			}
 		}
 		from.Squares &= isOpen

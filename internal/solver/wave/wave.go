@@ -1,7 +1,6 @@
 package wave
 
 import (
-	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/solver/scratch"
 )
@@ -20,19 +19,16 @@ type Wave struct {
 	moved int
 	next  []Patch
 
-	riders  []rider
-	origins []uint64 // has, for each of the grid's paths, the squares of one patch from which it is open
+	mayHaveTakenMen bool // The front is not where the wave started, and the grid has men.
+
+	riders   []rider
+	barriers []barrier // has one for each of the grid's rides if the wave has rivals, and otherwise none
+	origins  []uint64  // has, for each of the grid's paths, the squares of one patch from which it is open
 }
 
 type tileState struct {
 	seen uint64 // up to the front
 	next uint64 // in the level that is being found
-}
-
-// A rider is some squares that a ride has come to.
-type rider struct {
-	Patch
-	leapsLeft int64
 }
 
 // Bytes returns about the most memory that a wave holds, on a grid with the given number of tiles.
@@ -56,6 +52,7 @@ func (w *Wave) Reset(g *Grid) {
 		w.tiles[p.Tile].next = 0
 	}
 	w.grid, w.Front, w.touched, w.moved, w.next = g, w.Front[:0], w.touched[:0], 0, w.next[:0]
+	w.mayHaveTakenMen, w.barriers = false, nil
 	if g != nil {
 		w.tiles = scratch.Fit(w.tiles, g.count)
 	}
@@ -88,10 +85,10 @@ func (w *Wave) SeenIn(tile int32) uint64 { return w.tiles[tile].seen }
 // HasSeen reports whether a square has been in the front.
 func (w *Wave) HasSeen(c Cell) bool { return w.SeenIn(c.Tile())&c.Bit() != 0 }
 
-// Meets reports whether other, whose grid has the same cells, has seen a square of w's front.
+// Meets reports whether other, whose grid has the same cells, has seen a square of w's front that has no man.
 func (w *Wave) Meets(other *Wave) bool {
 	for _, p := range w.Front {
-		if p.Squares&other.SeenIn(p.Tile) != 0 {
+		if p.Squares&other.SeenIn(p.Tile)&w.grid.passable[p.Tile] != 0 {
 			return true
 		}
 	}
@@ -102,6 +99,9 @@ func (w *Wave) Meets(other *Wave) bool {
 // If the meter stops it, the front stays as it was, and the next Step goes on with the same level.
 func (w *Wave) Step(meter *budget.Meter) error {
 	const patchesBetweenChecks = 32
+	if w.mayHaveTakenMen {
+		w.dropMen()
+	}
 	for w.moved < len(w.Front) {
 		patches := w.Front[w.moved:min(len(w.Front), w.moved+patchesBetweenChecks)]
 		w.moved += len(patches)
@@ -119,6 +119,7 @@ func (w *Wave) Step(meter *budget.Meter) error {
 		*state = tileState{seen: state.seen | state.next}
 	}
 	w.Front, w.next, w.moved = w.next, w.Front[:0], 0
+	w.mayHaveTakenMen = w.grid.board.HasMen()
 	return nil
 }
 
@@ -134,8 +135,12 @@ func (w *Wave) move(patches []Patch) (probes int64) {
 		w.leapLamely(patches)
 	}
 	for i := range g.rides {
+		var stop *barrier
+		if w.barriers != nil {
+			stop = &w.barriers[i]
+		}
 		for _, from := range patches {
-			probes += w.ride(from, &g.rides[i])
+			probes += w.ride(from, &g.rides[i], stop)
 		}
 	}
 	return probes + g.patchProbes*int64(len(patches))
@@ -208,47 +213,4 @@ func (w *Wave) land(tile int32, squares uint64) uint64 {
 	}
 	state.next |= squares
 	return squares
-}
-
-// ride is move for one ride and one patch.
-//
-// A ride stops at a square of an earlier level, because that square's own ride covers the rest as
-// cheaply. So each square is crossed once in each direction, and riders too cost time linear in the area.
-func (w *Wave) ride(from Patch, r *ride) (probes int64) {
-	const riderProbes = 8
-	riders := w.riders[:0]
-	riders = append(riders, rider{from, r.times})
-	for len(riders) > 0 {
-		at := riders[len(riders)-1]
-		riders = riders[:len(riders)-1]
-		probes += riderProbes
-
-		var stayed uint64
-		if r.times == chess.Unlimited {
-			at.Squares |= w.rideWithin(at.Patch, r.within)
-		} else {
-			stayed = w.land(at.Tile, r.within.move(at.Squares))
-		}
-		goesOn := at.leapsLeft > 1
-		if stayed != 0 && goesOn {
-			riders = append(riders, rider{Patch{at.Tile, stayed}, at.leapsLeft - 1})
-		}
-		for _, p := range r.exits {
-			tile := at.Tile + p.tiles
-			if landed := w.land(tile, p.move(at.Squares)); landed != 0 && goesOn {
-				riders = append(riders, rider{Patch{tile, landed}, at.leapsLeft - 1})
-			}
-		}
-	}
-	w.riders = riders
-	return probes
-}
-
-// rideWithin lands on all the squares that a ride with no limit reaches within a tile, and returns them.
-func (w *Wave) rideWithin(from Patch, within part) (reached uint64) {
-	unseen := w.grid.open[from.Tile] &^ w.tiles[from.Tile].seen
-	for squares := from.Squares; squares != 0; reached |= squares {
-		squares = within.move(squares) & unseen
-	}
-	return w.land(from.Tile, reached)
 }

@@ -105,6 +105,15 @@ func OpenSquare(rng *rand.Rand, board chess.Board) chess.Square {
 	}
 }
 
+// OpenSquares draws some squares as OpenSquare does. They may repeat.
+func OpenSquares(rng *rand.Rand, board chess.Board, count int) []chess.Square {
+	squares := make([]chess.Square, count)
+	for i := range squares {
+		squares[i] = OpenSquare(rng, board)
+	}
+	return squares
+}
+
 // OddBoard draws a small board that has an open square. It may be square or very narrow,
 // and has from one blocked square to so many that it falls apart. They may be scattered, or in walls.
 func OddBoard(t *rapid.T) (chess.Board, *rand.Rand) {

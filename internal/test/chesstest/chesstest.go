@@ -159,11 +159,26 @@ func Blocked(board chess.Board, squares ...chess.Square) chess.Board {
 	return board
 }
 
+// Occupied returns board with men on some squares, which must lie on it.
+func Occupied(board chess.Board, squares ...chess.Square) chess.Board {
+	board, err := board.Occupy(squares)
+	if err != nil {
+		panic(err)
+	}
+	return board
+}
+
 // Literal returns a bounded board for the oracle.
 func Literal(board chess.Board) oracle.Board {
-	literal := oracle.Board{Rows: int(board.Rows()), Columns: int(board.Columns()), Blocked: map[oracle.Square]bool{}}
-	for square := range board.BlockedSquares() {
+	literal := oracle.Board{
+		Rows: int(board.Rows()), Columns: int(board.Columns()),
+		Blocked: map[oracle.Square]bool{}, Occupied: map[oracle.Square]bool{},
+	}
+	for square := range board.Walls().BlockedSquares() {
 		literal.Blocked[Square(square)] = true
+	}
+	for square := range board.Men {
+		literal.Occupied[Square(square)] = true
 	}
 	return literal
 }

@@ -113,6 +113,39 @@ func (b Board) Distances(moves []Move, start Square) [][]int {
 	return distance
 }
 
+// Tour returns the fewest moves that stand on every stop, and then end on target unless that is the zero Square, or -1.
+// It searches every pair of a square and a set of visited stops.
+func (b Board) Tour(moves []Move, start Square, stops []Square, target Square, inOrder bool) int {
+	type state struct {
+		at      Square
+		visited int // has a bit for each stop
+	}
+	arrive := func(at Square, visited int) state {
+		for i, stop := range stops {
+			if stop == at && (!inOrder || visited == 1<<i-1) {
+				visited |= 1 << i
+			}
+		}
+		return state{at, visited}
+	}
+	b = b.Vacated(start)
+	distance := map[state]int{arrive(start, 0): 0}
+	for queue := []state{arrive(start, 0)}; len(queue) > 0; queue = queue[1:] {
+		from := queue[0]
+		if from.visited == 1<<len(stops)-1 && (target == Square{} || from.at == target) {
+			return distance[from]
+		}
+		for _, to := range b.Landings(moves, from.at, Square{}) {
+			next := arrive(to, from.visited)
+			if _, isSeen := distance[next]; !isSeen && !b.Occupied[from.at] {
+				distance[next] = distance[from] + 1
+				queue = append(queue, next)
+			}
+		}
+	}
+	return -1
+}
+
 // Turns returns where a pursuer can stand after its turn: it passes only if it cannot move.
 func (b Board) Turns(moves []Move, pursuer, pawn Square) []Square {
 	if squares := b.Landings(moves, pursuer, pawn); len(squares) > 0 {
