@@ -19,10 +19,12 @@ type Board struct {
 	infinite      bool
 
 	// The blocked squares are those of base, if there is one, and those of listed or
-	// bitmap, whichever is smaller. A base has no base of its own.
+	// bitmap, whichever is smaller. A base has no base of its own, and no men.
 	base   *Board
 	listed []Square // sorted
 	bitmap []byte   // as in the API
+
+	occupied []Square // sorted
 
 	once    sync.Once
 	encoded *batch.Board
@@ -54,14 +56,32 @@ func NewInfiniteBoard(blocked ...Square) *Board {
 
 // Block returns a board that is b with more squares blocked. The two share the memory for b's own.
 func (b *Board) Block(squares ...Square) *Board {
+	more := b.extended()
+	more.listed = sortedSquares(slices.Concat(more.listed, squares))
+	return more
+}
+
+// Occupy returns a board that is b with men on some more squares. The two share the memory for b's blocked squares.
+//
+// Men stop slides and lame leaps as blocked squares do, with two exceptions. The man on a route's start is the one
+// that moves, and a route's last move may land on a man. Unlike blocked squares, men may change from
+// call to call at no cost: a server keeps what it has prepared for the rest of the board.
+func (b *Board) Occupy(squares ...Square) *Board {
+	more := b.extended()
+	more.occupied = sortedSquares(slices.Concat(more.occupied, squares))
+	return more
+}
+
+// extended returns a new board that is like b, and has a base.
+func (b *Board) extended() *Board {
 	if b == nil {
-		return NewInfiniteBoard(squares...)
+		b = NewInfiniteBoard()
 	}
-	base, listed := b, slices.Clone(squares)
+	more := &Board{rows: b.rows, columns: b.columns, infinite: b.infinite, base: b}
 	if b.base != nil {
-		base, listed = b.base, append(listed, b.listed...)
+		more.base, more.listed, more.occupied = b.base, b.listed, b.occupied
 	}
-	return &Board{rows: b.rows, columns: b.columns, infinite: b.infinite, base: base, listed: sortedSquares(listed)}
+	return more
 }
 
 func sortedSquares(squares []Square) []Square {
@@ -103,8 +123,16 @@ func (b *Board) Blocked() []Square {
 	return squares
 }
 
-func (b *Board) hasBlocked() bool {
-	return len(b.listed)+len(b.bitmap) > 0 || b.base != nil && b.base.hasBlocked()
+// Occupied returns the squares that have men, row by row from the bottom left.
+func (b *Board) Occupied() []Square {
+	if b == nil {
+		return nil
+	}
+	return slices.Clone(b.occupied)
+}
+
+func (b *Board) isEmpty() bool {
+	return len(b.listed)+len(b.bitmap)+len(b.occupied) == 0 && (b.base == nil || b.base.isEmpty())
 }
 
 // message returns nil for a nil board.
@@ -144,16 +172,18 @@ func (b *Board) encodeOnce() *batch.Board {
 // ownMessage returns b without its base's squares. Of a bad board,
 // it gives just enough for the server to say what is wrong.
 func (b *Board) ownMessage() *pb.Board {
-	listed := b.listed
+	return &pb.Board{
+		Rows: b.rows, Columns: b.columns, Infinite: b.infinite,
+		Blocked: b.listMessages(b.listed), BlockedBitmap: b.bitmap, Occupied: b.listMessages(b.occupied),
+	}
+}
+
+func (b *Board) listMessages(squares []Square) []*pb.Square {
 	board, err := chess.EmptyBoard(b.rows, b.columns, b.infinite)
 	if err != nil {
-		listed = listed[:min(1, len(listed))]
-	} else if off := firstOff(board, listed); off >= 0 {
-		listed = listed[off : off+1]
+		squares = squares[:min(1, len(squares))]
+	} else if off := firstOff(board, squares); off >= 0 {
+		squares = squares[off : off+1]
 	}
-	message := &pb.Board{Rows: b.rows, Columns: b.columns, Infinite: b.infinite, BlockedBitmap: b.bitmap}
-	for _, square := range listed {
-		message.Blocked = append(message.Blocked, square.message())
-	}
-	return message
+	return squareMessages(squares)
 }

@@ -14,16 +14,20 @@ import (
 
 // A Client calls a Knightly service. It is safe for concurrent use.
 type Client struct {
-	conn  grpc.ClientConnInterface
-	stub  pb.SolverServiceClient
-	owned *replicas.Conn
+	conn   grpc.ClientConnInterface
+	stub   pb.SolverServiceClient
+	routes pb.RouteServiceClient
+	owned  *replicas.Conn
 
 	service *retry.Service
 }
 
 // New returns a client that uses a connection of the caller's.
 func New(conn grpc.ClientConnInterface) *Client {
-	return &Client{conn: conn, stub: pb.NewSolverServiceClient(conn), service: retry.NewService(conn)}
+	return &Client{
+		conn: conn, stub: pb.NewSolverServiceClient(conn), routes: pb.NewRouteServiceClient(conn),
+		service: retry.NewService(conn),
+	}
 }
 
 // ErrClosed is the error of a call that Close has ended, or that was made after it.

@@ -40,12 +40,13 @@ type boardJSON struct {
 	Rows, Columns int64
 	Infinite      bool     `json:",omitempty"`
 	Blocked       []Square `json:",omitempty"`
+	Occupied      []Square `json:",omitempty"`
 }
 
 // MarshalJSON writes b as {"Rows": 8, "Columns": 8, "Blocked": [{"Row": 4, "Column": 5}]}.
-// An infinite board has "Infinite": true.
+// An infinite board has "Infinite": true, and one with men has "Occupied".
 func (b *Board) MarshalJSON() ([]byte, error) {
-	return json.Marshal(boardJSON{b.rows, b.columns, b.infinite, b.Blocked()})
+	return json.Marshal(boardJSON{b.rows, b.columns, b.infinite, b.Blocked(), b.Occupied()})
 }
 
 // UnmarshalJSON reads what MarshalJSON writes into a zero Board. It refuses to
@@ -57,12 +58,15 @@ func (b *Board) UnmarshalJSON(data []byte) error {
 	}
 	decoded := NewBoard(fields.Rows, fields.Columns, fields.Blocked...)
 	decoded.infinite = fields.Infinite
+	if len(fields.Occupied) > 0 {
+		decoded = decoded.Occupy(fields.Occupied...)
+	}
 	switch {
 	case b.equal(decoded):
 	case b.equal(new(Board)):
 		*b = Board{
 			rows: decoded.rows, columns: decoded.columns, infinite: decoded.infinite,
-			listed: decoded.listed, bitmap: decoded.bitmap,
+			base: decoded.base, listed: decoded.listed, bitmap: decoded.bitmap, occupied: decoded.occupied,
 		}
 	default:
 		return errors.New("a Board never changes: decode each query into a new variable")
@@ -72,7 +76,7 @@ func (b *Board) UnmarshalJSON(data []byte) error {
 
 func (b *Board) equal(other *Board) bool {
 	isSameShape := b.rows == other.rows && b.columns == other.columns && b.infinite == other.infinite
-	return isSameShape && slices.Equal(b.Blocked(), other.Blocked())
+	return isSameShape && slices.Equal(b.Blocked(), other.Blocked()) && slices.Equal(b.occupied, other.occupied)
 }
 
 // unmarshalStrictly refuses a key that it does not know. To ignore it could change the question.

@@ -22,11 +22,19 @@ type Limits struct {
 	Streams           int           // open at once, over all callers
 	Idle              time.Duration // for which a stream may send or read nothing
 	MemoryBytes       int64         // for requests, searches and caches, over all callers
-	SearchSquares     int64         // in a map, or on a board where every query is answered
+	SearchSquares     int64         // in a map or a reach, or on a board where every query is answered
 	PursuitSide       int64         // of a board where every game is answered
 	RouteSteps        int           // in a route
 	PieceProbes       int64         // leaps tried to prove one piece's distances
 	SearchProbes      int64         // leaps tried for one question on a board larger than SearchSquares
+
+	// These are 0 if the server is too old to have the calls that they bound.
+	ListSquares      int   // starts in one call, and targets
+	MatrixDistances  int64 // starts times targets
+	TourStops        int   // in the best order
+	OrderedTourStops int   // in the order given
+	CallProbes       int64 // leaps tried for one such call on a board of up to SearchSquares
+	ResponseBytes    int   // for FindNearest, with all its routes
 }
 
 // Limits returns the limits in force on the server that answers. It fails if the
@@ -68,5 +76,11 @@ func limitsOf(response *pb.GetLimitsResponse) Limits {
 		RouteSteps:        int(response.GetMaxRouteSteps()),
 		PieceProbes:       response.GetMaxPieceProbes(),
 		SearchProbes:      response.GetMaxSearchProbes(),
+		ListSquares:       int(response.GetMaxListSquares()),
+		MatrixDistances:   response.GetMaxMatrixDistances(),
+		TourStops:         int(response.GetMaxTourStops()),
+		OrderedTourStops:  int(response.GetMaxOrderedTourStops()),
+		CallProbes:        response.GetMaxCallProbes(),
+		ResponseBytes:     int(response.GetMaxResponseBytes()),
 	}
 }

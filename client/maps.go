@@ -67,7 +67,7 @@ func bandOf(response *pb.MapDistancesResponse) Band {
 	return Band{Window{squareOf(w.GetCorner()), w.GetRows(), w.GetColumns()}, response.GetMoves()}
 }
 
-// What a Band holds in place of a distance.
+// What a Band or a MatrixRow holds in place of a distance.
 const (
 	MapUnreachable = -1
 	MapBlocked     = -2

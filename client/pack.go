@@ -30,7 +30,7 @@ func packGame(packer *batch.Packer, game *Game) {
 
 func packQuery(packer *batch.Packer, query *Query) {
 	start, target, board := chess.Square(query.Start), chess.Square(query.Target), query.Board
-	if board.Infinite() || board.hasBlocked() {
+	if board.Infinite() || !board.isEmpty() {
 		packer.AddQuery(query.Piece.key, start, target, board.encoding())
 	} else {
 		packer.AddOnEmptyBoard(chess.Query, query.Piece.key, start, target, board.rows, board.columns)

@@ -17,6 +17,14 @@ func (s Square) String() string { return chess.Square(s).String() }
 
 func (s Square) message() *pb.Square { return &pb.Square{Row: &s.Row, Column: &s.Column} }
 
+func squareMessages(squares []Square) []*pb.Square {
+	messages := make([]*pb.Square, len(squares))
+	for i, square := range squares {
+		messages[i] = square.message()
+	}
+	return messages
+}
+
 func squareOf(s *pb.Square) Square { return Square{s.GetRow(), s.GetColumn()} }
 
 // A Query asks for the fewest moves from Start to Target.

@@ -67,7 +67,12 @@ func (g Game) Check(result Result) error {
 }
 
 func (r Result) check(question *chess.Question) error {
-	return referee.Check(question, chess.Answer{Outcome: chess.Outcome(r.Outcome), Moves: r.Moves}, r.Route.core())
+	result := r.core()
+	return referee.Check(question, result.Answer, result.Route)
+}
+
+func (r Result) core() chess.Result {
+	return chess.Result{Answer: chess.Answer{Outcome: chess.Outcome(r.Outcome), Moves: r.Moves}, Route: r.Route.core()}
 }
 
 func (r Route) core() chess.Route {

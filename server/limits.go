@@ -91,5 +91,11 @@ func (s *Server) GetLimits(_ context.Context, request *pb.GetLimitsRequest) (*pb
 		MaxRouteSteps:        chess.MaxRouteSteps,
 		MaxPieceProbes:       solver.PieceBudget.Probes,
 		MaxSearchProbes:      solver.SearchBudget.Probes,
+		MaxListSquares:       chess.MaxListSquares,
+		MaxMatrixDistances:   chess.MaxMatrixDistances,
+		MaxTourStops:         chess.MaxTourStops,
+		MaxOrderedTourStops:  chess.MaxOrderedTourStops,
+		MaxCallProbes:        solver.CallProbes,
+		MaxResponseBytes:     maxResponseBytes,
 	}, nil
 }

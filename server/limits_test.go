@@ -26,6 +26,8 @@ func TestGetLimitsGivesThoseInForce(t *testing.T) {
 		MaxMessageBytes: 2000, MaxChunkItems: 3, MaxStreams: 4, MaxIdleMilliseconds: 5000, MemoryBudgetBytes: 6 << 20,
 		MaxCoordinate: 1e18, MaxDictionaryEntries: 256, MaxSearchSquares: 2048 * 2048, MaxPursuitSide: 512, MaxRouteSteps: 40_000, MaxPieceProbes: 1e9,
 		MaxSearchProbes: 3e8,
+		MaxListSquares:  131072, MaxMatrixDistances: 1 << 24, MaxTourStops: 16, MaxOrderedTourStops: 4096,
+		MaxCallProbes: 3e11, MaxResponseBytes: 4e6,
 	}
 	if err != nil || !proto.Equal(got, want) {
 		t.Errorf("got %v, %v", got, err)

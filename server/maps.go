@@ -49,9 +49,8 @@ func (st stream) sendMap(request *pb.MapDistancesRequest, send func(*pb.MapDista
 // packMap waits for room for a map, and works it out. If that proves too little, it does so again with the exact size.
 func (st stream) packMap(q *chess.Question, window chess.Window) (*packedMap, error) {
 	// A band is decoded and encoded while it is sent.
-	const bandBytesPerSquare = 10
 	squares := window.Rows * window.Columns
-	otherBytes := st.requestBytes + bandBytesPerSquare*min(squares, bandSquares)
+	otherBytes := st.requestBytes + encodedNumberBytes*min(squares, bandSquares)
 
 	for bytes := usualPackedBytes(squares); ; {
 		if err := st.awaitCharge(otherBytes + bytes); err != nil {

@@ -11,15 +11,16 @@ import (
 	"github.com/knightly/knightly/internal/rpc/serverside"
 )
 
-// Register is pb.RegisterSolverServiceServer with a faster SolveBatch, which
-// reads and writes its messages without the generated types.
+// Register is pb.RegisterSolverServiceServer and pb.RegisterRouteServiceServer with
+// a faster SolveBatch, which reads and writes its messages without the generated types.
 //
 // So interceptors see SolveBatch's messages as opaque values. They can still
 // authenticate, count and end its calls, but a policy, a validator or a logger
 // that looks for *pb.SolveBatchRequest never finds one: with any of those, use
-// pb.RegisterSolverServiceServer. The other methods are typed either way.
+// the generated functions. The other methods are typed either way.
 func (s *Server) Register(registrar grpc.ServiceRegistrar) {
 	registrar.RegisterService(s.adapted(pb.SolverService_ServiceDesc), s)
+	registrar.RegisterService(s.adapted(pb.RouteService_ServiceDesc), s)
 	if host, hasCostlyWork := registrar.(gateSharer); hasCostlyWork {
 		host.ShareGate(s.solver.Gate())
 	}

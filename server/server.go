@@ -1,7 +1,8 @@
 // Package server is the Knightly service. A *Server implements the generated
-// SolverServiceServer, so it goes on any gRPC server in the usual way:
+// SolverServiceServer and RouteServiceServer, so it goes on any gRPC server in the usual way:
 //
 //	pb.RegisterSolverServiceServer(host, service)
+//	pb.RegisterRouteServiceServer(host, service)
 //
 // Connect serves it in process instead, so that a Go program needs no daemon.
 //
@@ -47,9 +48,10 @@ type Count struct {
 	Items   int
 }
 
-// A Server answers the calls of knightly.v1.SolverService.
+// A Server answers the calls of knightly.v1.SolverService and RouteService.
 type Server struct {
 	pb.UnimplementedSolverServiceServer
+	pb.UnimplementedRouteServiceServer
 
 	config  Config
 	solver  *solver.Solver
@@ -58,7 +60,10 @@ type Server struct {
 	drain   *drain
 }
 
-var _ pb.SolverServiceServer = (*Server)(nil)
+var (
+	_ pb.SolverServiceServer = (*Server)(nil)
+	_ pb.RouteServiceServer  = (*Server)(nil)
+)
 
 // New returns a Server. It fails only if the limits make no sense.
 func New(config Config) (*Server, error) {

@@ -48,8 +48,8 @@ func Main() int {
 	status := 2
 	root := &cobra.Command{
 		Use:   "knightlyd",
-		Short: "Serve knightly.v1.SolverService over gRPC",
-		Long: `Serve knightly.v1.SolverService over gRPC, with health checks and reflection.
+		Short: "Serve SolverService and RouteService over gRPC",
+		Long: `Serve SolverService and RouteService over gRPC, with health checks and reflection.
 
 Each flag can also be set as KNIGHTLY_<FLAG>, as in KNIGHTLY_MAX_STREAMS=64.
 Tracing is set up by the standard OTEL_* variables. SIGINT and SIGTERM drain the server.`,

@@ -74,18 +74,23 @@ type placement interface {
 	GetBoard() *pb.Board
 }
 
-func (c *Converter) question(kind chess.Kind, message placement, from, to *pb.Square) (*chess.Question, *fault.Error) {
+func (c *Converter) pieceAndBoard(kind chess.Kind, message placement) (*chess.Piece, chess.Board, *fault.Error) {
 	if err := CheckKnown("", message); err != nil {
-		return nil, err
+		return nil, chess.Board{}, err
 	}
 	piece, badPiece := c.Piece(kind, piecename.Name{Pieces: message.GetPieces(), Betza: message.GetBetza()})
 	board, badBoard := c.SharedBoard, c.SharedBoardErr
 	if message.GetBoard() != nil {
 		board, badBoard = BoardOf(message.GetBoard())
 	}
+	return piece, board, cmp.Or(badPiece, badBoard)
+}
+
+func (c *Converter) question(kind chess.Kind, message placement, from, to *pb.Square) (*chess.Question, *fault.Error) {
+	piece, board, badPlacement := c.pieceAndBoard(kind, message)
 	start, badStart := squareOf(kind.FromField(), from)
 	end, badEnd := squareOf(kind.ToField(), to)
-	if err := cmp.Or(badPiece, badBoard, badStart, badEnd); err != nil {
+	if err := cmp.Or(badPlacement, badStart, badEnd); err != nil {
 		return nil, err
 	}
 	setup := chess.Setup{Kind: kind, Piece: piece, Board: board, From: start, To: end}
@@ -136,19 +141,31 @@ func BoardOf(message *pb.Board) (chess.Board, *fault.Error) {
 	if err := CheckKnown("board", message); err != nil {
 		return chess.Board{}, err
 	}
-	blocked := make([]chess.Square, len(message.GetBlocked()))
-	for i, listed := range message.GetBlocked() {
-		square, err := squareOf("board.blocked", listed)
-		if err != nil {
-			return chess.Board{}, err
-		}
-		blocked[i] = square
+	blocked, badBlocked := squaresOf(message.GetBlocked(), func(int) string { return "board.blocked" })
+	occupied, badOccupied := squaresOf(message.GetOccupied(), func(int) string { return "board.occupied" })
+	board, badSize := chess.EmptyBoard(message.GetRows(), message.GetColumns(), message.GetInfinite())
+	if err := cmp.Or(badBlocked, badOccupied, badSize); err != nil {
+		return chess.Board{}, err
 	}
-	board, err := chess.EmptyBoard(message.GetRows(), message.GetColumns(), message.GetInfinite())
+	board, err := board.Block(blocked, message.GetBlockedBitmap())
 	if err != nil {
 		return chess.Board{}, err
 	}
-	return board.Block(blocked, message.GetBlockedBitmap())
+	return board.Occupy(occupied)
+}
+
+// squaresOf reads a list of squares. It calls pathOf only to name one that is not valid.
+func squaresOf(messages []*pb.Square, pathOf func(index int) string) ([]chess.Square, *fault.Error) {
+	squares := make([]chess.Square, len(messages))
+	for i, message := range messages {
+		square, err := squareOf("", message)
+		if err != nil {
+			_, err = squareOf(pathOf(i), message)
+			return nil, err
+		}
+		squares[i] = square
+	}
+	return squares, nil
 }
 
 func squareOf(path string, message *pb.Square) (chess.Square, *fault.Error) {

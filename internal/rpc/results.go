@@ -28,3 +28,30 @@ func SquareMessage(s chess.Square) *pb.Square { return &pb.Square{Row: &s.Row, C
 func WindowMessage(w chess.Window) *pb.Window {
 	return &pb.Window{Corner: SquareMessage(w.Corner), Rows: w.Rows, Columns: w.Columns}
 }
+
+// NearestMessage returns the message for one start's nearest target.
+func NearestMessage(nearest chess.Nearest) *pb.Nearest {
+	message := &pb.Nearest{Result: ResultMessage("", nearest.Result)}
+	if nearest.Outcome == chess.Reachable {
+		message.TargetIndex = new(uint32(nearest.Target))
+	}
+	return message
+}
+
+// TourMessage returns the response for a tour's result.
+func TourMessage(result chess.TourResult) *pb.SolveTourResponse {
+	response := &pb.SolveTourResponse{Result: ResultMessage("", result.Result)}
+	for _, stop := range result.Order {
+		response.Order = append(response.Order, uint32(stop))
+	}
+	return response
+}
+
+// RouteMessageBytes returns about the memory that a route takes as messages.
+func RouteMessageBytes(route chess.Route) (bytes int64) {
+	const legBytes, stepBytes = 168, 88
+	for _, leg := range route {
+		bytes += legBytes + stepBytes*int64(len(leg.Steps))
+	}
+	return bytes
+}

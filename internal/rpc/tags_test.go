@@ -30,7 +30,7 @@ func handCodec() map[protoreflect.Name]map[protoreflect.Name]rpc.Tag {
 		"Game":   {"id": game.ID, "pieces": game.Pieces, "betza": game.Betza, "pursuer": game.From, "pawn": game.To, "board": game.Board},
 		"Query":  {"id": query.ID, "pieces": query.Pieces, "betza": query.Betza, "start": query.From, "target": query.To, "board": query.Board},
 		"Square": {"row": rpc.SquareRow, "column": rpc.SquareColumn},
-		"Board":  {"rows": rpc.BoardRows, "columns": rpc.BoardColumns, "blocked": generated, "blocked_bitmap": generated, "infinite": generated},
+		"Board":  {"rows": rpc.BoardRows, "columns": rpc.BoardColumns, "blocked": generated, "blocked_bitmap": generated, "infinite": generated, "occupied": generated},
 		"Piece":  {"pieces": rpc.PiecePieces, "betza": rpc.PieceBetza},
 		"GameColumns": {
 			"dictionary": rpc.ColumnsDictionary, "piece_index": rpc.ColumnsPieceIndex,

@@ -70,7 +70,7 @@ type GetLimitsResponse struct {
 	MaxChunkItems int64 `protobuf:"varint,3,opt,name=max_chunk_items,json=maxChunkItems,proto3" json:"max_chunk_items,omitempty"`
 	// The most entries in the dictionary of a chunk's columns.
 	MaxDictionaryEntries int64 `protobuf:"varint,4,opt,name=max_dictionary_entries,json=maxDictionaryEntries,proto3" json:"max_dictionary_entries,omitempty"`
-	// The most SolveBatch and MapDistances streams open at once, over all callers.
+	// The most streams open at once, over all callers.
 	// A unary call counts too once it needs costly work. When they are all open, the
 	// caller who has the most loses one to a caller who has fewer.
 	MaxStreams int64 `protobuf:"varint,5,opt,name=max_streams,json=maxStreams,proto3" json:"max_streams,omitempty"`
@@ -78,8 +78,8 @@ type GetLimitsResponse struct {
 	MaxIdleMilliseconds int64 `protobuf:"varint,6,opt,name=max_idle_milliseconds,json=maxIdleMilliseconds,proto3" json:"max_idle_milliseconds,omitempty"`
 	// The memory for requests being solved, searches and caches, over all callers.
 	MemoryBudgetBytes int64 `protobuf:"varint,7,opt,name=memory_budget_bytes,json=memoryBudgetBytes,proto3" json:"memory_budget_bytes,omitempty"`
-	// The most squares in a map, and on a board where every query is answered. On a
-	// larger board, or the infinite one, see max_search_probes.
+	// The most squares in a map or in one start's reach, and on a board where every query
+	// is answered. On a larger board, or the infinite one, see max_search_probes.
 	MaxSearchSquares int64 `protobuf:"varint,8,opt,name=max_search_squares,json=maxSearchSquares,proto3" json:"max_search_squares,omitempty"`
 	// The longest side of a board where every game is answered. A pursuer that is a
 	// set of "QRBNKP" has no such limit, and many others are answered beyond it.
@@ -91,9 +91,23 @@ type GetLimitsResponse struct {
 	MaxPieceProbes int64 `protobuf:"varint,11,opt,name=max_piece_probes,json=maxPieceProbes,proto3" json:"max_piece_probes,omitempty"`
 	// The most work, in leaps tried, for one item or map on a board that has more than
 	// max_search_squares, or on the infinite board with blocked squares.
+	// A call of RouteService on such a board has as much for all its squares together.
 	MaxSearchProbes int64 `protobuf:"varint,12,opt,name=max_search_probes,json=maxSearchProbes,proto3" json:"max_search_probes,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The most starts in a call of RouteService, and the most targets.
+	MaxListSquares int64 `protobuf:"varint,13,opt,name=max_list_squares,json=maxListSquares,proto3" json:"max_list_squares,omitempty"`
+	// The most starts times targets in a matrix. On a board that has more than
+	// max_search_squares, or on the infinite one, it holds for FindNearest too.
+	MaxMatrixDistances int64 `protobuf:"varint,14,opt,name=max_matrix_distances,json=maxMatrixDistances,proto3" json:"max_matrix_distances,omitempty"`
+	// The most stops of a tour that visits them in the best order.
+	MaxTourStops int64 `protobuf:"varint,15,opt,name=max_tour_stops,json=maxTourStops,proto3" json:"max_tour_stops,omitempty"`
+	// The most stops of a tour that has in_order.
+	MaxOrderedTourStops int64 `protobuf:"varint,16,opt,name=max_ordered_tour_stops,json=maxOrderedTourStops,proto3" json:"max_ordered_tour_stops,omitempty"`
+	// The most work, in leaps tried, for one call of RouteService on a board of up to max_search_squares.
+	MaxCallProbes int64 `protobuf:"varint,17,opt,name=max_call_probes,json=maxCallProbes,proto3" json:"max_call_probes,omitempty"`
+	// The most bytes in a response of FindNearest, with all its routes.
+	MaxResponseBytes int64 `protobuf:"varint,18,opt,name=max_response_bytes,json=maxResponseBytes,proto3" json:"max_response_bytes,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *GetLimitsResponse) Reset() {
@@ -210,12 +224,54 @@ func (x *GetLimitsResponse) GetMaxSearchProbes() int64 {
 	return 0
 }
 
+func (x *GetLimitsResponse) GetMaxListSquares() int64 {
+	if x != nil {
+		return x.MaxListSquares
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxMatrixDistances() int64 {
+	if x != nil {
+		return x.MaxMatrixDistances
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxTourStops() int64 {
+	if x != nil {
+		return x.MaxTourStops
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxOrderedTourStops() int64 {
+	if x != nil {
+		return x.MaxOrderedTourStops
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxCallProbes() int64 {
+	if x != nil {
+		return x.MaxCallProbes
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxResponseBytes() int64 {
+	if x != nil {
+		return x.MaxResponseBytes
+	}
+	return 0
+}
+
 var File_knightly_v1_limits_proto protoreflect.FileDescriptor
 
 const file_knightly_v1_limits_proto_rawDesc = "" +
 	"\n" +
 	"\x18knightly/v1/limits.proto\x12\vknightly.v1\"\x12\n" +
-	"\x10GetLimitsRequest\"\x9f\x04\n" +
+	"\x10GetLimitsRequest\"\xac\x06\n" +
 	"\x11GetLimitsResponse\x12%\n" +
 	"\x0emax_coordinate\x18\x01 \x01(\x03R\rmaxCoordinate\x12*\n" +
 	"\x11max_message_bytes\x18\x02 \x01(\x03R\x0fmaxMessageBytes\x12&\n" +
@@ -230,7 +286,13 @@ const file_knightly_v1_limits_proto_rawDesc = "" +
 	"\x0fmax_route_steps\x18\n" +
 	" \x01(\x03R\rmaxRouteSteps\x12(\n" +
 	"\x10max_piece_probes\x18\v \x01(\x03R\x0emaxPieceProbes\x12*\n" +
-	"\x11max_search_probes\x18\f \x01(\x03R\x0fmaxSearchProbesB>Z<github.com/knightly/knightly/gen/knightly/v1;knightlyv1b\x06proto3"
+	"\x11max_search_probes\x18\f \x01(\x03R\x0fmaxSearchProbes\x12(\n" +
+	"\x10max_list_squares\x18\r \x01(\x03R\x0emaxListSquares\x120\n" +
+	"\x14max_matrix_distances\x18\x0e \x01(\x03R\x12maxMatrixDistances\x12$\n" +
+	"\x0emax_tour_stops\x18\x0f \x01(\x03R\fmaxTourStops\x123\n" +
+	"\x16max_ordered_tour_stops\x18\x10 \x01(\x03R\x13maxOrderedTourStops\x12&\n" +
+	"\x0fmax_call_probes\x18\x11 \x01(\x03R\rmaxCallProbes\x12,\n" +
+	"\x12max_response_bytes\x18\x12 \x01(\x03R\x10maxResponseBytesB>Z<github.com/knightly/knightly/gen/knightly/v1;knightlyv1b\x06proto3"
 
 var (
 	file_knightly_v1_limits_proto_rawDescOnce sync.Once

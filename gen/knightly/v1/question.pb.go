@@ -78,7 +78,7 @@ func (x *Square) GetColumn() int64 {
 }
 
 // A board. Blocked squares stop slides and cannot be landed on; leaps
-// pass over them. Only queries may have them.
+// pass over them. A game's board has no blocked or occupied squares.
 type Board struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// From 1 to 10^18; at least 3 for a game. Required, unless infinite.
@@ -92,7 +92,13 @@ type Board struct {
 	BlockedBitmap []byte `protobuf:"bytes,4,opt,name=blocked_bitmap,json=blockedBitmap,proto3" json:"blocked_bitmap,omitempty"`
 	// The board has no edges, and so no rows, columns or blocked_bitmap. Only a
 	// query's board may be infinite.
-	Infinite      bool `protobuf:"varint,5,opt,name=infinite,proto3" json:"infinite,omitempty"`
+	Infinite bool `protobuf:"varint,5,opt,name=infinite,proto3" json:"infinite,omitempty"`
+	// The squares that have men on them. Men stop slides and lame leaps as blocked
+	// squares do, with two exceptions. The man on a route's start is the one that moves,
+	// so that square is open. And a route's last move may land on a man, so a map gives
+	// his square its distance. A square that is also blocked is blocked. What the
+	// server has prepared for the blocked squares is kept when the men move.
+	Occupied      []*Square `protobuf:"bytes,6,rep,name=occupied,proto3" json:"occupied,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -160,6 +166,13 @@ func (x *Board) GetInfinite() bool {
 		return x.Infinite
 	}
 	return false
+}
+
+func (x *Board) GetOccupied() []*Square {
+	if x != nil {
+		return x.Occupied
+	}
+	return nil
 }
 
 // A Knightly Pursuit game. The pawn moves first, one row up each turn, and the
@@ -360,13 +373,14 @@ const file_knightly_v1_question_proto_rawDesc = "" +
 	"\x03row\x18\x01 \x01(\x12H\x00R\x03row\x88\x01\x01\x12\x1b\n" +
 	"\x06column\x18\x02 \x01(\x12H\x01R\x06column\x88\x01\x01B\x06\n" +
 	"\x04_rowB\t\n" +
-	"\a_column\"\xa7\x01\n" +
+	"\a_column\"\xd8\x01\n" +
 	"\x05Board\x12\x12\n" +
 	"\x04rows\x18\x01 \x01(\x03R\x04rows\x12\x18\n" +
 	"\acolumns\x18\x02 \x01(\x03R\acolumns\x12-\n" +
 	"\ablocked\x18\x03 \x03(\v2\x13.knightly.v1.SquareR\ablocked\x12%\n" +
 	"\x0eblocked_bitmap\x18\x04 \x01(\fR\rblockedBitmap\x12\x1a\n" +
-	"\binfinite\x18\x05 \x01(\bR\binfinite\"\xc6\x01\n" +
+	"\binfinite\x18\x05 \x01(\bR\binfinite\x12/\n" +
+	"\boccupied\x18\x06 \x03(\v2\x13.knightly.v1.SquareR\boccupied\"\xc6\x01\n" +
 	"\x04Game\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12(\n" +
 	"\x05board\x18\x02 \x01(\v2\x12.knightly.v1.BoardR\x05board\x12'\n" +
@@ -403,17 +417,18 @@ var file_knightly_v1_question_proto_goTypes = []any{
 }
 var file_knightly_v1_question_proto_depIdxs = []int32{
 	0, // 0: knightly.v1.Board.blocked:type_name -> knightly.v1.Square
-	1, // 1: knightly.v1.Game.board:type_name -> knightly.v1.Board
-	0, // 2: knightly.v1.Game.pawn:type_name -> knightly.v1.Square
-	0, // 3: knightly.v1.Game.pursuer:type_name -> knightly.v1.Square
-	0, // 4: knightly.v1.Query.start:type_name -> knightly.v1.Square
-	0, // 5: knightly.v1.Query.target:type_name -> knightly.v1.Square
-	1, // 6: knightly.v1.Query.board:type_name -> knightly.v1.Board
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	0, // 1: knightly.v1.Board.occupied:type_name -> knightly.v1.Square
+	1, // 2: knightly.v1.Game.board:type_name -> knightly.v1.Board
+	0, // 3: knightly.v1.Game.pawn:type_name -> knightly.v1.Square
+	0, // 4: knightly.v1.Game.pursuer:type_name -> knightly.v1.Square
+	0, // 5: knightly.v1.Query.start:type_name -> knightly.v1.Square
+	0, // 6: knightly.v1.Query.target:type_name -> knightly.v1.Square
+	1, // 7: knightly.v1.Query.board:type_name -> knightly.v1.Board
+	8, // [8:8] is the sub-list for method output_type
+	8, // [8:8] is the sub-list for method input_type
+	8, // [8:8] is the sub-list for extension type_name
+	8, // [8:8] is the sub-list for extension extendee
+	0, // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_knightly_v1_question_proto_init() }

@@ -1,4 +1,4 @@
-// Knightlyd serves knightly.v1.SolverService over gRPC. Run knightlyd --help for its flags.
+// Knightlyd serves the services of knightly.v1 over gRPC. Run knightlyd --help for its flags.
 package main
 
 import (
