@@ -29,7 +29,7 @@ func orthodoxOnly(request any) error {
 		found = hasBetza(r.GetQuery())
 	case *pb.SolveGameRequest:
 		found = hasBetza(r.GetGame())
-	case *pb.MapDistancesRequest:
+	case interface{ GetBetza() string }: // This is a map, or any request of RouteService.
 		found = hasBetza(r)
 	case *pb.SolveBatchRequest:
 		found = hasBetza(r.GetQueries()...) || hasBetza(r.GetQueryColumns().GetDictionary()...) ||
@@ -81,6 +81,7 @@ func ExampleServer() {
 		grpc.ChainUnaryInterceptor(logging.UnaryServerInterceptor(logger, payloads), checkUnary),
 		grpc.ChainStreamInterceptor(logging.StreamServerInterceptor(logger, payloads), checkStream))...)
 	pb.RegisterSolverServiceServer(host, service)
+	pb.RegisterRouteServiceServer(host, service)
 
 	ctx := context.Background()
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
