@@ -13,7 +13,7 @@ type moves struct {
 	paths              []path // has the different paths of the lame leaps
 	rides              []ride
 
-	isKingOnSquareTiles bool
+	king kingKind // A kind of king has none of the above.
 
 	patchProbes int64 // is the work of moving one patch, but for the lengths of its rides
 }
@@ -63,8 +63,10 @@ type ride struct {
 
 func (g *Grid) compile(piece *chess.Piece) moves {
 	const overheadProbes = 8
+	if king := g.kingKindOf(piece); king != noKing {
+		return moves{king: king, patchProbes: overheadProbes + kingProbes}
+	}
 	compiled := moves{patchProbes: overheadProbes}
-	compiled.isKingOnSquareTiles = piece.Key() == chess.King.Piece().Key() && g.width() == g.height()
 	for m := range movesThatFit(piece, g.board) {
 		parts := g.partsOf(m.Leap)
 		compiled.patchProbes += int64(len(parts)) * (1 + m.Path.Length(m.Leap))

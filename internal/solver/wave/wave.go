@@ -126,7 +126,7 @@ func (w *Wave) Step(meter *budget.Meter) error {
 // move adds to the next level the unseen squares that are one move from some patches, and returns the work.
 func (w *Wave) move(patches []Patch) (probes int64) {
 	g := w.grid
-	if g.isKingOnSquareTiles {
+	if g.king != noKing {
 		w.stepAsKing(patches)
 	} else {
 		w.leap(patches)
