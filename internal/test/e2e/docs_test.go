@@ -41,6 +41,21 @@ func TestDocs(t *testing.T) {
 	}
 }
 
+// TestManualsTurn runs the Go program of a page, and compares what it prints with the text block that follows it.
+func TestManualsTurn(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(root, "docs", "routes.md"))
+	must(t, err)
+	blocks := regexp.MustCompile("(?s)```go\n(.*?)```.*?```text\n(.*?)```").FindStringSubmatch(string(page))
+	if blocks == nil {
+		t.Fatal("the page has no program with its output")
+	}
+	program := filepath.Join(t.TempDir(), "main.go")
+	must(t, os.WriteFile(program, []byte(strings.ReplaceAll(blocks[1], docsAddress, startServer(t).address)), 0o600))
+	if got, err := exec.CommandContext(t.Context(), "go", "run", program).CombinedOutput(); string(got) != blocks[2] {
+		t.Errorf("the page has\n%s\nbut it now goes\n%s%v", blocks[2], got, err)
+	}
+}
+
 func transcript(t *testing.T, block, dir string, addresses *strings.Replacer) string {
 	var text strings.Builder
 	for line := range strings.Lines(block) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,7 +22,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/dynamicpb"
 
-	pb "github.com/knightly/knightly/gen/knightly/v1"
+	"github.com/knightly/knightly/internal/rpc"
 )
 
 // A site is a server with all its addresses.
@@ -64,7 +65,8 @@ func overEachProtocol(t *testing.T, test func(t *testing.T, open protocol)) {
 }
 
 func methodNamed(name string) protoreflect.MethodDescriptor {
-	return new(pb.SolveQueryRequest).ProtoReflect().Descriptor().ParentFile().Services().Get(0).Methods().ByName(protoreflect.Name(name))
+	methods := rpc.Methods()
+	return methods[slices.IndexFunc(methods, func(m protoreflect.MethodDescriptor) bool { return string(m.Name()) == name })]
 }
 
 func overGRPC(t *testing.T, s site, who identity, method string) *call {
@@ -78,7 +80,7 @@ func overGRPC(t *testing.T, s site, who identity, method string) *call {
 	conn, err := grpc.NewClient(s.address, grpc.WithTransportCredentials(security))
 	must(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
-	stream, err := conn.NewStream(ctx, &grpc.StreamDesc{ClientStreams: true, ServerStreams: true}, "/knightly.v1.SolverService/"+method)
+	stream, err := conn.NewStream(ctx, &grpc.StreamDesc{ClientStreams: true, ServerStreams: true}, rpc.PathOf(described))
 	if err != nil {
 		return &call{send: func(string) {}, endSending: func() {}, receive: func() (string, error) { return "", err }}
 	}
@@ -110,7 +112,7 @@ func overHTTP(allowHTTP2 bool) protocol {
 		}
 		body, requests := io.Pipe()
 		t.Cleanup(func() { _ = requests.Close() })
-		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, scheme+s.web+"/knightly.v1.SolverService/"+method, body)
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, scheme+s.web+rpc.PathOf(methodNamed(method)), body)
 		must(t, err)
 		if who.token != "" {
 			request.Header.Set("Authorization", "Bearer "+who.token)
