@@ -75,7 +75,8 @@ func newRoot() *cobra.Command {
 		Use:   "knightly",
 		Short: "Answer chess-movement questions exactly",
 		Long: `Knightly answers chess-movement questions exactly: how few moves take a piece to
-a square, and whether a knight can catch a running pawn.
+a square, to the nearest of several or round them all, and whether a knight can
+catch a running pawn.
 
 It needs no server, and uses one with --server.
 
@@ -84,11 +85,13 @@ failed, 4 stress or --expect found a difference.`,
 		Example: `  knightly superpiece --pieces N --start a1 --target h8 --board 8x8 --draw
   knightly pursuit --board 99x99 --pawn 33,33 --pursuer 33,35
   knightly stress superpiece -- ./solution
-  knightly map --betza camel --board 8x8 --start d4`,
+  knightly map --betza camel --board 8x8 --start d4
+  knightly tour --pieces N --board 8x8 --start a1 --stops "a8 h8 h1" --draw`,
 		Version:       command.Version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(newSuperpiece(), newPursuit(), newMap(), newStress(), newGenerate())
+	root.AddCommand(newSuperpiece(), newPursuit(), newMap(), newMatrix(), newNearest(), newTour())
+	root.AddCommand(newStress(), newGenerate())
 	return root
 }

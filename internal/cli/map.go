@@ -39,7 +39,7 @@ func newMap() *cobra.Command {
 		Long: `Give the distance from one square to every square of a board, or of a window on
 the infinite one: as a heat map in the terminal or in SVG, or as CSV.
 
-Each flag from --server on can also be set as KNIGHTLY_<FLAG>.`,
+` + environmentHelp,
 		Example: `  knightly map --pieces N --board 8x8 --start a1
   knightly map --betza zebra --start 0,0 --window 201x201 --svg zebra.svg
   knightly map --pieces R --board maze.txt --origin top-left --start 1,1 --output csv`,
@@ -89,6 +89,7 @@ func (m *mapFlags) run(ctx context.Context) error {
 	defer m.connection.close()
 
 	picture := draw.Map{Piece: query.Piece, Start: query.Start, Style: m.style, Window: query.Window}
+	picture.Men = query.Board.Occupied()
 	for band, err := range service.MapDistancesWith(ctx, query, m.connection.callOptions()...) {
 		if bad, ok := errors.AsType[*client.Error](err); ok {
 			return exit.BadInput(errors.New(position.Explain(m.reword(bad, query))))

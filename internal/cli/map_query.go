@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/knightly/knightly/client"
@@ -34,9 +33,7 @@ func (m *mapFlags) query() (query client.MapQuery, err error) {
 	m.style = notation.Style{Algebraic: given.From.Form == notation.Name, Numbering: m.Numbering()}.On(rows, columns)
 	query = client.MapQuery{Piece: given.Piece, Start: m.style.ToAPI(*given.From, rows)}
 	query.Board = given.Men.On(given.Board, query.Start)
-	if m.BlocksNamesOnInfiniteBoard || m.style.Algebraic && query.Board.Infinite() {
-		fmt.Fprintln(os.Stderr, "knightly:", position.InfiniteBoardRemark)
-	}
+	m.WarnOfInfiniteBoard(query.Board, m.style.Algebraic)
 	query.Window, err = m.readWindow(query.Start, rows, columns)
 	return query, err
 }

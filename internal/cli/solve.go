@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
@@ -23,7 +22,7 @@ const filesHelp = `Files may be in the contest's format, CSV or TSV with a heade
 JSON array, gzipped or not. No FILE, or -, is standard input. With files, the
 flags for a piece, a board or a square serve the items that have none of their own.
 
-Each flag from --server on can also be set as KNIGHTLY_<FLAG>.`
+` + environmentHelp
 
 const startUsage = "where the piece starts: ROW,COLUMN, e3, or a character that occurs once on the board"
 
@@ -77,25 +76,20 @@ the columns rows,columns,pawn_row,pawn_column,pursuer_row,pursuer_column.
 	s.RegisterBoard(cmd, s.Kind)
 	s.RegisterPiece(cmd)
 	s.register(cmd)
-	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		if name == "knight" {
-			return "pursuer"
-		}
-		return pflag.NormalizedName(name)
-	})
+	cliflag.Respell(cmd, map[string]string{"knight": "pursuer"})
 	return cmd
 }
 
 // solveFlags are the flags of pursuit and superpiece.
 type solveFlags struct {
 	position.Flags
+	routeFlags
 	connection connection
 	schema     *records.Schema
 
 	input, output formatFlag
-	route, draw   bool
 	differing     bool
-	svg, expect   string
+	expect        string
 	skip          uint64
 }
 
@@ -119,10 +113,7 @@ func (*formatFlag) Type() string     { return "format" }
 func (s *solveFlags) register(cmd *cobra.Command) {
 	f := cmd.Flags()
 	f.SortFlags = false
-	f.BoolVar(&s.route, "route", false, "show the moves behind each answer")
-	f.BoolVar(&s.draw, "draw", false, "draw the board and the moves")
-	f.StringVar(&s.svg, "svg", "",
-		"write a picture to this `file`, or with - to standard output; further items go to FILE-2.svg and on")
+	s.routeFlags.register(cmd, "; further items go to FILE-2.svg and on")
 	f.Var(&s.input, "input", "contest, csv, tsv or jsonl (default: told by the content)")
 	f.VarP(&s.output, "output", "o", "contest, csv, tsv or jsonl (default: as the input)")
 	f.StringVar(&s.expect, "expect", "", "compare the answers with this `file` of contest output")

@@ -16,8 +16,13 @@ type Choice struct {
 
 // Register adds the flag to cmd, with the words that it accepts.
 func (c *Choice) Register(cmd *cobra.Command, name, usage string, words ...string) {
+	c.RegisterWithShorthand(cmd, name, "", usage, words...)
+}
+
+// RegisterWithShorthand is Register for a flag that may also be written as one letter.
+func (c *Choice) RegisterWithShorthand(cmd *cobra.Command, name, shorthand, usage string, words ...string) {
 	c.words = words
-	cmd.Flags().Var(c, name, usage)
+	cmd.Flags().VarP(c, name, shorthand, usage)
 	Complete(cmd, name, words...)
 }
 

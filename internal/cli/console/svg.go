@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/text"
 )
 
@@ -16,6 +17,24 @@ func SaveSVG(path string, picture []byte) error {
 	}
 	_, err := os.Stdout.Write(picture)
 	return err
+}
+
+// MostSVGs returns how many pictures --svg writes, so that it cannot fill a folder, and those of a noun in words.
+func MostSVGs(path, noun string) (most uint64, words string) {
+	const mostFiles = 100
+	if path == "-" {
+		return 1, "of the " + noun + "s"
+	}
+	return mostFiles, notation.Plural(mostFiles, noun)
+}
+
+// NumberedSVG returns the path of one of several pictures, which count from 1: FILE.svg, FILE-2.svg and on.
+func NumberedSVG(path string, number uint64) string {
+	if number == 1 || path == "-" {
+		return path
+	}
+	extension := filepath.Ext(path)
+	return fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), number, extension)
 }
 
 // TextOutput returns where the answers go: to standard output, unless --svg has taken that.

@@ -13,6 +13,8 @@ var (
 	pieceColour         = color.RGBA{31, 92, 166, 255}
 	pawnColour          = color.RGBA{181, 48, 44, 255}
 	blockedSquareColour = color.RGBA{66, 62, 58, 255}
+	manColour           = color.RGBA{110, 110, 110, 255}
+	stopColour          = color.RGBA{0, 121, 84, 255}
 
 	textColour  = color.RGBA{34, 34, 34, 255}
 	labelColour = color.RGBA{102, 102, 102, 255}

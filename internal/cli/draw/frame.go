@@ -27,6 +27,15 @@ func (f frame) at(y, x int64) client.Square {
 	return client.Square{Row: f.Corner.Row + f.Rows - 1 - y, Column: f.Corner.Column + x}
 }
 
+// squares yields the frame's squares, from the top row down.
+func (f frame) squares(yield func(client.Square) bool) {
+	for i := range f.Rows * f.Columns {
+		if !yield(f.at(i/f.Columns, i%f.Columns)) {
+			return
+		}
+	}
+}
+
 // place is the inverse of at.
 func (f frame) place(s client.Square) (y, x int64) {
 	return f.Corner.Row + f.Rows - 1 - s.Row, s.Column - f.Corner.Column
@@ -35,6 +44,17 @@ func (f frame) place(s client.Square) (y, x int64) {
 func (f frame) shows(s client.Square) bool {
 	y, x := f.place(s)
 	return y >= 0 && y < f.Rows && x >= 0 && x < f.Columns
+}
+
+// shownOf returns the set of those squares that the frame shows.
+func (f frame) shownOf(squares []client.Square) map[client.Square]bool {
+	shown := map[client.Square]bool{}
+	for _, square := range squares {
+		if f.shows(square) {
+			shown[square] = true
+		}
+	}
+	return shown
 }
 
 // rowNumber and columnNumber give the user's numbers.

@@ -3,6 +3,7 @@ package draw
 import (
 	"fmt"
 	"image/color"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -17,6 +18,7 @@ type Map struct {
 	Style  notation.Style
 	Window client.Window
 	Moves  []int64
+	Men    []client.Square
 }
 
 // A bandedMap gives one colour to each band of distances. Their borders are the contours that a smooth gradient lacks.
@@ -26,6 +28,8 @@ type bandedMap struct {
 	least, most int64 // most is below least if nothing is reachable
 	step        int64 // how many distances a band has
 	base        int64 // is left out of the labels, if they would be long
+
+	men map[client.Square]bool // men has those that the window shows, but not the piece itself.
 }
 
 const mostBands = 12
@@ -39,6 +43,10 @@ func (m Map) banded() *bandedMap {
 		}
 	}
 	b.step = roundStep(func(step int64) bool { return b.most/step-b.least/step < mostBands })
+	b.men = b.shownOf(m.Men)
+	maps.DeleteFunc(b.men, func(square client.Square, _ bool) bool {
+		return square == m.Start || b.moves(b.place(square)) == client.MapBlocked
+	})
 	return b
 }
 

@@ -3,6 +3,7 @@ package draw
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/knightly/knightly/client"
@@ -12,7 +13,7 @@ import (
 // ErrTooLarge is the error of something that would not be legible.
 var ErrTooLarge = errors.New("too large to draw")
 
-// A Scene is an answered game or query.
+// A Scene is an answered game, query or tour.
 type Scene struct {
 	Piece  client.Piece
 	Style  notation.Style
@@ -23,6 +24,12 @@ type Scene struct {
 	Result client.Result
 	// Needs may have, for a loss, the pursuer's distance to each square from the pawn's up.
 	Needs []int64
+
+	Stops []client.Square // Stops are those of a tour.
+	// OtherTargets would have served as well as To. The picture does not grow to show them.
+	OtherTargets []client.Square
+	// LacksTo says that To means nothing, as for a tour that may end on any stop.
+	LacksTo bool
 }
 
 // MostMoves is the most moves that any picture shows.
@@ -35,7 +42,9 @@ type layout struct {
 	path     []client.Square // the piece, from its start
 	movers   []string        // movers[i] names the move from path[i], or is empty for a pass
 	pawnPath []client.Square // the pawn, from its start
-	blocked  map[client.Square]bool
+
+	// These sets have only the squares that the frame shows. The men do not include the piece itself.
+	blocked, men, stops, targets map[client.Square]bool
 }
 
 // A limit says how much a medium can show.
@@ -45,7 +54,7 @@ func (s Scene) layOut(most limit) (*layout, error) {
 	if s.Result.Moves > most.moves {
 		return nil, ErrTooLarge
 	}
-	l := &layout{Scene: s, path: []client.Square{s.From}, blocked: map[client.Square]bool{}}
+	l := &layout{Scene: s, path: []client.Square{s.From}}
 	for step, square := range s.Result.Route.Walk() {
 		l.path, l.movers = append(l.path, square), append(l.movers, step.Piece)
 	}
@@ -63,7 +72,11 @@ func (s Scene) layOut(most limit) (*layout, error) {
 		}
 	}
 
-	squares := slices.Concat(l.path, l.pawnPath, []client.Square{s.To})
+	var ends []client.Square
+	if !s.LacksTo {
+		ends = []client.Square{s.To}
+	}
+	squares := slices.Concat(l.path, l.pawnPath, s.Stops, ends)
 	var w client.Window
 	var fitsRows, fitsColumns bool
 	w.Corner.Row, w.Rows, fitsRows = span(squares, func(s client.Square) int64 { return s.Row }, rows, most.rows)
@@ -72,12 +85,12 @@ func (s Scene) layOut(most limit) (*layout, error) {
 		return nil, ErrTooLarge
 	}
 	l.frame = newFrame(w, s.Style)
-	if s.Board != nil {
-		for _, square := range s.Board.Blocked() {
-			if l.shows(square) {
-				l.blocked[square] = true
-			}
-		}
+	l.blocked = l.shownOf(s.Board.Blocked())
+	l.men = l.shownOf(s.Board.Occupied())
+	maps.DeleteFunc(l.men, func(square client.Square, _ bool) bool { return square == s.From || l.blocked[square] })
+	l.stops = l.shownOf(s.Stops)
+	if !s.IsGame {
+		l.targets = l.shownOf(slices.Concat(ends, s.OtherTargets))
 	}
 	return l, nil
 }

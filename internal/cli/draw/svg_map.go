@@ -28,12 +28,32 @@ func (m Map) SVG() []byte {
 	for _, entry := range b.legend() {
 		c.legendEntry(entry.text, func(x, y float64) { c.box(x-7, y-7, 14, b.fill(entry.moves)) })
 	}
+	b.drawMen(c, isNumbered)
 	if !isNumbered && b.shows(b.Start) {
 		ring := func(x, y float64) { c.disc(x, y, 4, white, pawnColour, "") }
 		ring(c.centre(b.Start))
 		c.legendEntry("start", ring)
 	}
 	return c.finish(b.baseNote())
+}
+
+// drawMen puts a disc on each man's square, with his distance on it if the map is numbered.
+func (b *bandedMap) drawMen(c *canvas, isNumbered bool) {
+	if len(b.men) == 0 {
+		return
+	}
+	for _, square := range b.Men {
+		if !b.men[square] {
+			continue
+		}
+		var label string
+		if moves := b.moves(b.place(square)); isNumbered && moves >= 0 {
+			label = b.label(moves)
+		}
+		x, y := c.centre(square)
+		c.disc(x, y, 0.36*c.cell, manColour, manColour, label)
+	}
+	c.legendEntry("man", func(x, y float64) { c.disc(x, y, 6, manColour, manColour, "") })
 }
 
 func (b *bandedMap) drawNumbers(c *canvas) {

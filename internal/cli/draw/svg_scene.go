@@ -15,17 +15,31 @@ func (s Scene) SVG() ([]byte, error) {
 		return nil, err
 	}
 	c := newCanvas(l.frame, sceneCell, l.caption())
-	for i := range l.Rows * l.Columns {
-		if square := l.at(i/l.Columns, i%l.Columns); l.blocked[square] {
+	for square := range l.squares {
+		if l.blocked[square] {
 			c.square(square, blockedSquareColour)
 		} else {
 			c.square(square, squareColour(square))
 		}
 	}
+	l.drawMarks(c)
 	l.drawArrows(c)
-	l.drawStops(c)
+	l.drawDiscs(c)
 	l.drawLegend(c)
 	return c.finish(l.notes()...), nil
+}
+
+// drawMarks draws the men and a tour's stops, which lie under the route.
+func (l *layout) drawMarks(c *canvas) {
+	for square := range l.squares {
+		x, y := c.centre(square)
+		switch {
+		case l.men[square]:
+			c.disc(x, y, stopRadius+7, manColour, manColour, "")
+		case l.stops[square]:
+			c.disc(x, y, stopRadius+6, white, stopColour, "")
+		}
+	}
 }
 
 func moverColour(names []string, name string) color.RGBA {
@@ -48,7 +62,7 @@ func (l *layout) drawArrows(c *canvas) {
 	}
 }
 
-func (l *layout) drawStops(c *canvas) {
+func (l *layout) drawDiscs(c *canvas) {
 	for turn, square := range l.pawnPath {
 		x, y := c.centre(square)
 		if l.visits(square) == nil {
@@ -60,9 +74,10 @@ func (l *layout) drawStops(c *canvas) {
 			c.tag(x+stopRadius+2, y-stopRadius, need, pieceColour)
 		}
 	}
-	if !l.IsGame {
-		x, y := c.centre(l.To)
-		c.disc(x, y, stopRadius+4, white, pawnColour, "")
+	for square := range l.squares {
+		if x, y := c.centre(square); l.targets[square] {
+			c.disc(x, y, stopRadius+4, white, pawnColour, "")
+		}
 	}
 	for move, square := range l.path {
 		if x, y := c.centre(square); slices.Index(l.path, square) == move {
@@ -80,7 +95,15 @@ func (l *layout) drawLegend(c *canvas) {
 		disc(white, pawnColour, "pawn, by move")
 	} else {
 		disc(pieceColour, pieceColour, "piece, by move")
+	}
+	if len(l.targets) > 0 {
 		disc(white, pawnColour, "target")
+	}
+	if len(l.stops) > 0 {
+		disc(white, stopColour, "stop")
+	}
+	if len(l.men) > 0 {
+		disc(manColour, manColour, "man")
 	}
 	if len(l.blocked) > 0 {
 		c.legendEntry("blocked", func(x, y float64) { c.box(x-7, y-7, 14, blockedSquareColour) })

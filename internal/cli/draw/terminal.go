@@ -26,12 +26,40 @@ func (t Terminal) Scene(s Scene) (string, error) {
 	return t.table(l.frame, l.cell) + t.lines(l.legendParts()...) + t.lines(l.moverParts()...) + t.lines(l.notes()...), nil
 }
 
+// SceneOrRoute is Scene, but in place of a picture that is too large it says so, and gives the route if that is wanted.
+func (t Terminal) SceneOrRoute(s Scene, wantsRoute bool) string {
+	picture, err := t.Scene(s)
+	switch {
+	case err == nil:
+		return picture
+	case wantsRoute && len(s.Result.Route) > 0:
+		return fmt.Sprintf("  (%v, so here is the route)\n  %s\n", err, s.Style.Route(s.Result.Route))
+	default:
+		return fmt.Sprintf("  (%v)\n", err)
+	}
+}
+
+// manLabel marks a man's square, alone or after its other label.
+const manLabel, manLegend = "m", "m: a man"
+
 func (l *layout) legendParts() []string {
 	parts := []string{"0, 1, ...: the piece after each move"}
 	if l.IsGame {
 		parts = append(parts, "p0, p1, ...: the pawn")
 	} else if l.Result.Outcome == client.Unreachable {
-		parts = []string{"0: the start", "T: the target"}
+		parts = []string{"0: the start"}
+	}
+	switch {
+	case len(l.targets) > 1:
+		parts = append(parts, "T: a target")
+	case len(l.targets) == 1 && l.Result.Outcome == client.Unreachable:
+		parts = append(parts, "T: the target")
+	}
+	if len(l.stops) > 0 {
+		parts = append(parts, "[ ]: a stop")
+	}
+	if len(l.men) > 0 {
+		parts = append(parts, manLegend)
 	}
 	if len(l.blocked) > 0 {
 		parts = append(parts, "#: blocked")
@@ -63,6 +91,10 @@ func (l *layout) moverParts() (parts []string) {
 func (l *layout) cell(y, x int64) (string, color.RGBA) {
 	square := l.at(y, x)
 	visits := l.visitLabel(square)
+	var man string
+	if l.men[square] {
+		man = manLabel
+	}
 	switch turn := slices.Index(l.pawnPath, square); {
 	case turn >= 0 && visits != "":
 		return visits + "/p" + strconv.Itoa(turn), pieceColour
@@ -70,10 +102,14 @@ func (l *layout) cell(y, x int64) (string, color.RGBA) {
 		return fmt.Sprintf("p%d(%s)", turn, l.need(turn)), pawnColour
 	case turn >= 0:
 		return "p" + strconv.Itoa(turn), pawnColour
+	case l.stops[square]:
+		return "[" + cmp.Or(visits, " ") + "]", stopColour
 	case visits != "":
-		return visits, pieceColour
-	case square == l.To:
-		return "T", pawnColour
+		return visits + man, pieceColour
+	case l.targets[square]:
+		return "T" + man, pawnColour
+	case l.men[square]:
+		return man, manColour
 	case l.blocked[square]:
 		return "#", blockedSquareColour
 	}
@@ -98,7 +134,11 @@ func (t Terminal) Map(m Map) string {
 		b.shorten()
 	}
 	text := b.caption() + "\n" + t.table(b.frame, func(y, x int64) (string, color.RGBA) {
-		return b.label(b.moves(y, x)), b.fill(b.moves(y, x))
+		moves := b.moves(y, x)
+		if b.men[b.at(y, x)] {
+			return b.label(moves) + manLabel, b.fill(moves)
+		}
+		return b.label(moves), b.fill(moves)
 	})
 	var parts []string
 	if b.most >= b.least {
@@ -108,6 +148,9 @@ func (t Terminal) Map(m Map) string {
 		if entry.moves < 0 {
 			parts = append(parts, b.label(entry.moves)+": "+entry.text)
 		}
+	}
+	if len(b.men) > 0 {
+		parts = append(parts, manLegend)
 	}
 	return text + t.lines(append(parts, b.baseNote())...)
 }

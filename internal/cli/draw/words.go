@@ -19,7 +19,14 @@ func (l *layout) caption() string {
 	case l.Result.Outcome == client.Unreachable:
 		moves = "no way"
 	}
-	return fmt.Sprintf("%s from %s to %s: %s", piece, from, to, moves)
+	way := "from " + from
+	if len(l.Stops) > 0 {
+		way += " by " + notation.Plural(int64(len(l.Stops)), "stop")
+	}
+	if !l.LacksTo {
+		way += " to " + to
+	}
+	return fmt.Sprintf("%s %s: %s", piece, way, moves)
 }
 
 // visits returns the moves after which the piece stands on a square.

@@ -2,6 +2,7 @@ package notation
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -33,7 +34,7 @@ func IsAlgebraic[Text string | []byte](text Text) bool {
 // Squares reads squares with spaces or semicolons between, or commas between those like e3.
 func Squares(text string) ([]Given, error) {
 	var squares []Given
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ';' || IsSpace(r) }) {
+	for word := range ListWords(text) {
 		names := strings.Split(strings.TrimSuffix(word, ","), ",")
 		if !IsAlgebraic(names[0]) {
 			names = []string{word}
@@ -47,6 +48,11 @@ func Squares(text string) ([]Given, error) {
 		}
 	}
 	return squares, nil
+}
+
+// ListWords yields the words of a list of squares, which have spaces or semicolons between.
+func ListWords(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return r == ';' || IsSpace(r) })
 }
 
 // Size reads ROWSxCOLUMNS.

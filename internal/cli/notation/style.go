@@ -53,6 +53,17 @@ func (s Style) AppendSquare(b []byte, square client.Square) []byte {
 	return strconv.AppendInt(b, numbers.Column, 10)
 }
 
+// AppendSquares appends a list of squares, with spaces between.
+func (s Style) AppendSquares(b []byte, squares []client.Square) []byte {
+	for i, square := range squares {
+		if i > 0 {
+			b = append(b, ' ')
+		}
+		b = s.AppendSquare(b, square)
+	}
+	return b
+}
+
 // Column writes a square's column.
 func (s Style) Column(square client.Square) string {
 	if s.names(square) {
@@ -66,7 +77,7 @@ func (s Style) Reword(err *client.Error, square client.Square) *client.Error {
 	reworded := *err
 	switch numbers := s.Numbers(square); {
 	case err.Reason == client.ReasonSquareBlocked:
-		reworded.Message = s.Square(square) + " is a blocked square"
+		reworded.Message = strings.Replace(err.Message, square.String(), s.Square(square), 1) // It is a wall or a man.
 	case err.Reason == client.ReasonSameSquare:
 		reworded.Message = s.Square(square) + " is the pawn's square"
 	case err.Reason != client.ReasonSquareOffBoard:
@@ -88,10 +99,10 @@ func (s Style) offBoard(axis string, number, side int64) string {
 	return message
 }
 
-// FirstOff returns the first of a board's blocked squares that does not lie on it.
-func FirstOff(board *client.Board) client.Square {
+// FirstOff returns the first of some squares that does not lie on a board.
+func FirstOff(board *client.Board, squares []client.Square) client.Square {
 	rows, columns := board.Size()
-	for _, s := range board.Blocked() {
+	for _, s := range squares {
 		if s.Row < 1 || s.Row > rows || s.Column < 1 || s.Column > columns {
 			return s
 		}

@@ -79,7 +79,7 @@ func (p *Picture) placeRank(rank string, row int64) (columns int64, err error) {
 			columns++
 		default:
 			p.Men = append(p.Men, at)
-			p.note(letter, at)
+			p.note(letter, at, true)
 			columns++
 		}
 		rank = rank[1:]

@@ -25,17 +25,20 @@ type Picture struct {
 	Start, Target *notation.Given // Start and Target are where an S and a T stand, or nil.
 	Doubt         string          // Doubt says how the text was read, if it could have been meant otherwise.
 
+	Starts, Targets []notation.Given // Starts and Targets have every S and every T, in reading order.
+
 	IsFEN bool
 	Men   []client.Square // Only a FEN has men.
 
 	marks map[rune]*mark
 }
 
-// A mark is where a character first stands, and how often it does.
+// A mark is where a character stands, and how often it does.
 type mark struct {
 	character rune
-	at        client.Square
 	count     int
+	// squares is in reading order. It is complete only for a character that may be asked for.
+	squares []notation.Given
 }
 
 // A Legend says what the characters of a picture mean. Without one, . is open, # and X
@@ -43,6 +46,8 @@ type mark struct {
 type Legend struct {
 	Walls string // if not empty, these are blocked and all others are open
 	Marks string // these are open, as they mark squares
+
+	AllowsManyEnds bool // S and T may each occur more than once.
 }
 
 // A dialect is the characters that a picture may have.
@@ -106,7 +111,7 @@ func drawnPicture(h header, lines []line, legend Legend) (*Picture, *grid, error
 	if legend.Walls != "" {
 		d.walls, d.open = legend.Walls, ""
 	}
-	p, err := g.picture(d, legend.Marks)
+	p, err := g.picture(d, legend)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -114,11 +119,11 @@ func drawnPicture(h header, lines []line, legend Legend) (*Picture, *grid, error
 }
 
 // picture gives the characters their meaning.
-func (g *grid) picture(d dialect, marks string) (*Picture, error) {
+func (g *grid) picture(d dialect, legend Legend) (*Picture, error) {
 	p := &Picture{Rows: int64(len(g.rows)), Columns: int64(g.width), marks: map[rune]*mark{}}
 	p.Blocked = slices.Grow(p.Blocked, g.countOf(d.walls)) // Otherwise most of the time would go on its growth.
 	for i, row := range g.rows {
-		if err := p.placeRow(row.text, p.Rows-int64(i), d, marks); err != nil {
+		if err := p.placeRow(row.text, p.Rows-int64(i), d, legend); err != nil {
 			return nil, fmt.Errorf("line %d: %w", row.number, err)
 		}
 		if err := g.checkWidth(row); err != nil {
@@ -128,6 +133,8 @@ func (g *grid) picture(d dialect, marks string) (*Picture, error) {
 	if d.hasEnds {
 		p.Start, _ = p.Find('S')
 		p.Target, _ = p.Find('T')
+		p.Starts, _ = p.FindAll('S')
+		p.Targets, _ = p.FindAll('T')
 	}
 	return p, nil
 }
@@ -159,7 +166,7 @@ func onlyFEN(lines []line) (fen string, found bool, err error) {
 	return lines[first].text, true, nil
 }
 
-func (p *Picture) placeRow(text string, row int64, d dialect, marks string) error {
+func (p *Picture) placeRow(text string, row int64, d dialect, legend Legend) error {
 	at := client.Square{Row: row}
 	var repeated *mark // most squares have one open character, which needs no more checks once it may repeat
 	for _, character := range text {
@@ -168,32 +175,36 @@ func (p *Picture) placeRow(text string, row int64, d dialect, marks string) erro
 			repeated.count++
 			continue
 		}
-		isMark := strings.ContainsRune(marks, character)
+		isMark := strings.ContainsRune(legend.Marks, character)
 		if !isMark && strings.ContainsRune(d.walls, character) {
 			p.Blocked = append(p.Blocked, at)
 			continue
 		}
-		m := p.note(character, at)
-		isSecondEnd := m.count > 1 && d.hasEnds && (character == 'S' || character == 'T')
+		isEnd := d.hasEnds && (character == 'S' || character == 'T')
+		m := p.note(character, at, isMark || isEnd)
+		isSecondEnd := isEnd && m.count > 1 && !legend.AllowsManyEnds
 		if !isMark && d.open != "" && (isSecondEnd || !strings.ContainsRune(d.open, character)) {
 			return fmt.Errorf("%s in column %d %s; --walls names the blocked characters and opens all others",
 				fault.Quote(string(character)), at.Column, d.advice)
 		}
-		if m.count > 1 {
+		if m.count > 1 && !isMark && !isEnd {
 			repeated = m
 		}
 	}
 	return nil
 }
 
-// note counts an open square's character.
-func (p *Picture) note(character rune, at client.Square) *mark {
+// note counts an open square's character. Most squares are never asked for, so only a character's first is always kept.
+func (p *Picture) note(character rune, at client.Square, keepsSquare bool) *mark {
 	m := p.marks[character]
 	if m == nil {
-		m = &mark{character: character, at: at}
+		m = &mark{character: character}
 		p.marks[character] = m
 	}
 	m.count++
+	if m.count == 1 || keepsSquare {
+		m.squares = append(m.squares, notation.Given{Square: at, Form: notation.Mark})
+	}
 	return m
 }
 
@@ -204,5 +215,16 @@ func (p *Picture) Find(character rune) (*notation.Given, error) {
 		return nil, fmt.Errorf("%s occurs %d times on the board, and must occur once",
 			fault.Quote(string(character)), m.count)
 	}
-	return &notation.Given{Square: m.at, Form: notation.Mark}, nil
+	square := m.squares[0]
+	return &square, nil
+}
+
+// FindAll returns the squares that have a character, in reading order: the top line first, from left to right.
+// Unless p is a FEN, the character must be one of the legend's marks.
+func (p *Picture) FindAll(character rune) ([]notation.Given, error) {
+	m := p.marks[character]
+	if m == nil {
+		return nil, fmt.Errorf("%s does not occur on the board", fault.Quote(string(character)))
+	}
+	return slices.Clone(m.squares), nil
 }

@@ -177,7 +177,7 @@ var pictures = []struct{ text, walls, marks, want, doubt, err string }{
 func TestPictures(t *testing.T) {
 	matches := func(got, part string) bool { return strings.Contains(got, part) && (got == "") == (part == "") }
 	for _, test := range pictures {
-		p, err := Read(test.text, Legend{test.walls, test.marks})
+		p, err := Read(test.text, Legend{Walls: test.walls, Marks: test.marks})
 		if err != nil && !matches(err.Error(), test.err) {
 			t.Errorf("%q: got %v, want %q", test.text, err, test.want+test.err)
 		} else if err == nil && (redraw(p) != test.want || !matches(p.Doubt, test.doubt)) {

@@ -24,13 +24,14 @@ import (
 type BoardFlags struct {
 	Board, walls string
 	blocked      []string
+	occupied     ListFlag
 	origin       cliflag.Choice
 	zeroBased    bool
 
 	picture           *picture.Picture // picture is set by reading a --board that is a picture or a FEN.
 	hasWarnedOfOrigin bool
 
-	// BlocksNamesOnInfiniteBoard is set by reading a --blocked square such as a1, if there is no --board.
+	// BlocksNamesOnInfiniteBoard is set by reading a blocked or occupied square such as a1, if there is no --board.
 	BlocksNamesOnInfiniteBoard bool
 }
 
@@ -48,6 +49,8 @@ func (b *BoardFlags) RegisterBoard(cmd *cobra.Command, kind chess.Kind) {
 		f.StringVar(&b.walls, "walls", "", "these `characters` of the picture are blocked, and all others are open")
 		f.StringArrayVar(&b.blocked, "blocked", nil,
 			"blocked `squares`, as \"3,5 e4\"; may be repeated; without --board, on the infinite board")
+		b.occupied.Register(cmd, "occupied",
+			"`squares` with men, who are in the way but may be taken by the last move; or the picture's characters")
 		cliflag.Once(cmd, "walls")
 		cliflag.Complete(cmd, "walls")
 		cliflag.Complete(cmd, "blocked")
@@ -71,13 +74,32 @@ func (b *BoardFlags) CheckOrigin(board *client.Board) error {
 	return nil
 }
 
-// readBoard returns nil if the flags give no board. A picture may have the characters of marks.
-func (b *BoardFlags) readBoard(kind chess.Kind, marks string) (*client.Board, error) {
+// readBoard returns nil if the flags give no board. The legend says how the other flags mark a picture's squares.
+func (b *BoardFlags) readBoard(kind chess.Kind, legend picture.Legend) (*client.Board, error) {
+	legend.Walls = b.walls
+	legend.Marks += b.occupied.marks()
+	board, err := b.readWalls(kind, legend)
+	if err != nil {
+		return nil, err
+	}
+	men, err := b.squaresOf(&b.occupied)
+	if err != nil || len(men) == 0 {
+		return board, err
+	}
+	if board.Infinite() && hasForm(men, notation.Name) {
+		b.BlocksNamesOnInfiniteBoard = true
+	}
+	rows, _ := board.Size()
+	return board.Occupy(b.Numbering().AllToAPI(men, rows)...), nil
+}
+
+// readWalls is readBoard without the men.
+func (b *BoardFlags) readWalls(kind chess.Kind, legend picture.Legend) (*client.Board, error) {
 	given, err := notation.Squares(strings.Join(b.blocked, " "))
 	if err != nil {
 		return nil, fmt.Errorf("--blocked: %w", err)
 	}
-	rows, columns, err := b.readSize(kind, marks)
+	rows, columns, err := b.readSize(kind, legend)
 	if err != nil {
 		return nil, err
 	}
@@ -104,13 +126,13 @@ func hasForm(squares []notation.Given, form notation.Form) bool {
 }
 
 // readSize reads --board, and with it any picture. The infinite board's size is 0 by 0.
-func (b *BoardFlags) readSize(kind chess.Kind, marks string) (rows, columns int64, err error) {
+func (b *BoardFlags) readSize(kind chess.Kind, legend picture.Legend) (rows, columns int64, err error) {
 	if b.Board == "" {
 		return 0, 0, nil
 	}
 	rows, columns, err = notation.Size(b.Board)
 	if err != nil && kind == chess.Query {
-		b.picture, err = b.readPicture(marks, err)
+		b.picture, err = b.readPicture(legend, err)
 	} else if err != nil {
 		err = fmt.Errorf("--board: %w; a game takes only a size, and no picture or FEN", err)
 	}
@@ -126,7 +148,7 @@ func (b *BoardFlags) readSize(kind chess.Kind, marks string) (rows, columns int6
 	return rows, columns, nil
 }
 
-func (b *BoardFlags) readPicture(marks string, notASize error) (*picture.Picture, error) {
+func (b *BoardFlags) readPicture(legend picture.Legend, notASize error) (*picture.Picture, error) {
 	name, content := "--board", b.Board
 	var err error
 	if !isFENAndNoPath(b.Board) {
@@ -138,7 +160,7 @@ func (b *BoardFlags) readPicture(marks string, notASize error) (*picture.Picture
 	}
 	var drawn *picture.Picture
 	if err == nil {
-		drawn, err = picture.Read(content, picture.Legend{Walls: b.walls, Marks: marks})
+		drawn, err = picture.Read(content, legend)
 	}
 	if err != nil {
 		return nil, exit.BadInput(fmt.Errorf("%s: %w", name, err))
@@ -176,5 +198,12 @@ func (b *BoardFlags) WarnOfOrigin(usesNumbers bool) {
 		b.hasWarnedOfOrigin = true
 		fmt.Fprintf(os.Stderr, "knightly: row %d is the picture's last line; --origin top-left counts from its "+
 			"first, and --origin bottom-left hides this note\n", b.Numbering().First())
+	}
+}
+
+// WarnOfInfiniteBoard notes that chess names do not make a chessboard, if the question or the board's flags use them.
+func (b *BoardFlags) WarnOfInfiniteBoard(board *client.Board, usesNames bool) {
+	if b.BlocksNamesOnInfiniteBoard || usesNames && board.Infinite() {
+		fmt.Fprintln(os.Stderr, "knightly:", InfiniteBoardRemark)
 	}
 }

@@ -1,6 +1,8 @@
 package position
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/knightly/knightly/client"
@@ -12,13 +14,14 @@ import (
 // flagFor returns the flag that gives one of the API's fields.
 func flagFor(field string) string {
 	switch object, part, _ := strings.Cut(field, "."); {
-	case part == "blocked", object == "window" && part != "":
+	case part == "blocked", part == "occupied", object == "window" && part != "":
 		name, _, _ := strings.Cut(part, ".")
 		return "--" + name
 	case object == "with_route":
 		return "--route"
 	default:
-		return "--" + object
+		name, _, _ := strings.Cut(object, "[")
+		return "--" + strings.ReplaceAll(name, "_", "-")
 	}
 }
 
@@ -37,8 +40,62 @@ func Reword(err *client.Error, kind chess.Kind, q *records.Question, style notat
 		return style.Reword(err, q.From)
 	case object == kind.ToField():
 		return style.Reword(err, q.To)
-	case err.Field == "board.blocked" && err.Reason == client.ReasonSquareOffBoard:
-		return style.Reword(err, notation.FirstOff(q.Board))
+	}
+	return rewordForBoard(err, q.Board, style)
+}
+
+// Reword puts a server's error about p's squares in the user's own numbers or names.
+func (p *Plan) Reword(err *client.Error) *client.Error {
+	object, part, _ := strings.Cut(err.Field, ".")
+	square, isNamed := p.squareOf(object)
+	if !isNamed {
+		return p.rewordPair(rewordForBoard(err, p.Board, p.Style))
+	}
+	reworded := *p.Style.Reword(err, square)
+	if isInList := strings.HasSuffix(object, "]"); isInList && part != "" {
+		// The message has only a row or a column, which would not tell the square from the rest of its list.
+		reworded.Message = p.Style.Square(square) + ": " + reworded.Message
+	}
+	return &reworded
+}
+
+// squareOf returns the square that the API calls by a name such as start or targets[3].
+func (p *Plan) squareOf(field string) (_ client.Square, found bool) {
+	squaresOf := map[string][]client.Square{
+		"start": p.Starts, "target": p.Targets, "starts": p.Starts, "stops": p.Stops, "targets": p.Targets,
+	}
+	name, indexText, _ := strings.Cut(strings.TrimSuffix(field, "]"), "[")
+	if name == "start" || name == "target" {
+		indexText = "0"
+	}
+	index, err := strconv.Atoi(indexText)
+	if err != nil || index < 0 || index >= len(squaresOf[name]) {
+		return client.Square{}, false
+	}
+	return squaresOf[name][index], true
+}
+
+// rewordPair rewords an error that opens with the pair of squares for which the server has no answer.
+func (p *Plan) rewordPair(err *client.Error) *client.Error {
+	var from, to client.Square
+	_, noPair := fmt.Sscanf(err.Message, "from %d,%d to %d,%d, ", &from.Row, &from.Column, &to.Row, &to.Column)
+	if noPair != nil {
+		return err
+	}
+	_, reason, _ := strings.Cut(err.Message, ", ")
+	reworded := *err
+	reworded.Message = fmt.Sprintf("from %s to %s, %s", p.Style.Square(from), p.Style.Square(to), reason)
+	return &reworded
+}
+
+// rewordForBoard is Reword for an error about a board's blocked squares or its men.
+func rewordForBoard(err *client.Error, board *client.Board, style notation.Style) *client.Error {
+	switch {
+	case err.Reason != client.ReasonSquareOffBoard:
+	case err.Field == "board.blocked":
+		return style.Reword(err, notation.FirstOff(board, board.Blocked()))
+	case err.Field == "board.occupied":
+		return style.Reword(err, notation.FirstOff(board, board.Occupied()))
 	}
 	return err
 }

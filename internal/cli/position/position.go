@@ -2,7 +2,8 @@
 // so that those flags mean the same in each. It also puts the server's errors into the flags' names and the user's
 // numbering.
 //
-// A command embeds [Flags], registers the parts that it takes, and calls [Flags.Read] when it runs.
+// A command embeds [Flags], registers the parts that it takes, and calls [Flags.Read] when it runs. One that takes
+// lists of squares calls [Flags.ReadSurvey] or [Flags.ReadTour] instead.
 package position
 
 import (
@@ -18,6 +19,7 @@ import (
 	"github.com/knightly/knightly/internal/cli/cliflag"
 	"github.com/knightly/knightly/internal/cli/exit"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/picture"
 	"github.com/knightly/knightly/internal/cli/records"
 )
 
@@ -28,6 +30,8 @@ type Flags struct {
 	pieces, betza string
 	From, To      SquareFlag
 	BoardFlags
+
+	Starts, Stops, Targets ListFlag
 }
 
 // RegisterPiece adds --pieces and --betza to cmd.
@@ -45,7 +49,10 @@ func (p *Flags) RegisterPiece(cmd *cobra.Command) {
 }
 
 // Read returns all that the flags give. If --board names a picture, that may mark squares.
-func (p *Flags) Read() (given records.Defaults, err error) {
+func (p *Flags) Read() (records.Defaults, error) { return p.read(picture.Legend{}) }
+
+// read is Read for a command whose lists add to the picture's legend.
+func (p *Flags) read(legend picture.Legend) (given records.Defaults, err error) {
 	if p.pieces+p.betza != "" {
 		word, _ := notation.Piece([]byte(p.pieces))
 		given.Piece = cmp.Or(word, client.Betza(p.betza))
@@ -56,12 +63,13 @@ func (p *Flags) Read() (given records.Defaults, err error) {
 			return given, exit.BadInput(fmt.Errorf("--%w", bad))
 		}
 	}
-	given.Board, err = p.readBoard(p.Kind, p.From.mark+p.To.mark)
+	legend.Marks += p.From.mark + p.To.mark
+	given.Board, err = p.readBoard(p.Kind, legend)
 	if err != nil {
 		return given, err
 	}
 	if p.picture != nil {
-		given.Men = records.MenOn(p.picture.Men)
+		given.Men = records.MenOn(p.picture.Men).Without(given.Board.Occupied())
 	}
 	given.From, err = p.SquareOf(&p.From)
 	if err == nil {

@@ -62,8 +62,14 @@ func (b *BoardFlags) SquareOf(s *SquareFlag) (*notation.Given, error) {
 	if err != nil {
 		return nil, exit.BadInput(fmt.Errorf("--%s: %w", s.name, err))
 	}
-	if b.picture.IsFEN && !b.Numbering().FromTop {
-		square.Form = notation.Name // so that the output has names, as chess players expect
-	}
+	square.Form = b.formOfMarks()
 	return square, nil
+}
+
+// formOfMarks makes a FEN's squares count as named, so that the output has names, as chess players expect.
+func (b *BoardFlags) formOfMarks() notation.Form {
+	if b.picture.IsFEN && !b.Numbering().FromTop {
+		return notation.Name
+	}
+	return notation.Mark
 }

@@ -25,7 +25,10 @@ func (m Men) has(square client.Square) bool {
 	return found
 }
 
-// On returns board with the men on it, but for those on the lifted squares.
+// Without returns the men who are on none of the given squares, which must be sorted. It reuses m's memory.
+func (m Men) Without(squares []client.Square) Men { return slices.DeleteFunc(m, Men(squares).has) }
+
+// On returns board with the men's squares blocked, but for the lifted ones. Its occupied squares stay as they are.
 func (m Men) On(board *client.Board, lifted ...client.Square) *client.Board {
 	if m == nil {
 		return board
@@ -34,7 +37,11 @@ func (m Men) On(board *client.Board, lifted ...client.Square) *client.Board {
 	standing := slices.DeleteFunc(slices.Clone(m), isLifted)
 	rows, columns := board.Size()
 	// A new board sends many men as a bitmap, where Block would list them.
-	return client.NewBoard(rows, columns, append(standing, board.Blocked()...)...)
+	walled := client.NewBoard(rows, columns, append(standing, board.Blocked()...)...)
+	if occupied := board.Occupied(); len(occupied) > 0 {
+		return walled.Occupy(occupied...)
+	}
+	return walled
 }
 
 // amongMen returns q's board with men on it. The same men must always come with that board.
@@ -49,7 +56,7 @@ func (m *recordMaker) amongMen(q *Question, men Men) *client.Board {
 		return kept.board
 	}
 	board := men.On(q.Board, key.lifted[:]...)
-	m.boards.add(key, keptBoard{board: board}, squareBytes*len(board.Blocked()))
+	m.boards.add(key, keptBoard{board: board}, squareBytes*(len(board.Blocked())+len(board.Occupied())))
 	return board
 }
 

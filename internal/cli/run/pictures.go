@@ -2,20 +2,13 @@ package run
 
 import (
 	"context"
-	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/cli/console"
 	"github.com/knightly/knightly/internal/cli/draw"
-	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/records"
 	"github.com/knightly/knightly/internal/cli/records/output"
 )
-
-// mostPictureFiles keeps --svg on a large batch from filling a folder.
-const mostPictureFiles = 100
 
 // pictures draws the items of a batch, for --draw and --svg. It numbers the SVG files by their items, and
 // counts the skipped items too, so that a run that is completed with --skip writes the same files.
@@ -39,15 +32,7 @@ func (p *pictures) drawing(ctx context.Context, record *records.Record, result *
 	if !p.options.Draw {
 		return ""
 	}
-	picture, err := p.terminal.Scene(p.scene(ctx, record, result))
-	if err != nil {
-		picture = "  (" + err.Error() + ")\n"
-		if !p.options.Route && len(result.Route) > 0 {
-			route := p.writer.AppendRoute(nil, &record.Question, result.Route)
-			picture = "  (" + err.Error() + ", so here is the route)\n" + string(route)
-		}
-	}
-	return picture
+	return p.terminal.SceneOrRoute(p.scene(ctx, record, result), !p.options.Route)
 }
 
 // writeSVG is called for every item, and draws those that the flags choose.
@@ -60,19 +45,14 @@ func (p *pictures) writeSVG(
 		return nil
 	}
 	p.chosen++
-	most, drawn := uint64(mostPictureFiles), notation.Plural(mostPictureFiles, "item")
-	if path == "-" {
-		most, drawn = 1, "of the items"
-	}
+	most, drawn := console.MostSVGs(path, "item")
 	if p.chosen == most+1 {
 		p.reporter.note("knightly: --svg draws only the first %s%s", drawn, p.whichItems())
 	}
 	if result.Outcome == client.Failed || p.chosen > most {
 		return nil
 	}
-	if extension := filepath.Ext(path); p.count > 1 && path != "-" {
-		path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), p.count, extension)
-	}
+	path = console.NumberedSVG(path, p.count)
 	picture, err := p.scene(ctx, record, result).SVG()
 	if err == nil {
 		return p.save(path, picture)

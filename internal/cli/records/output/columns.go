@@ -21,6 +21,8 @@ type fieldSource struct {
 	names []string
 
 	questionFields []records.FieldID // the columns that are written from the question, if the file is no table
+	// hasOccupiedColumn says that the board's men come next. Only --occupied gives men, so no field reads them.
+	hasOccupiedColumn bool
 	// userKeys gives the place of each of the first JSON object's other keys. Their columns come next, and then
 	// otherKeysColumn.
 	userKeys map[string]int
@@ -31,7 +33,7 @@ type fieldSource struct {
 	cell   []byte
 }
 
-const otherKeysColumn = "other_keys"
+const occupiedColumn, otherKeysColumn = "occupied", "other_keys"
 
 func newFieldSource(f *records.Description, first *records.Record) fieldSource {
 	s := fieldSource{file: f}
@@ -50,6 +52,7 @@ func newFieldSource(f *records.Description, first *records.Record) fieldSource {
 	}
 	if isQuery && (isJSON || f.IsSingle && f.Defaults.Board != nil) {
 		s.questionFields = append(s.questionFields, records.BoardRows, records.BoardColumns, records.BlockedField)
+		s.hasOccupiedColumn = len(f.Defaults.Board.Occupied()) > 0
 	}
 	for _, id := range s.questionFields {
 		s.names = append(s.names, f.Schema.ColumnName(id))
@@ -64,6 +67,9 @@ func newFieldSource(f *records.Description, first *records.Record) fieldSource {
 		})
 		s.names = append(s.names, naming.Unused(otherKeysColumn, s.isUserKey))
 	}
+	if s.hasOccupiedColumn {
+		s.names = slices.Insert(s.names, len(s.questionFields), naming.Unused(occupiedColumn, s.isUserKey))
+	}
 	return s
 }
 
@@ -77,6 +83,7 @@ func (s *fieldSource) withOwnScratch() fieldSource {
 	return fieldSource{
 		file: s.file, names: s.names, questionFields: s.questionFields, userKeys: s.userKeys,
 		row: csv.Splitter{Separator: s.row.Separator}, binder: s.file.NewBinder(),
+		hasOccupiedColumn: s.hasOccupiedColumn,
 	}
 }
 
@@ -105,6 +112,9 @@ func (s *fieldSource) eachCell(record *records.Record, use func(cell []byte)) {
 		}
 		use(s.cell)
 	}
+	if s.hasOccupiedColumn {
+		use(s.occupiedCell(&record.Question))
+	}
 	if s.file.Format == records.JSONL {
 		s.eachOwnCell(record, use)
 	} else if s.questionFields[0] != records.PiecesField {
@@ -124,17 +134,24 @@ func (s *fieldSource) appendField(b []byte, q *records.Question, id records.Fiel
 	case id >= records.BoardRows && s.file.Schema.Kind == chess.Query && !s.file.HasOwnBoard(q):
 		return b
 	case id == records.BlockedField:
-		for i, square := range q.Board.Blocked() {
-			if i > 0 {
-				b = append(b, ' ')
-			}
-			b = append(b, s.file.Numbering.FromAPI(square, q.Rows).String()...)
-		}
-		return b
+		return s.inNumbers(q).AppendSquares(b, q.Board.Blocked())
 	case id >= records.BoardRows && s.file.Schema.Kind == chess.Query && q.Board.Infinite():
 		return b
 	}
 	return strconv.AppendInt(b, *q.Renumbered(s.file.Numbering).Number(id), 10)
+}
+
+// occupiedCell is empty wherever the other cells of the board are.
+func (s *fieldSource) occupiedCell(q *records.Question) []byte {
+	if !s.file.HasOwnBoard(q) {
+		return nil
+	}
+	return s.inNumbers(q).AppendSquares(nil, q.Board.Occupied())
+}
+
+// inNumbers returns the style that writes q's squares in the user's numbers.
+func (s *fieldSource) inNumbers(q *records.Question) notation.Style {
+	return notation.Style{Numbering: s.file.Numbering}.On(q.Rows, q.Columns)
 }
 
 // eachOwnCell gives an object's own keys. Those that have no column go in the

@@ -97,15 +97,24 @@ func (w *Writer) appendBoard(b []byte, q *records.Question) []byte {
 		b = appendInteger(b, "rows", q.Rows)
 		b = appendInteger(b, "columns", q.Columns)
 	}
-	if blocked := q.Board.Blocked(); isQuery && len(blocked) > 0 {
-		b = appendKey(b, "blocked")
-		b = append(b, '[')
-		for _, square := range blocked {
-			b = appendSquare(b, w.file.Numbering.FromAPI(square, q.Rows))
-		}
-		b = closeWith(b, ']')
+	if isQuery {
+		b = w.appendSquares(b, "blocked", q.Board.Blocked(), q.Rows)
+		b = w.appendSquares(b, "occupied", q.Board.Occupied(), q.Rows)
 	}
 	return closeWith(b, '}')
+}
+
+// appendSquares appends some squares of a board that has the given number of rows. It leaves out an empty list.
+func (w *Writer) appendSquares(b []byte, key string, squares []client.Square, rows int64) []byte {
+	if len(squares) == 0 {
+		return b
+	}
+	b = appendKey(b, key)
+	b = append(b, '[')
+	for _, square := range squares {
+		b = appendSquare(b, w.file.Numbering.FromAPI(square, rows))
+	}
+	return closeWith(b, ']')
 }
 
 // lacksItsBoard reports whether a JSON object's board is not the default and yet not in the object, as a chunk's is.

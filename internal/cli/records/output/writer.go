@@ -55,7 +55,7 @@ func (w *Writer) Append(b []byte, record *records.Record, result *client.Result)
 	case records.Contest:
 		b = append(notation.AppendAnswer(b, result.Outcome, result.Moves), '\n')
 		if w.WithRoute && len(result.Route) > 0 {
-			b = w.AppendRoute(b, &record.Question, result.Route)
+			b = w.appendRouteLine(b, &record.Question, result.Route)
 		}
 		return b
 	case records.JSONL:
@@ -65,8 +65,8 @@ func (w *Writer) Append(b []byte, record *records.Record, result *client.Result)
 	}
 }
 
-// AppendRoute appends a route as the contest format shows it, on a line of its own.
-func (w *Writer) AppendRoute(b []byte, q *records.Question, route client.Route) []byte {
+// appendRouteLine appends a route as the contest format shows it, on a line of its own.
+func (w *Writer) appendRouteLine(b []byte, q *records.Question, route client.Route) []byte {
 	b = append(b, "  "...)
 	b = w.Style(q).AppendRoute(b, route)
 	return append(b, '\n')

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"bufio"
+	"strconv"
+
+	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/cli/draw"
+	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/cli/records/csv"
+)
+
+// This file writes the CSV of the commands that read no files. A map or a matrix has millions of records, so the
+// cells are appended by hand. Each cell is followed by a comma, and endRecord replaces the last.
+
+// pairColumns are the first columns of a matrix, of the nearest targets and of a tour.
+const pairColumns = "start_row,start_column,target_row,target_column,outcome,moves"
+
+// writeMapCSV writes the rows in the order of their numbers. out keeps any error.
+func writeMapCSV(out *bufio.Writer, m draw.Map) {
+	_, _ = out.WriteString("row,column,outcome,moves\n")
+	for row := range m.Window.Rows {
+		if m.Style.FromTop {
+			row = m.Window.Rows - 1 - row
+		}
+		for column, moves := range m.Moves[row*m.Window.Columns:][:m.Window.Columns] {
+			corner := m.Window.Corner
+			square := client.Square{Row: corner.Row + row, Column: corner.Column + int64(column)}
+			record := appendSquareCells(out.AvailableBuffer(), m.Style, square)
+			record = appendDistanceCells(record, moves)
+			_, _ = out.Write(endRecord(record))
+		}
+	}
+}
+
+func appendSquareCells(b []byte, style notation.Style, square client.Square) []byte {
+	numbers := style.Numbers(square)
+	b = strconv.AppendInt(b, numbers.Row, 10)
+	b = append(b, ',')
+	b = strconv.AppendInt(b, numbers.Column, 10)
+	return append(b, ',')
+}
+
+// appendDistanceCells appends the outcome and the moves of a distance as a map or a matrix gives it.
+func appendDistanceCells(b []byte, moves int64) []byte {
+	switch moves {
+	case client.MapUnreachable:
+		return append(b, "unreachable,,"...)
+	case client.MapBlocked:
+		return append(b, "blocked,,"...)
+	}
+	b = append(b, "reachable,"...)
+	b = strconv.AppendInt(b, moves, 10)
+	return append(b, ',')
+}
+
+// appendSceneCells appends the cells of pairColumns for a route.
+func appendSceneCells(b []byte, scene draw.Scene) []byte {
+	b = appendSquareCells(b, scene.Style, scene.From)
+	if scene.LacksTo {
+		b = append(b, ",,"...)
+	} else {
+		b = appendSquareCells(b, scene.Style, scene.To)
+	}
+	if scene.Result.Outcome == client.Unreachable {
+		return appendDistanceCells(b, client.MapUnreachable)
+	}
+	return appendDistanceCells(b, scene.Result.Moves)
+}
+
+// appendTextCell appends a route or a list of squares. Those have commas, but never a quote of their own.
+func appendTextCell(b, text []byte) []byte {
+	if len(text) == 0 {
+		return append(b, ',')
+	}
+	b = append(b, '"')
+	b = append(b, csv.MarkFormulas(text, ',')...)
+	return append(b, '"', ',')
+}
+
+func endRecord(b []byte) []byte {
+	b[len(b)-1] = '\n'
+	return b
+}
