@@ -3,7 +3,6 @@ package client_test
 import (
 	"context"
 	"fmt"
-	"log"
 
 	"github.com/knightly/knightly/client"
 )
@@ -34,7 +33,7 @@ func ExampleClient_SolveMatrix() {
 	}
 	for row, err := range c.SolveMatrix(context.Background(), query) {
 		if err != nil {
-			log.Fatal(err)
+			panic(err)
 		}
 		fmt.Println(squares[row.Start], row.Moves)
 	}
@@ -55,7 +54,7 @@ func ExampleClient_FindNearest() {
 	}
 	answers, err := c.FindNearest(context.Background(), query)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	for _, nearest := range answers {
 		fmt.Println(nearest.Outcome, nearest.Target, nearest.Moves)
@@ -75,7 +74,7 @@ func ExampleClient_FindReachable() {
 	}
 	for reach, err := range c.FindReachable(context.Background(), query) {
 		if err != nil {
-			log.Fatal(err)
+			panic(err)
 		}
 		fmt.Println(reach.Squares, reach.Moves)
 	}

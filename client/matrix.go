@@ -63,7 +63,8 @@ func (m *matrixReceiver) NextRequest(bool) *pb.SolveMatrixRequest {
 
 // Receive yields each row that a response completes.
 func (m *matrixReceiver) Receive(response *pb.SolveMatrixResponse) (goOn bool, err error) {
-	moves, width := append(m.pending, response.GetMoves()...), len(m.query.Targets)
+	m.pending = append(m.pending, response.GetMoves()...)
+	moves, width := m.pending, len(m.query.Targets)
 	if missing := (len(m.query.Starts) - m.yieldedRows) * width; len(moves) == 0 || len(moves) > missing {
 		return false, fmt.Errorf("%w: it has %d distances, where %d are missing",
 			clientside.ErrInvalidResponse, len(moves), missing)

@@ -84,13 +84,13 @@ func TestBreakEndsAMatrixAndAReach(t *testing.T) {
 	c, king := connect(t, server.Limits{}, nil), client.Pieces("K")
 	for last := range 2 {
 		var yields int
-		for row := range c.SolveMatrix(t.Context(), client.MatrixQuery{Piece: king, Starts: alongRow(2), Targets: alongRow(2)}) {
-			if yields++; row.Start == last {
+		for row, err := range c.SolveMatrix(t.Context(), client.MatrixQuery{Piece: king, Starts: alongRow(2), Targets: alongRow(2)}) {
+			if yields++; err != nil || row.Start == last {
 				break
 			}
 		}
-		for reach := range c.FindReachable(t.Context(), client.ReachQuery{Piece: king, Starts: alongRow(2)}) {
-			if yields++; reach.Start == last {
+		for reach, err := range c.FindReachable(t.Context(), client.ReachQuery{Piece: king, Starts: alongRow(2)}) {
+			if yields++; err != nil || reach.Start == last {
 				break
 			}
 		}

@@ -16,8 +16,8 @@ import (
 )
 
 // hostRoutes registers the service in the generated way.
-func hostRoutes(t *testing.T, limits server.Limits) (*server.Server, pb.RouteServiceClient) {
-	service, err := server.New(server.Config{Limits: limits})
+func hostRoutes(t *testing.T) (*server.Server, pb.RouteServiceClient) {
+	service, err := server.New(server.Config{})
 	must(t, err)
 	plain := grpc.NewServer()
 	pb.RegisterRouteServiceServer(plain, service)
@@ -40,7 +40,7 @@ func lastError[Response any](stream grpc.ServerStreamingClient[Response], err er
 func errorOf[Response any](_ *Response, err error) error { return err }
 
 func TestBadRouteRequests(t *testing.T) {
-	_, stub := hostRoutes(t, server.Limits{})
+	_, stub := hostRoutes(t)
 	board := &pb.Board{Rows: 8, Columns: 8, Blocked: []*pb.Square{square(2, 2)}, Occupied: []*pb.Square{square(1, 1), square(2, 2), square(3, 3)}}
 	good, off, ctx := repeated(1, square(1, 1)), square(9, 1), t.Context()
 	matrix := func(starts, targets []*pb.Square, maxMoves *int64) error {
@@ -98,7 +98,7 @@ func TestAGameRefusesMen(t *testing.T) {
 }
 
 func TestNearestAlwaysFitsAStockClient(t *testing.T) {
-	_, stub := hostRoutes(t, server.Limits{})
+	_, stub := hostRoutes(t)
 	targets := append(repeated(127, square(-1e18, -1e18)), square(1e18, 1e18))
 	request := &pb.FindNearestRequest{Pieces: "K", Starts: repeated(1<<17, square(1, 1)), Targets: targets}
 	response, err := stub.FindNearest(t.Context(), request)
@@ -111,7 +111,7 @@ func TestNearestAlwaysFitsAStockClient(t *testing.T) {
 }
 
 func TestUnreadStreamsHoldOnlyTheirCharge(t *testing.T) {
-	service, stub := hostRoutes(t, server.Limits{})
+	service, stub := hostRoutes(t)
 	board := &pb.Board{Rows: 600, Columns: 600, Blocked: []*pb.Square{square(2, 2)}}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -136,7 +136,7 @@ func TestUnreadStreamsHoldOnlyTheirCharge(t *testing.T) {
 
 // Each of these would take minutes, so the drain ends only if their deadlines stop them.
 func TestDeadlinesStopRouteCalls(t *testing.T) {
-	service, stub := hostRoutes(t, server.Limits{})
+	service, stub := hostRoutes(t)
 	var starts []*pb.Square
 	for i := range int64(4096) {
 		starts = append(starts, square(1+i/64*32, 1+i%64*32))

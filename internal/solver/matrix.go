@@ -159,9 +159,8 @@ func (b *block) searchLine(source int, grid *wave.Grid, goals *wave.Goals, byGoa
 		byGoal[goal] = chess.MapUnreachable
 	}
 	from := b.sources[source]
-	seek := func(g *wave.Grid) error {
-		return goals.Seek(g, from, goals.Count, b.survey.MaxMoves, meter, func(goal, moves int32) { byGoal[goal] = moves })
-	}
+	found := func(goal, moves int32) { byGoal[goal] = moves }
+	seek := func(g *wave.Grid) error { return goals.Seek(g, from, goals.Count, b.survey.MaxMoves, meter, found) }
 	var err error
 	if b.end == fromStart {
 		err = asMover(b.survey, grid, from, func() error { return seek(grid) })

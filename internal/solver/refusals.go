@@ -20,6 +20,9 @@ func refusalOf(q *chess.Question, err error) error {
 	field := "board"
 	if !q.Board.Bounded() {
 		field = "board.blocked"
+		if q.Board.Walls().Empty() {
+			field = "board.occupied"
+		}
 	}
 	return fault.New(fault.LimitExceeded, field,
 		"the answer on the %v board cannot be proved%s; "+

@@ -12,9 +12,9 @@ import (
 	"github.com/knightly/knightly/internal/solver/wave"
 )
 
-// A terrain is what the cache keeps for one piece among the walls of one searchable board, for all callers to share: the
-// board as the searches need it, the closed regions that they have found, the index, and the ledger of what each has cost.
-// It knows of no men, so it lasts while they move.
+// A terrain is what the cache keeps for one piece among the walls of one searchable board, for all callers
+// to share: the board as the searches need it, the closed regions that they have found, the index, and
+// the ledger of what each has cost. It knows of no men, so it lasts while they move.
 type terrain struct {
 	piece *chess.Piece
 	board chess.Board

@@ -54,7 +54,8 @@ func tourResult(moves chess.Distance, order []int, route chess.Route) (chess.Tou
 	case chess.TooFar:
 		return chess.TourResult{}, errTourOverflow
 	default:
-		return chess.TourResult{Result: chess.Result{Answer: chess.Reached(int64(moves), true), Route: route}, Order: order}, nil
+		result := chess.Result{Answer: chess.Reached(int64(moves), true), Route: route}
+		return chess.TourResult{Result: result, Order: order}, nil
 	}
 }
 

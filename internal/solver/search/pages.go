@@ -59,8 +59,8 @@ func (p *pages) record(patch wave.Patch, distance int32) {
 func (p *page) setLowBytes(squares uint64, low uint8) {
 	everywhere := uint64(low) * 0x0101010101010101
 	setEight := func(first int) {
-		eight := p.low[first:]
-		binary.LittleEndian.PutUint64(eight, binary.LittleEndian.Uint64(eight)|byteMasks[uint8(squares>>first)]&everywhere)
+		eight, added := p.low[first:], byteMasks[uint8(squares>>first)]&everywhere
+		binary.LittleEndian.PutUint64(eight, binary.LittleEndian.Uint64(eight)|added)
 	}
 	setEight(0)
 	setEight(8)

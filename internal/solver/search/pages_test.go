@@ -15,7 +15,7 @@ func TestPagesCountTheMemoryOfFarApartSquares(t *testing.T) {
 			p.record(wave.Patch{Tile: tile, Squares: 1 << i}, distance)
 		}
 	}
-	own := p.of(0)
+	var own *page
 	held := tiles*(unsafe.Sizeof(own)+unsafe.Sizeof(*own)+unsafe.Sizeof(*own.high)) +
 		uintptr(len(p.spare))*unsafe.Sizeof(*own)
 	if p.bytes != int64(held) {

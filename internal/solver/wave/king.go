@@ -2,7 +2,7 @@ package wave
 
 import "github.com/knightly/knightly/internal/chess"
 
-// A kingKind says whether a piece is one of the two usual ones among walls, which have a quicker step than other leapers.
+// A kingKind says whether a piece is one of the two usual ones among walls, which have a quick step of their own.
 type kingKind uint8
 
 const (
