@@ -307,6 +307,23 @@ func TestReachCoversTheLargestBoardsAndNoMore(t *testing.T) {
 	wantRefusal(t, err, fault.LimitExceeded, "max_search_squares")
 }
 
+// A narrow board has few squares in each tile, and a rider puts all its tiles in one level.
+func TestReachCoversNarrowBoards(t *testing.T) {
+	const length = 1 << 19
+	for _, test := range []struct {
+		piece string
+		board chess.Board
+	}{{"R", chesstest.Board(1, length)}, {"R", chesstest.Board(length, 1)}, {"(9,0)0W", chesstest.Board(1, length)}} {
+		session := New(testShare).Session(Caller{})
+		v := &chess.Survey{Piece: chesstest.Named(test.piece), Board: test.board, MaxMoves: 99}
+		squares, err := session.Reach(t.Context(), v, at(1, 1))
+		session.Pause()
+		if err != nil || squares.Len() != length {
+			t.Errorf("%s on %v: got %v, want all %d squares", test.piece, test.board, err, length)
+		}
+	}
+}
+
 func TestTourMatchesTheOracle(t *testing.T) {
 	chesstest.Check(t, func(t *rapid.T) {
 		piece := anyPiece.Draw(t, "piece")

@@ -17,13 +17,18 @@ import (
 // ErrTooMany is the error of a reach that has more than chess.MaxSearchSquares, or is endless.
 var ErrTooMany = errors.New("the reach has too many squares")
 
-// Bytes returns the memory with which From answers on any searchable board.
+// Bytes returns the memory with which From answers on any searchable board. On a larger
+// board it is enough for chess.MaxSearchSquares that are not too scattered.
 func Bytes(board chess.Board) int64 {
-	const fixedBytes, squareBytes = 64 << 10, 15
+	const fixedBytes = 64 << 10
 	if !board.Searchable() {
+		const squareBytes = 15 // This includes a square's part of its tile.
 		return fixedBytes + squareBytes*chess.MaxSearchSquares
 	}
-	return fixedBytes + squareBytes*int64(board.Area())
+	// Tiles are counted apart, since on a narrow board each has few squares. One may be in both fronts.
+	const squareBytes, tileBytes = 8, 128
+	tileCount := (board.Rows()/tileSide + 1) * (board.Columns()/tileSide + 1)
+	return fixedBytes + squareBytes*int64(board.Area()) + tileBytes*tileCount
 }
 
 type searcher struct {
