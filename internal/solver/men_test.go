@@ -96,6 +96,22 @@ func TestEveryWayGivesTheSameRouteAmongMen(t *testing.T) {
 	})
 }
 
+func TestLameLeapersShareNoSearchThatLacksAnothersMan(t *testing.T) {
+	horses, target := []chess.Square{at(2, 2), at(1, 2)}, at(3, 3) // The first stands on the second's way.
+	piece, board := chesstest.Named("nN"), chesstest.Occupied(chesstest.Board(10, 9), horses...)
+	s := New(testShare).Session(Caller{})
+	defer s.Pause()
+	for _, start := range horses {
+		q := query(piece, board, start, target)
+		terrain := s.terrainOf(q)
+		s.prepareNow(terrain)
+		found, _, err := s.findBy(t.Context(), sharedWay, fromTarget, terrain, q, needAnswer)
+		if want := chesstest.Distances(piece, board, start)(target); err != nil || found.Distance != want {
+			t.Errorf("from %v: got %v, %v; want %v", start, found.Distance, err, want)
+		}
+	}
+}
+
 func sameSteps(a, b chess.Route) bool {
 	pathA, pathB := chesstest.Path(chess.Square{}, a), chesstest.Path(chess.Square{}, b)
 	return slices.Equal(pathA, pathB)

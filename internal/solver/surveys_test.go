@@ -92,6 +92,35 @@ func TestMatrixFromTheIndexMatchesTheOracle(t *testing.T) {
 	}
 }
 
+func TestMatrixFromTheIndexAllowsExactlyItsMaxMoves(t *testing.T) {
+	s, piece, walls := New(testShare), chess.King.Piece(), chesstest.Rooms(160)
+	completeIndex(t, s, query(piece, walls, chess.Square{}, chess.Square{}))
+	// The first line is searched, and its cost sends the second to the index.
+	open := slices.DeleteFunc(slices.Collect(walls.Whole().Squares()), walls.IsWall)
+	v := &chess.Survey{Piece: piece, Board: walls, Starts: slices.Repeat(open[:1], 2), Targets: slices.Repeat(open[len(open)-1:], 2)}
+	moves := chesstest.Distances(piece, walls, v.Starts[0])(v.Targets[0])
+	for maxMoves, want := range map[chess.Distance]int64{moves: int64(moves), moves - 1: chess.MapUnreachable} {
+		v.MaxMoves = maxMoves
+		if got := matrixOf(t, s, v); !slices.Equal(got, slices.Repeat([]int64{want}, 4)) {
+			t.Errorf("within %d moves: got %v, want %d for each", maxMoves, got, want)
+		}
+	}
+	if indexed, _ := s.BoardQueries(); indexed == 0 {
+		t.Error("the index was not used")
+	}
+}
+
+func TestAStartsManIsBackForTheNextRow(t *testing.T) {
+	horses := []chess.Square{at(2, 2), at(1, 2)} // The first stands on the second's way to the target.
+	v := &chess.Survey{
+		Piece: chesstest.Named("nN"), Board: chesstest.Occupied(chesstest.Board(10, 9), horses...),
+		Starts: horses, Targets: []chess.Square{at(3, 3)}, MaxMoves: chess.TooFar,
+	}
+	if got, want := matrixOf(t, shared, v), literalMatrix(v, v.Board); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestMatricesGrowAnIndex(t *testing.T) {
 	s, walls, rng := New(testShare), chesstest.Rooms(256), chesstest.Rand()
 	for range 400 {
@@ -173,6 +202,32 @@ func TestNearestMatchesTheOracle(t *testing.T) {
 		v := drawSurvey(t)
 		checkNearest(t, v, v.Board)
 	})
+}
+
+func TestNearestGivesTheFirstOfEqualsInEitherOrder(t *testing.T) {
+	for _, test := range []struct {
+		name, piece string
+		board       chess.Board
+		one, other  chess.Square
+	}{
+		{"a start with its own search", "nN", chesstest.Occupied(chesstest.Board(9, 9), at(5, 5)), at(7, 6), at(3, 4)},
+		{"a target that only seems nearer", "K", chesstest.Blocked(chess.Board{}, at(6, 4), at(6, 5), at(6, 6)), at(7, 5), at(5, 1)},
+	} {
+		for _, targets := range [][]chess.Square{{test.one, test.other}, {test.other, test.one}} {
+			v := &chess.Survey{
+				Piece: chesstest.Named(test.piece), Board: test.board,
+				Starts: []chess.Square{at(5, 5)}, Targets: targets, MaxMoves: chess.TooFar,
+			}
+			var got chess.Nearest
+			err := shared.Session(Caller{}).Nearest(t.Context(), v, chess.Options{}, func(_ int, nearest chess.Nearest) error {
+				got = nearest
+				return nil
+			})
+			if err != nil || got.Outcome != chess.Reachable || got.Target != 0 {
+				t.Errorf("%s: of %v, got %+v, %v", test.name, targets, got, err)
+			}
+		}
+	}
 }
 
 // Riders tie often, and their rides cross each other's squares. This asks about every square.
@@ -285,6 +340,19 @@ func TestReachCostsWhatItReturns(t *testing.T) {
 	}
 }
 
+func TestReachIsNotEndlessIfAWallOrAManEndsIt(t *testing.T) {
+	for _, piece := range []string{"fW", "fR"} {
+		for _, board := range []chess.Board{chesstest.Blocked(chess.Board{}, at(501, 0)), chesstest.Occupied(chess.Board{}, at(500, 0))} {
+			session := shared.Session(Caller{})
+			squares, err := session.Reach(t.Context(), &chess.Survey{Piece: chesstest.Named(piece), Board: board, MaxMoves: 1e18}, at(0, 0))
+			session.Pause()
+			if err != nil || squares.Len() != 501 {
+				t.Errorf("%s: got %v, want 501 squares", piece, err)
+			}
+		}
+	}
+}
+
 func TestReachCoversTheLargestBoardsAndNoMore(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it takes seconds")
@@ -386,6 +454,16 @@ func TestLongestTours(t *testing.T) {
 		if err != nil || got.Moves != want || referee.CheckTour(tour, got) != nil {
 			t.Errorf("%+v: got %v, %v; want %d", test, got.Answer, cmp.Or(err, referee.CheckTour(tour, got)), want)
 		}
+	}
+}
+
+func TestATourWhoseLegsTogetherHaveTooManySteps(t *testing.T) {
+	board := chesstest.Rooms(160)
+	open := slices.DeleteFunc(slices.Collect(board.Whole().Squares()), board.IsWall)
+	ends := []chess.Square{open[len(open)-1], open[0]}
+	tour := &chess.Tour{Piece: chess.Knight.Piece(), Board: board, Start: open[0], Stops: slices.Repeat(ends, 2000), InOrder: true}
+	if _, err := shared.Session(Caller{}).Tour(t.Context(), tour, routed); !errors.Is(err, chess.ErrRouteTooLong) {
+		t.Errorf("got %v, want %v", err, chess.ErrRouteTooLong)
 	}
 }
 
