@@ -35,6 +35,7 @@ type Limits struct {
 	OrderedTourStops int   // in the order given
 	CallProbes       int64 // leaps tried for one such call on a board of up to SearchSquares
 	ResponseBytes    int   // for FindNearest, with all its routes
+	ReachBytes       int64 // for finding one reach on a board larger than SearchSquares
 }
 
 // Limits returns the limits in force on the server that answers. It fails if the
@@ -82,5 +83,6 @@ func limitsOf(response *pb.GetLimitsResponse) Limits {
 		OrderedTourStops:  int(response.GetMaxOrderedTourStops()),
 		CallProbes:        response.GetMaxCallProbes(),
 		ResponseBytes:     int(response.GetMaxResponseBytes()),
+		ReachBytes:        response.GetMaxReachBytes(),
 	}
 }

@@ -97,5 +97,6 @@ func (s *Server) GetLimits(_ context.Context, request *pb.GetLimitsRequest) (*pb
 		MaxOrderedTourStops:  chess.MaxOrderedTourStops,
 		MaxCallProbes:        solver.CallProbes,
 		MaxResponseBytes:     maxResponseBytes,
+		MaxReachBytes:        solver.ReachBytes(),
 	}, nil
 }

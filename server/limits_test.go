@@ -27,7 +27,7 @@ func TestGetLimitsGivesThoseInForce(t *testing.T) {
 		MaxCoordinate: 1e18, MaxDictionaryEntries: 256, MaxSearchSquares: 2048 * 2048, MaxPursuitSide: 512, MaxRouteSteps: 40_000, MaxPieceProbes: 1e9,
 		MaxSearchProbes: 3e8,
 		MaxListSquares:  131072, MaxMatrixDistances: 1 << 24, MaxTourStops: 16, MaxOrderedTourStops: 4096,
-		MaxCallProbes: 3e11, MaxResponseBytes: 4e6,
+		MaxCallProbes: 3e11, MaxResponseBytes: 4e6, MaxReachBytes: 62980096,
 	}
 	if err != nil || !proto.Equal(got, want) {
 		t.Errorf("got %v, %v", got, err)

@@ -2,6 +2,7 @@ package rpc
 
 import (
 	"cmp"
+	"fmt"
 
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 	"github.com/knightly/knightly/internal/chess"
@@ -69,6 +70,9 @@ func TourOf(request *pb.SolveTourRequest) (*chess.Tour, *fault.Error) {
 		limitName, limit = "max_ordered_tour_stops", chess.MaxOrderedTourStops
 	}
 	if err := checkLength("stops", len(request.GetStops()), limitName, limit); err != nil {
+		if err.Reason == fault.LimitExceeded && !request.GetInOrder() {
+			err.Message += fmt.Sprintf("; a tour in the order given may have %d", chess.MaxOrderedTourStops)
+		}
 		return nil, err
 	}
 	t := &chess.Tour{InOrder: request.GetInOrder()}

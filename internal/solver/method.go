@@ -200,10 +200,22 @@ func endFor(served [2]int64) end {
 	return fromStart
 }
 
-// hasFormula reports whether each query of a survey takes constant time.
-func hasFormula(v *chess.Survey) bool {
-	method, _ := methodFor(&chess.Question{Kind: chess.Query, Piece: v.Piece, Board: v.Board}, needMap)
-	return method != boardSearch && method != sparseBoard
+// prefersSearches reports whether some whole searches answer a survey with less work than a query for each pair.
+func prefersSearches(v *chess.Survey, searches int) bool {
+	const formulaProbes, tableProbes = 32, 1024 // These are about the work of one query on an empty board.
+	if !v.Board.Searchable() {
+		return false
+	}
+	q := &chess.Question{Kind: chess.Query, Piece: v.Piece, Board: v.Board}
+	pairs, searchProbes := int64(len(v.Starts))*int64(len(v.Targets)), int64(searches)*wholeSearchProbes(q)
+	switch method, _ := methodFor(q, needRoute); {
+	case method == boardFormula:
+		return searchProbes < pairs*formulaProbes
+	case method == emptyBoard && empty.IsWide(v.Piece, v.Board):
+		return searchProbes < pairs*tableProbes
+	default:
+		return true
+	}
 }
 
 // needsOwnSearch reports whether a start cannot share a search back from the
@@ -222,7 +234,7 @@ type matrixPlan struct {
 // planMatrix searches from the targets if that takes fewer searches.
 // Each of those gives a column, so it must be made again for each block of rows.
 func (s *Solver) planMatrix(v *chess.Survey) matrixPlan {
-	plan := matrixPlan{searches: v.Board.Searchable() && !hasFormula(v), rowsInBlock: rowsInBand(v)}
+	plan := matrixPlan{searches: prefersSearches(v, min(len(v.Starts), len(v.Targets))), rowsInBlock: rowsInBand(v)}
 	const blocksInShare, distanceBytes = 4, 4
 	rowsThatFit := min(len(v.Starts), int(s.gate.Memory()/blocksInShare/distanceBytes)/len(v.Targets))
 	canShare := !slices.ContainsFunc(v.Starts, func(start chess.Square) bool { return needsOwnSearch(v, start) })
@@ -245,13 +257,4 @@ func expectedLineProbes(v *chess.Survey) int64 {
 func lookUpSaving(searchProbes int64, distances int) int64 {
 	const weight = 8 // A look-up waits for memory, where a search's probes do not.
 	return searchProbes - weight*lookUpProbes*int64(distances)
-}
-
-// nearestSearches reports whether one search finds a survey's nearest targets with less work than a query for each pair.
-func nearestSearches(v *chess.Survey) bool {
-	const squaresPerFormula = 4 // A search covers this many squares in the time of a formula.
-	if !v.Board.Searchable() {
-		return false
-	}
-	return !hasFormula(v) || int64(len(v.Starts))*int64(len(v.Targets)) > int64(v.Board.Area())/squaresPerFormula
 }

@@ -30,7 +30,7 @@ func (s *Session) Nearest(
 		matches[start] = match{start: int32(start), moves: chess.NoRoute}
 	}
 	findMatches := s.matchByPairs
-	if nearestSearches(v) {
+	if prefersSearches(v, 1) {
 		findMatches = s.matchBySearch
 	}
 	if err := findMatches(ctx, v, matches); err != nil {
@@ -77,7 +77,8 @@ func (s *Session) nearestOf(
 }
 
 func (s *Session) matchByPairs(ctx context.Context, v *chess.Survey, matches []match) error {
-	if pairs := int64(len(v.Starts)) * int64(len(v.Targets)); pairs > chess.MaxMatrixDistances {
+	pairs := int64(len(v.Starts)) * int64(len(v.Targets))
+	if pairs > chess.MaxMatrixDistances && !v.Board.Searchable() {
 		return fault.New(fault.LimitExceeded, "targets",
 			"%d starts and %d targets make %d pairs, more than max_matrix_distances, %d; "+
 				"only a board of up to max_search_squares has no such limit",

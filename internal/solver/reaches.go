@@ -10,6 +10,9 @@ import (
 	"github.com/knightly/knightly/internal/solver/reach"
 )
 
+// ReachBytes returns the most memory for one start's reach on a board that is too large to search whole.
+func ReachBytes() int64 { return reach.Bytes(chess.Board{}) }
+
 // Reach returns the squares within v's moves of one of its starts. Pause must follow the last call.
 func (s *Session) Reach(ctx context.Context, v *chess.Survey, start chess.Square) (squares *reach.Squares, err error) {
 	most := budget.Budget{Probes: s.probesLeft(v.Board), Bytes: reach.Bytes(v.Board)}
@@ -30,8 +33,8 @@ func (s *Session) Reach(ctx context.Context, v *chess.Survey, start chess.Square
 		return nil, refuseCall(v.Board)
 	case errors.Is(err, budget.ErrOutOfMemory):
 		return nil, fault.New(fault.LimitExceeded, "max_moves",
-			"the squares within %d of %v are too scattered to be found within %d MiB of memory",
-			v.MaxMoves, start, most.Bytes>>20)
+			"the squares within %d of %v are too scattered to be found within max_reach_bytes, %d",
+			v.MaxMoves, start, most.Bytes)
 	}
 	return squares, err
 }

@@ -508,3 +508,15 @@ func TestOneBudgetCoversACall(t *testing.T) {
 		}
 	}
 }
+
+func TestSurveysOfALargeEmptyBoardNeedNoSearch(t *testing.T) {
+	board := chesstest.Board(2048, 2048)
+	squares := chesstest.OpenSquares(chesstest.Rand(), board, 20)
+	for _, name := range []string{"K", "N", "walker", "camel"} {
+		v := &chess.Survey{Piece: chesstest.Named(name), Board: board, Starts: squares, Targets: squares, MaxMoves: chess.TooFar}
+		probes := probesOf(t, func(s *Session) error { return s.Matrix(t.Context(), v, func([]int64) error { return nil }) })
+		if probes > int64(board.Area())/100 {
+			t.Errorf("%s: it takes %d probes", name, probes)
+		}
+	}
+}

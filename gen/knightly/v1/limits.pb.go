@@ -106,8 +106,11 @@ type GetLimitsResponse struct {
 	MaxCallProbes int64 `protobuf:"varint,17,opt,name=max_call_probes,json=maxCallProbes,proto3" json:"max_call_probes,omitempty"`
 	// The most bytes in a response of FindNearest, with all its routes.
 	MaxResponseBytes int64 `protobuf:"varint,18,opt,name=max_response_bytes,json=maxResponseBytes,proto3" json:"max_response_bytes,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// The most memory for finding one start's reach on a board that has more than
+	// max_search_squares. Only a piece with long leaps needs it before it has that many squares.
+	MaxReachBytes int64 `protobuf:"varint,19,opt,name=max_reach_bytes,json=maxReachBytes,proto3" json:"max_reach_bytes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GetLimitsResponse) Reset() {
@@ -266,12 +269,19 @@ func (x *GetLimitsResponse) GetMaxResponseBytes() int64 {
 	return 0
 }
 
+func (x *GetLimitsResponse) GetMaxReachBytes() int64 {
+	if x != nil {
+		return x.MaxReachBytes
+	}
+	return 0
+}
+
 var File_knightly_v1_limits_proto protoreflect.FileDescriptor
 
 const file_knightly_v1_limits_proto_rawDesc = "" +
 	"\n" +
 	"\x18knightly/v1/limits.proto\x12\vknightly.v1\"\x12\n" +
-	"\x10GetLimitsRequest\"\xac\x06\n" +
+	"\x10GetLimitsRequest\"\xd4\x06\n" +
 	"\x11GetLimitsResponse\x12%\n" +
 	"\x0emax_coordinate\x18\x01 \x01(\x03R\rmaxCoordinate\x12*\n" +
 	"\x11max_message_bytes\x18\x02 \x01(\x03R\x0fmaxMessageBytes\x12&\n" +
@@ -292,7 +302,8 @@ const file_knightly_v1_limits_proto_rawDesc = "" +
 	"\x0emax_tour_stops\x18\x0f \x01(\x03R\fmaxTourStops\x123\n" +
 	"\x16max_ordered_tour_stops\x18\x10 \x01(\x03R\x13maxOrderedTourStops\x12&\n" +
 	"\x0fmax_call_probes\x18\x11 \x01(\x03R\rmaxCallProbes\x12,\n" +
-	"\x12max_response_bytes\x18\x12 \x01(\x03R\x10maxResponseBytesB>Z<github.com/knightly/knightly/gen/knightly/v1;knightlyv1b\x06proto3"
+	"\x12max_response_bytes\x18\x12 \x01(\x03R\x10maxResponseBytes\x12&\n" +
+	"\x0fmax_reach_bytes\x18\x13 \x01(\x03R\rmaxReachBytesB>Z<github.com/knightly/knightly/gen/knightly/v1;knightlyv1b\x06proto3"
 
 var (
 	file_knightly_v1_limits_proto_rawDescOnce sync.Once

@@ -8,8 +8,8 @@ import (
 	"github.com/knightly/knightly/internal/solver/search"
 )
 
-// isWide reports whether a piece is a leaper that has room to order its moves between a board's walls.
-func isWide(piece *chess.Piece, board chess.Board) bool { return piece.Reach() <= board.Width()/5 }
+// IsWide reports whether a piece is a leaper that has room to order its moves between a board's walls.
+func IsWide(piece *chess.Piece, board chess.Board) bool { return piece.Reach() <= board.Width()/5 }
 
 // isClear reports whether a square is far enough from the corners of a wide board. Between
 // two such squares, the moves of any route on the infinite board can be put in an order that fits.

@@ -18,7 +18,7 @@ func HasFormula(piece *chess.Piece, board chess.Board) bool {
 
 // IsClear reports whether two squares are as far apart on a board as on the infinite one, by being clear of the corners.
 func IsClear(piece *chess.Piece, board chess.Board, from, to chess.Square) bool {
-	return isWide(piece, board) && isClear(piece, board, from) && isClear(piece, board, to)
+	return IsWide(piece, board) && isClear(piece, board, from) && isClear(piece, board, to)
 }
 
 // Formula returns a distance for which HasFormula holds, or IsClear with a set of orthodox pieces.
@@ -58,7 +58,7 @@ func New(piece *chess.Piece, board chess.Board, start chess.Square, free search.
 	switch {
 	case HasFormula(piece, board):
 		f.to, f.listed = f.byFormula, listedByFormula
-	case free != nil && isWide(piece, board):
+	case free != nil && IsWide(piece, board):
 		f.to, err = f.byCorners(free)
 	default:
 		f.to, err = f.byStrip()

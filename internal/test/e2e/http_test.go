@@ -16,6 +16,8 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+
+	"github.com/knightly/knightly/internal/rpc"
 )
 
 const knightQuery = `{"query": {"pieces": "N", "start": {"row": 0, "column": 0}, "target": {"row": 200, "column": 300}}}`
@@ -162,7 +164,7 @@ func TestWhatOnlyHTTPCanGetWrong(t *testing.T) {
 	}
 	var description struct{ Paths map[string]json.RawMessage }
 	must(t, json.Unmarshal([]byte(get(t, s.web, "/openapi.json")), &description))
-	if len(description.Paths) != 5 {
+	if len(description.Paths) != len(rpc.Methods()) {
 		t.Errorf("the description has %d paths", len(description.Paths))
 	}
 	checkLogIsJSON(t, s.server)
