@@ -8,6 +8,7 @@ import (
 	"github.com/knightly/knightly/internal/solver/knight"
 	"github.com/knightly/knightly/internal/solver/orthodox"
 	"github.com/knightly/knightly/internal/solver/search"
+	"github.com/knightly/knightly/internal/solver/strip"
 )
 
 // HasFormula reports whether Formula gives all of a piece's distances on a board.
@@ -61,7 +62,9 @@ func New(piece *chess.Piece, board chess.Board, start chess.Square, free search.
 	case free != nil && IsWide(piece, board):
 		f.to, err = f.byCorners(free)
 	default:
-		f.to, err = f.byStrip()
+		var narrow *strip.Strip
+		narrow, err = strip.New(piece, f.board, start, meter)
+		f.to = narrow.To
 	}
 	return f, err
 }

@@ -124,23 +124,6 @@ func TestRandomPiecesAreRightOrRefused(t *testing.T) {
 	}
 }
 
-func TestAWrongPeriodFailsTheCheck(t *testing.T) {
-	// On two columns a knight is back in its own column every four rows.
-	field := &Field{piece: chess.Knight.Piece(), board: chesstest.Board(1000, 2), start: at(1, 1), meter: budget.Unlimited(nil)}
-	s := &strip{Field: field, along: chess.Offset{Rows: 1}, across: chess.Offset{Columns: 1}, reach: 2}
-	s.sides[1] = side{outward: s.along, ranks: 999, multiple: 1, fold: 20}
-	s.sides[0].multiple = 1
-	if _, err := s.searchCopy(60); err != nil {
-		t.Fatal(err)
-	}
-	for period := int64(1); period <= 8; period++ {
-		s.sides[1].period = period
-		if got := s.repeats(&s.sides[1]); got != (period%4 == 0) {
-			t.Errorf("period %d: the check gives %v", period, got)
-		}
-	}
-}
-
 // The first copy of each board is too short to repeat, or leaves out a part of a period.
 func TestACopyThatFailsIsMadeAgain(t *testing.T) {
 	for _, notation := range []string{"(5,0)", "f(7,0)f(8,0)", "(4,3)"} {

@@ -1,4 +1,5 @@
-package empty
+// Package strip gives distances on a narrow board of any length, from a search of a short copy of it.
+package strip
 
 import (
 	"cmp"
@@ -8,10 +9,14 @@ import (
 	"github.com/knightly/knightly/internal/solver/search"
 )
 
-// A strip gives the distances on a narrow board from a search of a short copy of it.
+// A Strip gives the distances on a narrow board from a search of a short copy of it.
 // On each side of the start, whole periods are left out where the distances are seen to repeat.
-type strip struct {
-	*Field
+type Strip struct {
+	piece *chess.Piece
+	board chess.Board
+	start chess.Square
+	meter *budget.Meter
+
 	along, across chess.Offset // one square each way
 	reach         int64        // of a move, along the board
 	sides         [2]side
@@ -36,9 +41,10 @@ const (
 	usualPeriods = 12
 )
 
-func (f *Field) byStrip() (func(chess.Square) (chess.Distance, error), error) {
-	s := &strip{Field: f, along: chess.Offset{Rows: 1}, across: chess.Offset{Columns: 1}}
-	if f.board.Columns() > f.board.Rows() {
+// New returns the strip of a start on an empty bounded board.
+func New(piece *chess.Piece, board chess.Board, start chess.Square, meter *budget.Meter) (*Strip, error) {
+	s := &Strip{piece: piece, board: board, start: start, meter: meter, along: chess.Offset{Rows: 1}, across: chess.Offset{Columns: 1}}
+	if board.Columns() > board.Rows() {
 		s.along, s.across = s.across, s.along
 	}
 	s.reach = s.reachAlong()
@@ -46,7 +52,7 @@ func (f *Field) byStrip() (func(chess.Square) (chess.Distance, error), error) {
 		return nil, budget.ErrUnproved
 	}
 	for i, outward := range []chess.Offset{s.along.Times(-1), s.along} {
-		s.sides[i] = side{outward: outward, ranks: f.board.Room(f.start, outward), multiple: usualPeriods}
+		s.sides[i] = side{outward: outward, ranks: board.Room(start, outward), multiple: usualPeriods}
 	}
 
 	for keep := firstKeptReaches * s.reach; ; {
@@ -58,19 +64,19 @@ func (f *Field) byStrip() (func(chess.Square) (chess.Distance, error), error) {
 		case !s.findPeriod(&s.sides[0], keep) || !s.findPeriod(&s.sides[1], keep):
 			keep *= 2
 		case s.sides[0].fitsPeriod() && s.sides[1].fitsPeriod():
-			return s.distance, nil
+			return s, nil
 		default:
 			s.sides[0].allowPeriod()
 			s.sides[1].allowPeriod()
 		}
-		f.meter.Release(bytes)
+		meter.Release(bytes)
 	}
 }
 
 func dot(d, e chess.Offset) int64 { return d.Rows*e.Rows + d.Columns*e.Columns }
 
 // reachAlong returns the most ranks that one move covers, or more than a copy can have.
-func (s *strip) reachAlong() int64 {
+func (s *Strip) reachAlong() int64 {
 	reach := int64(1)
 	for _, m := range s.piece.Moves() {
 		leaps := min(m.Range, chess.MaxSearchSquares+1)
@@ -83,7 +89,7 @@ func (s *strip) reachAlong() int64 {
 }
 
 // searchCopy searches a copy that has about keep ranks on each side, and returns the bytes that it holds.
-func (s *strip) searchCopy(keep int64) (bytes int64, err error) {
+func (s *Strip) searchCopy(keep int64) (bytes int64, err error) {
 	for i := range s.sides {
 		side := &s.sides[i]
 		side.kept = side.ranks
@@ -106,7 +112,7 @@ func (s *strip) searchCopy(keep int64) (bytes int64, err error) {
 }
 
 // findPeriod reports whether a side that has been shortened repeats from its middle.
-func (s *strip) findPeriod(side *side, keep int64) bool {
+func (s *Strip) findPeriod(side *side, keep int64) bool {
 	side.fold, side.period, side.rise = keep/2, 1, 0
 	if side.kept == side.ranks {
 		return true
@@ -121,7 +127,7 @@ func (s *strip) findPeriod(side *side, keep int64) bool {
 
 // repeats sets a side's rise, and reports whether it holds for one period and a move
 // beyond each end. Then a period can be put in, and every square has the neighbours of one on the copy.
-func (s *strip) repeats(side *side) bool {
+func (s *Strip) repeats(side *side) bool {
 	side.rise = 0
 	edge := s.shortStart.Plus(s.across.Times(-s.board.Room(s.start, s.across.Times(-1))))
 	for rank := side.fold - s.reach; rank < side.fold+side.period+s.reach; rank++ {
@@ -148,7 +154,8 @@ func (s *side) allowPeriod() {
 	}
 }
 
-func (s *strip) distance(target chess.Square) (chess.Distance, error) {
+// To returns the distance to a square of the board.
+func (s *Strip) To(target chess.Square) (chess.Distance, error) {
 	d := s.start.To(target)
 	side := &s.sides[0]
 	if dot(d, s.along) > 0 {
