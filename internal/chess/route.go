@@ -1,6 +1,7 @@
 package chess
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/knightly/knightly/internal/chess/fault"
@@ -80,6 +81,21 @@ func ExtendBy(runs []Run, d, leap Offset) []Run {
 		return runs
 	}
 	return append(runs, Run{Offsets: []Offset{d}, Times: 1, Leap: leap})
+}
+
+// AppendRun adds a run, or lengthens the last if the new one repeats it. A run that has no leap may take the other's.
+func AppendRun(runs []Run, next Run) []Run {
+	if len(runs) == 0 {
+		return append(runs, next)
+	}
+	last := &runs[len(runs)-1]
+	leap := cmp.Or(last.Leap, next.Leap)
+	if !slices.Equal(last.Offsets, next.Offsets) || cmp.Or(next.Leap, leap) != leap {
+		return append(runs, next)
+	}
+	last.Times += next.Times
+	last.Leap = leap
+	return runs
 }
 
 // ErrRouteOverflow is the error of a route that cannot be written in int64.

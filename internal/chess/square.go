@@ -94,3 +94,11 @@ func addProduct(n, a, b int64) (int64, bool) {
 	sum, carry := bits.Add64(low, uint64(n), 0)
 	return int64(sum), high+n>>63+int64(carry) == int64(sum)>>63
 }
+
+// GCD returns the greatest common divisor of two numbers, which is not negative.
+func GCD(a, b int64) int64 {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return Abs(a)
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/solver/empty"
 	"github.com/knightly/knightly/internal/solver/pursuit"
 	"github.com/knightly/knightly/internal/solver/sparse"
@@ -47,11 +48,18 @@ func (s *Session) byChase(
 }
 
 func (s *Session) byPlay(ctx context.Context, game *chess.Question, options chess.Options, result *chess.Result) error {
-	if err := s.startWork(ctx, pursuit.AnyProbes(game), pursuit.AnyBytes(game, options.Route)); err != nil {
+	var answer chess.Answer
+	var runs []chess.Run
+	play := func(meter *budget.Meter) (err error) {
+		answer, runs, err = pursuit.Any(game, options.Route, meter)
 		return err
 	}
-	defer s.endWork()
-	answer, runs, err := pursuit.Any(game, options.Route, s.checkpoint(ctx))
+	var err error
+	if !hasSureMethod(game) {
+		err = s.runAdmitted(ctx, searchBudgets, 0, play)
+	} else if err = s.startWork(ctx, pursuit.AnyProbes(game), pursuit.AnyBytes(game, options.Route)); err == nil {
+		err = s.metered(ctx, budget.NoLimit, play)
+	}
 	if err != nil {
 		return err
 	}

@@ -141,11 +141,11 @@ func TestAnswersOnBoardsTooLargeToSearch(t *testing.T) {
 }
 
 func TestWhatCannotBeProvedIsRefusedByName(t *testing.T) {
-	// The rook must go round the cup, which takes four moves, and every ride on the way is endless.
-	cup := chesstest.Blocked(infinite, at(9, 0), at(10, 1), at(10, -1))
+	// The bishop must go round the cup, which takes four moves, and every ride on the way is endless.
+	cup := chesstest.Blocked(infinite, at(9, 9), at(11, 9), at(9, 11))
 	for limit, q := range map[string]*chess.Question{
-		"max_search_squares": query(chess.Rook.Piece(), cup, at(0, 0), at(10, 0)),
-		"max_pursuit_side":   game(parse(t, "sDfR"), chesstest.Board(chess.MaxPursuitSide+1, 9), at(1, 1), at(2, 8)),
+		"max_search_squares": query(chess.Bishop.Piece(), cup, at(0, 0), at(10, 10)),
+		"max_pursuit_side":   game(parse(t, "sDfR"), chesstest.Board(1e9, 9), at(1, 1), at(2, 8)),
 	} {
 		_, err := try(q, chess.Options{})
 		if failure, ok := errors.AsType[*fault.Error](err); !ok || failure.Reason != fault.LimitExceeded || !strings.Contains(failure.Message, limit) {

@@ -79,9 +79,7 @@ func methodForGame(game *chess.Question) (first, fallback method) {
 	switch {
 	case game.Piece.Set() == chess.Knight:
 		return pursuitFormula, noMethod
-	case max(game.Board.Rows(), game.Board.Columns()) > chess.MaxPursuitSide:
-		return pursuitChase, noMethod
-	case pursuit.AnyProbes(game) <= tinyBudget.Probes/4:
+	case game.Board.Searchable() && pursuit.AnyProbes(game) <= tinyBudget.Probes/4:
 		return playedGame, noMethod
 	default:
 		return pursuitChase, playedGame
@@ -90,8 +88,16 @@ func methodForGame(game *chess.Question) (first, fallback method) {
 
 // hasSureMethod reports whether a whole search or a played game can answer q, if cheaper work gives up.
 func hasSureMethod(q *chess.Question) bool {
+	if q.Kind == chess.Game {
+		return isWithinPursuitSide(q) || pursuit.AnyFits(q, SearchBudget)
+	}
 	first, fallback := methodFor(q, needRoute)
-	return first == boardSearch || first == playedGame || fallback != noMethod
+	return first == boardSearch || fallback != noMethod
+}
+
+// isWithinPursuitSide reports whether a game may be played out whatever that costs.
+func isWithinPursuitSide(game *chess.Question) bool {
+	return max(game.Board.Rows(), game.Board.Columns()) <= chess.MaxPursuitSide
 }
 
 // SetFormulaOn returns the formula with which SolveQuickly answers every set of orthodox pieces

@@ -43,10 +43,10 @@ func aboutPair(q *chess.Question, err error) error {
 	return fault.New(failure.Reason, field, "from %v to %v, %s", q.From, q.To, failure.Message)
 }
 
-// refuseGame returns the error for a game that is too large to play out, and on which the chase gave up with err.
+// refuseGame returns the error for a game that no chase settles, and whose play gave up with err.
 func refuseGame(game *chess.Question, err error) *fault.Error {
 	return fault.New(fault.LimitExceeded, "board",
-		"this pursuer's game on the %v board cannot be proved%s; "+
+		"this pursuer's game on the %v board cannot be played out%s; "+
 			"every game is answered with sides of up to max_pursuit_side, %d, and with any set of QRBNKP",
 		game.Board, reasonFor(err, "max_search_probes", SearchBudget), chess.MaxPursuitSide)
 }

@@ -43,10 +43,10 @@ func oneWayRider(directions int64) *chess.Piece {
 
 func TestRefusalGivesItsTrueReason(t *testing.T) {
 	const middle = 1_000_000
-	start, target := at(middle, middle), at(middle+100, middle)
-	cup := []chess.Square{at(middle+1, middle), at(middle, middle+1), at(middle, middle-1)}
-	rookInCup := func(board chess.Board) *chess.Question {
-		return query(chess.Rook.Piece(), chesstest.Blocked(board, cup...), start, target)
+	start, target := at(middle, middle), at(middle+100, middle+100)
+	cup := []chess.Square{at(middle+1, middle+1), at(middle-1, middle+1), at(middle+1, middle-1)}
+	bishopInCup := func(board chess.Board) *chess.Question {
+		return query(chess.Bishop.Piece(), chesstest.Blocked(board, cup...), start, target)
 	}
 	huge := chesstest.Board(1e9, 1e9)
 	for _, test := range []struct {
@@ -54,10 +54,11 @@ func TestRefusalGivesItsTrueReason(t *testing.T) {
 		q    *chess.Question
 		want string
 	}{
-		{"a rook on the infinite board", rookInCup(infinite), byNoMethod},
-		{"a rook on a huge board", rookInCup(huge), byNoMethod},
-		{"a game of a rider", game(parse(t, "sDfR"), chesstest.Board(1e9, 9), at(1, 1), at(2, 8)), byNoMethod},
-		{"a game without a table", game(parse(t, "(99,98)99"), huge, at(1, 1), at(2, 8)), byNoTable},
+		{"a bishop on the infinite board", bishopInCup(infinite), byNoMethod},
+		{"a bishop on a huge board", bishopInCup(huge), byNoMethod},
+		{"a game of a rider", game(parse(t, "sDfR"), chesstest.Board(1e9, 9), at(1, 1), at(2, 8)), byMemory},
+		{"a long game", game(parse(t, "sW"), chesstest.Board(1e9, 9), at(1, 1), at(1e7, 8)), byMemory},
+		{"a query without a table", query(parse(t, "(99,98)99fR"), huge, at(1, 1), at(2e8, 9e8+1)), byNoTable},
 		{"a piece with a large table", query(parse(t, "(99,98)99"), infinite, at(0, 0), at(1, 0)), byMemory},
 		{"a piece with many rides", query(oneWayRider(256), infinite, at(0, 0), at(1, 0)), byNoMethod},
 	} {
@@ -67,9 +68,9 @@ func TestRefusalGivesItsTrueReason(t *testing.T) {
 		})
 	}
 
-	t.Run("a rook's map", func(t *testing.T) {
+	t.Run("a bishop's map", func(t *testing.T) {
 		window := chess.Window{Corner: target, Rows: 2, Columns: 2}
-		err := shared.Session(Caller{}).Map(t.Context(), rookInCup(infinite), window, func([]int64) {})
+		err := shared.Session(Caller{}).Map(t.Context(), bishopInCup(infinite), window, func([]int64) {})
 		checkReason(t, err, byNoMethod)
 	})
 	t.Run("a map of many leaps", func(t *testing.T) {

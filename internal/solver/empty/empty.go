@@ -61,6 +61,8 @@ func New(piece *chess.Piece, board chess.Board, start chess.Square, free search.
 		f.to, f.listed = f.byFormula, listedByFormula
 	case free != nil && IsWide(piece, board):
 		f.to, err = f.byCorners(free)
+	case strip.RidesAlong(piece, board):
+		err = budget.ErrUnproved // Origins could not list such a ride.
 	default:
 		var narrow *strip.Strip
 		narrow, err = strip.New(piece, f.board, start, meter)

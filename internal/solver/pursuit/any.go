@@ -5,149 +5,178 @@ import (
 	"slices"
 
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/solver/straight"
 )
 
-// Any solves a game with any pursuer, and with withRoute also gives the route
-// behind a win or a stalemate. It calls checkpoint once a turn, and fails only if that does.
+// firstTurns is how many turns of a game on a large board are played at the first try.
+const firstTurns = 64
+
+// Any solves a game with any pursuer, and with withRoute also gives
+// the route behind a win or a stalemate. It fails only if the meter does.
 //
-// It keeps the set of squares on which the pursuer can stand after each turn.
-// The square above the pawn leaves the set, because the game ends there. The
-// pawn never blocks a slide that matters: a slide that reaches it could stop
-// and win, and the first win ends the search.
-func Any(game *chess.Question, withRoute bool, checkpoint func() error) (chess.Answer, []chess.Run, error) {
-	bits := newBitboard(game.Piece, game.Board)
-	answer := loss(game)
-	places := new(big.Int).SetBit(new(big.Int), bits.bit(game.From), 1)
-	var history []*big.Int
-	for turn := int64(0); turn <= lastTurn(game) && places.Sign() != 0; turn++ {
-		if err := checkpoint(); err != nil {
+// It plays the first turns, on just the part of the board that the pursuer can reach in those. If they
+// have no win, it plays twice as many. So its work follows the length of the game, and not the board's size.
+func Any(game *chess.Question, withRoute bool, meter *budget.Meter) (chess.Answer, []chess.Run, error) {
+	last, soonest := lastTurn(game), soonestEnd(game)
+	if soonest > max(0, last) {
+		return loss(game), nil, nil
+	}
+	for turns := max(soonest, firstTurns); ; turns *= 2 {
+		window := reachedWithin(game, min(turns, last))
+		if turns > last || window == game.Board.Whole() {
+			turns = last
+		}
+		p := play{game: game, withRoute: withRoute, meter: meter}
+		err := meter.Try(meter.Left(), func() error { return p.playOn(window, min(soonest, turns), turns) })
+		if err != nil {
 			return chess.Answer{}, nil, err
 		}
-		if turn > 0 {
-			if withRoute {
-				history = append(history, new(big.Int).Set(places))
-			}
-			bits.move(places)
-		}
-		pawn := bits.bit(game.To.Plus(chess.Offset{Rows: turn}))
-		if places.Bit(pawn) == 1 {
-			answer = chess.Answer{Outcome: chess.Win, Moves: turn}
-			break
-		}
-		if above := pawn + bits.stride; places.Bit(above) == 1 {
-			places.SetBit(places, above, 0)
-			if answer.Outcome == chess.Loss {
-				answer = chess.Answer{Outcome: chess.Stalemate, Moves: turn}
-			}
+		if p.isSettled || turns == last {
+			return p.answer, p.runs(), nil
 		}
 	}
-	if !withRoute || answer.Outcome == chess.Loss {
-		return answer, nil, nil
-	}
+}
 
-	var runs []chess.Run
-	at := LastSquare(game, answer)
-	line := game.From.To(at)
-	stray := func(s chess.Square) float64 { return straight.Stray(line, game.From.To(s)) }
-	for _, before := range slices.Backward(history[:answer.Moves]) {
-		from := bits.origin(at, before, stray)
+// soonestEnd returns a turn before which the pursuer can land neither on the pawn nor above it.
+func soonestEnd(game *chess.Question) int64 {
+	if game.Piece.Rides() {
+		return 0
+	}
+	return (game.From.To(game.To).Reach() - 1) / (game.Piece.Reach() + 1)
+}
+
+// reachedWithin returns a window that has every square on which the pursuer can
+// stand within some turns, and every square of the board that is a move from those.
+func reachedWithin(game *chess.Question, turns int64) chess.Window {
+	margin := chess.MaxCoordinate
+	if reach := max(1, game.Piece.Reach()); max(0, turns) < margin/reach {
+		margin = (max(0, turns) + 1) * reach
+	}
+	from := game.From
+	corner := chess.Square{Row: max(1, from.Row-margin), Column: max(1, from.Column-margin)}
+	top, right := min(game.Board.Rows(), from.Row+margin), min(game.Board.Columns(), from.Column+margin)
+	return chess.Window{Corner: corner, Rows: top - corner.Row + 1, Columns: right - corner.Column + 1}
+}
+
+// A play keeps the set of squares on which the pursuer can stand after each turn.
+//
+// The square above the pawn leaves the set, because the game ends there. The pawn never
+// blocks a slide that matters: a slide that reaches it could stop and win, and the first win ends the play.
+type play struct {
+	game      *chess.Question
+	withRoute bool
+	meter     *budget.Meter
+
+	bits    *bitboard
+	shift   chess.Offset // goes from a square of the game to its place on the bitboard
+	history []*big.Int   // has the set before each turn, if a route is wanted
+
+	answer    chess.Answer
+	isSettled bool // There is a win, or every line has ended, so more turns would change nothing.
+}
+
+// playOn plays up to the given turns within a window. It does not start if it cannot afford the fewest that may do.
+func (p *play) playOn(window chess.Window, fewestTurns, turns int64) error {
+	board, _ := chess.NewBoard(window.Rows, window.Columns)
+	if !board.HasAtMost(p.meter.Limit().Bytes) {
+		return budget.ErrOutOfMemory
+	}
+	if fewestTurns > p.meter.Left()/wordsOf(board) {
+		return budget.ErrOutOfProbes
+	}
+	if err := p.meter.Hold(workingSets * setBytes(board)); err != nil {
+		return err
+	}
+	p.bits, p.shift = newBitboard(p.game.Piece, board), window.Corner.To(chess.Square{Row: 1, Column: 1})
+	p.answer = loss(p.game)
+	places := new(big.Int).SetBit(new(big.Int), p.bits.bit(p.game.From.Plus(p.shift)), 1)
+	for turn := int64(0); turn <= turns && !p.isSettled; turn++ {
+		if turn > 0 {
+			if err := p.takeTurn(places); err != nil {
+				return err
+			}
+		}
+		p.judge(places, turn)
+		p.isSettled = p.answer.Outcome == chess.Win || places.Sign() == 0
+	}
+	return nil
+}
+
+func (p *play) takeTurn(places *big.Int) error {
+	if p.withRoute {
+		p.history = append(p.history, new(big.Int).Set(places))
+		if err := p.meter.Hold(setBytes(p.bits.board)); err != nil {
+			return err
+		}
+	}
+	// Every turn costs something, even if the pursuer has no move.
+	if err := p.meter.Spend(wordsOf(p.bits.board)); err != nil {
+		return err
+	}
+	return p.bits.move(places, p.meter)
+}
+
+// judge notes a win, or the first stalemate, at the end of a turn.
+func (p *play) judge(places *big.Int, turn int64) {
+	pawn := p.game.To.Plus(p.shift).Plus(chess.Offset{Rows: turn})
+	if p.bits.has(places, pawn) {
+		p.answer = chess.Answer{Outcome: chess.Win, Moves: turn}
+	} else if above := pawn.Plus(chess.Offset{Rows: 1}); p.bits.has(places, above) {
+		places.SetBit(places, p.bits.bit(above), 0)
+		if p.answer.Outcome == chess.Loss {
+			p.answer = chess.Answer{Outcome: chess.Stalemate, Moves: turn}
+		}
+	}
+}
+
+func (p *play) runs() (runs []chess.Run) {
+	if !p.withRoute || p.answer.Outcome == chess.Loss {
+		return nil
+	}
+	start, at := p.game.From.Plus(p.shift), LastSquare(p.game, p.answer).Plus(p.shift)
+	line := start.To(at)
+	stray := func(s chess.Square) float64 { return straight.Stray(line, start.To(s)) }
+	for _, before := range slices.Backward(p.history[:p.answer.Moves]) {
+		from := p.bits.origin(at, before, stray)
 		runs = chess.Extend(runs, from.To(at))
 		at = from
 	}
 	slices.Reverse(runs)
-	return answer, runs, nil
+	return runs
 }
 
-// AnyProbes bounds the work that Any does. A turn handles 64 squares at a time.
+// workingSets is how many sets of squares a play holds, without its history.
+const workingSets = 8
+
+func setBytes(board chess.Board) int64 {
+	const fixedBytes = 80
+	return fixedBytes + int64(board.Area())/4 // Padding at most doubles a row.
+}
+
+// AnyProbes returns about the work of Any on a searchable board. A turn handles 64 squares at a time.
 func AnyProbes(game *chess.Question) int64 {
-	return game.Board.Rows() * int64(game.Board.Area()/64+1) * int64(len(game.Piece.Moves()))
+	return game.Board.Rows() * wordsOf(game.Board) * int64(len(game.Piece.Moves()))
 }
 
-// AnyBytes bounds the memory that Any needs.
+// AnyBytes bounds the memory that Any needs on a searchable board.
 func AnyBytes(game *chess.Question, withRoute bool) int64 {
-	sets := int64(8)
+	sets := int64(workingSets)
 	if withRoute {
 		sets += game.Board.Rows()
 	}
-	return sets * game.Board.Rows() * game.Board.Columns() / 4 // padding at most doubles a row
+	return sets * setBytes(game.Board)
 }
 
-// A bitboard moves a whole set of squares at once. A set is a number with a bit
-// for each square, so that a leap is a shift. Rows are padded, so that a leap
-// over the side of the board lands on no square.
-type bitboard struct {
-	board  chess.Board
-	moves  []chess.Move
-	stride int
-
-	squares, stuck big.Int // all squares, and those with no legal move
-	next, riders   big.Int // scratch
-}
-
-func newBitboard(piece *chess.Piece, board chess.Board) *bitboard {
-	b := &bitboard{board: board}
-	var padding int64
-	for _, m := range piece.Moves() {
-		if chess.Abs(m.Leap.Rows) < board.Rows() && chess.Abs(m.Leap.Columns) < board.Columns() {
-			b.moves = append(b.moves, m)
-			padding = max(padding, chess.Abs(m.Leap.Columns))
-		}
+// AnyFits reports whether Any is sure to solve a game within a budget, even with its route.
+func AnyFits(game *chess.Question, limit budget.Budget) bool {
+	if !game.Board.Searchable() || AnyBytes(game, true) > limit.Bytes {
+		return false
 	}
-	b.stride = int(board.Columns() + padding)
-
-	one := big.NewInt(1)
-	row := new(big.Int).Lsh(one, uint(board.Columns()))
-	row.Sub(row, one)
-	for range board.Rows() {
-		b.squares.Or(b.squares.Lsh(&b.squares, uint(b.stride)), row)
+	const replays = 3 // All the tries together play at most this many times the game's turns.
+	shifts := int64(1)
+	for _, m := range game.Piece.Moves() {
+		shifts += min(m.Range, max(game.Board.Rows(), game.Board.Columns()))
 	}
-	b.stuck.Set(&b.squares)
-	for _, m := range b.moves {
-		b.stuck.AndNot(&b.stuck, b.shift(b.next.Set(&b.squares), m.Leap.Times(-1)))
-	}
-	return b
-}
-
-func (b *bitboard) bit(s chess.Square) int { return int(s.Row-1)*b.stride + int(s.Column-1) }
-
-// shift moves every square of set by leap, and drops those that leave the board.
-func (b *bitboard) shift(set *big.Int, leap chess.Offset) *big.Int {
-	if by := int(leap.Rows)*b.stride + int(leap.Columns); by > 0 {
-		set.Lsh(set, uint(by))
-	} else {
-		set.Rsh(set, uint(-by))
-	}
-	return set.And(set, &b.squares)
-}
-
-// move replaces places by the squares that are one turn on.
-func (b *bitboard) move(places *big.Int) {
-	b.next.And(places, &b.stuck)
-	for _, m := range b.moves {
-		b.riders.Set(places)
-		for range m.Range {
-			b.next.Or(&b.next, b.shift(&b.riders, m.Leap))
-			// Drop the rides that reach a square of places: that square's own ride
-			// covers the rest.
-			if b.riders.AndNot(&b.riders, places).Sign() == 0 {
-				break
-			}
-		}
-	}
-	places.Set(&b.next)
-}
-
-// origin returns the square of before that strays least, of those from which the pursuer gets to s in one turn.
-func (b *bitboard) origin(s chess.Square, before *big.Int, stray func(chess.Square) float64) chess.Square {
-	best := s // unless it moved, it passed
-	for _, m := range b.moves {
-		back := m.Leap.Times(-1)
-		for leaps := range min(m.Range, b.board.Room(s, back)) {
-			if from := s.Plus(back.Times(leaps + 1)); before.Bit(b.bit(from)) == 1 && (best == s || stray(from) < stray(best)) {
-				best = from
-			}
-		}
-	}
-	return best
+	return shifts <= limit.Probes/(replays*game.Board.Rows()*wordsOf(game.Board))
 }

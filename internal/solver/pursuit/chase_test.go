@@ -46,7 +46,7 @@ func chaseAll(t fataler, piece *chess.Piece, board chess.Board, pursuer chess.Sq
 		if err == nil {
 			err = chesstest.CheckRuns(game, got, runs)
 		}
-		if want, _, _ := Any(game, false, meter.Checkpoint); err != nil || got != want {
+		if want, _, _ := Any(game, false, budget.Unlimited(nil)); err != nil || got != want {
 			t.Fatalf("%v on %v, pursuer %v, pawn %v: got %v, %v, %v; want %v", piece.Moves(), board, pursuer, pawn, got, runs, err, want)
 		}
 	}

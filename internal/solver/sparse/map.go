@@ -28,17 +28,32 @@ func (s Solver) Map(q *chess.Question, window chess.Window) (Map, error) {
 		found, err := s.Solve(&each, false)
 		return found.Distance, cmp.Or(err, s.Meter.Spend(probesPerQuery))
 	}
-	if q.Piece.Rides() {
-		return oneByOne, nil
-	}
-
-	spread, err := s.searchWindow(q, window, oneByOne)
+	toOpenSquare, err := s.mapOpenSquares(q, window, oneByOne)
 	return func(x chess.Square) (chess.Distance, error) {
 		if q.Board.IsOccupied(x) {
 			return oneByOne(x)
 		}
-		return spread(x)
+		return toOpenSquare(x)
 	}, err
+}
+
+// mapOpenSquares is Map for the squares that have no men.
+func (s Solver) mapOpenSquares(q *chess.Question, window chess.Window, oneByOne Map) (Map, error) {
+	var distances field
+	err := s.Meter.Try(s.Meter.Left()/4, func() (err error) {
+		distances, err = s.shortCopy(q)
+		return err
+	})
+	switch {
+	case err == nil:
+		return distances.To, nil
+	case !budget.GaveUp(err):
+		return nil, err
+	case q.Piece.Rides():
+		return oneByOne, nil
+	default:
+		return s.searchWindow(q, window, oneByOne)
+	}
 }
 
 // searchWindow returns a leaper's distances to the open squares of a window.

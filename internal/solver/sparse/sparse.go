@@ -39,17 +39,22 @@ func (s Solver) Solve(q *chess.Question, withRoute bool) (search.Found, error) {
 func (s Solver) amongBlocked(q *chess.Question, withRoute bool) (found search.Found, err error) {
 	left := s.Meter.Left()
 	failure := budget.ErrUnproved
-	for _, method := range []struct {
+	methods := []struct {
 		solve  func(q *chess.Question, withRoute bool) (search.Found, error)
 		probes int64
 	}{
+		{s.byShortCopy, left / 4},
 		{s.byEmptyBoard, left / 2},
 		{s.byEmptyBoardBackwards, left / 4},
 		{s.byInfiniteBoard, left / 2},
 		{s.byShortRace, nearProbes},
 		{s.byShrinking, left * 3 / 4},
 		{s.byRace, left},
-	} {
+	}
+	if q.Board.Empty() {
+		methods[0], methods[1] = methods[1], methods[0] // The second then needs no search, or makes the same one.
+	}
+	for _, method := range methods {
 		err = s.Meter.Try(method.probes, func() error {
 			found, err = method.solve(q, withRoute)
 			return err

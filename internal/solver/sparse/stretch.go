@@ -1,7 +1,6 @@
 package sparse
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -36,31 +35,16 @@ func (k *shrinker) stretch(short search.Found, bands [2][]band) (search.Found, e
 		if !k.fitsAhead(waypoints[i+1], bands, 0) || !k.fitsAhead(waypoints[i+1], bands, 1) {
 			counts, d := k.takeBands(p, &bands)
 			for _, run := range straight.Arrange(k.piece, d, counts) {
-				long.Runs = appendRun(long.Runs, run)
+				long.Runs = chess.AppendRun(long.Runs, run)
 				long.Distance = long.Distance.Plus(run.Times * int64(len(run.Offsets)))
 			}
 		}
-		long.Runs = appendRun(long.Runs, chess.Run{Offsets: []chess.Offset{p.step}, Times: 1, Leap: p.leap})
+		long.Runs = chess.AppendRun(long.Runs, chess.Run{Offsets: []chess.Offset{p.step}, Times: 1, Leap: p.leap})
 	}
 	if len(bands[0])+len(bands[1]) > 0 || long.Distance == chess.TooFar {
 		return search.Found{}, budget.ErrUnproved
 	}
 	return long, nil
-}
-
-// appendRun lengthens the last run if the next repeats it. A run with no leap lies in a band, where any move is open.
-func appendRun(runs []chess.Run, next chess.Run) []chess.Run {
-	if len(runs) == 0 {
-		return append(runs, next)
-	}
-	last := &runs[len(runs)-1]
-	leap := cmp.Or(last.Leap, next.Leap)
-	if !slices.Equal(last.Offsets, next.Offsets) || cmp.Or(next.Leap, leap) != leap {
-		return append(runs, next)
-	}
-	last.Times += next.Times
-	last.Leap = leap
-	return runs
 }
 
 // takeBands removes each axis's next band if its near side is all behind p. It returns the moves that were taken out of those, and their sum.

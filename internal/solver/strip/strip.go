@@ -1,170 +1,209 @@
-// Package strip gives distances on a narrow board of any length, from a search of a short copy of it.
+// Package strip gives distances and routes on a narrow board of any length, from a search of a short copy of it.
+//
+// A rank is a line of squares across the board. The start and the blocked squares cut the board into stretches of
+// empty ranks. In a long one the distances soon repeat, each period the same number of moves further than the last.
+// The copy leaves out whole periods, once its own search has shown that. docs/correctness.md has the argument.
 package strip
 
 import (
 	"cmp"
+	"slices"
+	"sort"
 
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/solver/search"
 )
 
-// A Strip gives the distances on a narrow board from a search of a short copy of it.
-// On each side of the start, whole periods are left out where the distances are seen to repeat.
+// A Strip has the distances from one square. It spends from the meter that it was made with.
 type Strip struct {
 	piece *chess.Piece
 	board chess.Board
 	start chess.Square
 	meter *budget.Meter
 
-	along, across chess.Offset // one square each way
-	reach         int64        // of a move, along the board
-	sides         [2]side
+	along, across chess.Offset // are one square each way
+	reach         int64        // is the most ranks that a move covers, or one leap of a ride along the board
+	rideMultiple  int64        // is a multiple of each such leap
+	ridesOutwards [2]bool      // says whether there is such a ride away from the start, on each side
+
+	// sides has the long stretches before the start and after it, each side's nearest first.
+	sides [2][]stretch
 
 	short      *search.Search
 	shortStart chess.Square
 }
 
-// A side is the ranks, which run across the board, before the start or after it.
-type side struct {
-	outward     chess.Offset
-	ranks, kept int64 // on the board, and on its copy
-	multiple    int64 // of which the ranks left out are one
+const firstKeptReaches = 8
 
-	// From the rank fold on, a square that is period ranks further is rise moves further.
-	fold, period, rise int64
-}
-
-const (
-	firstKeptReaches = 8
-	// usualPeriods is a multiple of most pieces' periods, which spares them a second search.
-	usualPeriods = 12
-)
-
-// New returns the strip of a start on an empty bounded board.
+// New returns the strip of a start on a bounded board, whose men count as blocked squares.
+// It fails with budget.ErrUnproved if no copy that can be searched shows a period in each stretch.
 func New(piece *chess.Piece, board chess.Board, start chess.Square, meter *budget.Meter) (*Strip, error) {
-	s := &Strip{piece: piece, board: board, start: start, meter: meter, along: chess.Offset{Rows: 1}, across: chess.Offset{Columns: 1}}
-	if board.Columns() > board.Rows() {
-		s.along, s.across = s.across, s.along
-	}
-	s.reach = s.reachAlong()
-	if s.reach > chess.MaxSearchSquares {
+	s := &Strip{piece: piece, board: board, start: start, meter: meter}
+	s.along, s.across = axesOf(board)
+	if board.Width() > chess.MaxSearchSquares/board.Width() {
 		return nil, budget.ErrUnproved
 	}
-	for i, outward := range []chess.Offset{s.along.Times(-1), s.along} {
-		s.sides[i] = side{outward: outward, ranks: board.Room(start, outward), multiple: usualPeriods}
+	s.measureMoves()
+	keep := max(firstKeptReaches*s.reach, board.Width(), 4*s.rideMultiple)
+	if err := s.findStretches(keep); err != nil {
+		return nil, err
 	}
-
-	for keep := firstKeptReaches * s.reach; ; {
+	for {
 		bytes, err := s.searchCopy(keep)
 		if err != nil {
 			return nil, err
 		}
-		switch {
-		case !s.findPeriod(&s.sides[0], keep) || !s.findPeriod(&s.sides[1], keep):
+		switch repeats, fits, err := s.findPeriods(keep); {
+		case err != nil:
+			return nil, err
+		case !repeats:
 			keep *= 2
-		case s.sides[0].fitsPeriod() && s.sides[1].fitsPeriod():
+		case fits:
+			s.addUpRises()
 			return s, nil
-		default:
-			s.sides[0].allowPeriod()
-			s.sides[1].allowPeriod()
 		}
 		meter.Release(bytes)
 	}
 }
 
-func dot(d, e chess.Offset) int64 { return d.Rows*e.Rows + d.Columns*e.Columns }
-
-// reachAlong returns the most ranks that one move covers, or more than a copy can have.
-func (s *Strip) reachAlong() int64 {
-	reach := int64(1)
-	for _, m := range s.piece.Moves() {
-		leaps := min(m.Range, chess.MaxSearchSquares+1)
-		if across := chess.Abs(dot(m.Leap, s.across)); across > 0 {
-			leaps = min(leaps, (s.board.Width()-1)/across)
-		}
-		reach = max(reach, leaps*chess.Abs(dot(m.Leap, s.along)))
+func axesOf(board chess.Board) (along, across chess.Offset) {
+	if board.Columns() > board.Rows() {
+		return chess.Offset{Columns: 1}, chess.Offset{Rows: 1}
 	}
-	return reach
+	return chess.Offset{Rows: 1}, chess.Offset{Columns: 1}
 }
 
-// searchCopy searches a copy that has about keep ranks on each side, and returns the bytes that it holds.
-func (s *Strip) searchCopy(keep int64) (bytes int64, err error) {
-	for i := range s.sides {
-		side := &s.sides[i]
-		side.kept = side.ranks
-		if side.ranks > 2*keep {
-			side.kept = keep + (side.ranks-keep)%side.multiple
+func dot(d, e chess.Offset) int64 { return d.Rows*e.Rows + d.Columns*e.Columns }
+
+// RidesAlong reports whether a piece can ride the whole length of a bounded board in one move.
+func RidesAlong(piece *chess.Piece, board chess.Board) bool {
+	_, across := axesOf(board)
+	return slices.ContainsFunc(piece.Moves(), func(m chess.Move) bool { return isEndless(m, across) })
+}
+
+func isEndless(m chess.Move, across chess.Offset) bool {
+	return m.Range == chess.Unlimited && dot(m.Leap, across) == 0
+}
+
+func (s *Strip) measureMoves() {
+	s.reach, s.rideMultiple = 1, 1
+	for _, m := range s.piece.Moves() {
+		leaps, ranks := m.Range, chess.Abs(dot(m.Leap, s.along))
+		if files := chess.Abs(dot(m.Leap, s.across)); files > 0 {
+			leaps = min(leaps, (s.board.Width()-1)/files)
+		} else if isEndless(m, s.across) {
+			leaps = 1
+			// No copy could hold a longer period, so the limit only keeps the number from overflowing.
+			s.rideMultiple = min(leastCommonMultiple(s.rideMultiple, ranks), chess.MaxSearchSquares)
+			side, _ := s.placeOf(s.start.Plus(m.Leap))
+			s.ridesOutwards[side] = true
+		}
+		s.reach = max(s.reach, leaps*ranks)
+	}
+}
+
+func leastCommonMultiple(a, b int64) int64 { return a / chess.GCD(a, b) * b }
+
+// outward returns one square's way from the start towards the end of a side.
+func (s *Strip) outward(side int) chess.Offset { return s.along.Times(int64(2*side - 1)) }
+
+// placeOf returns a square's side, and how many ranks it is from the start.
+func (s *Strip) placeOf(x chess.Square) (side int, ranks int64) {
+	ranks = dot(s.start.To(x), s.along)
+	if ranks > 0 {
+		return 1, ranks
+	}
+	return 0, -ranks
+}
+
+// findStretches finds those that are long enough to be shortened to the given ranks.
+func (s *Strip) findStretches(keep int64) error {
+	const blockedBytes = 160 // This covers a blocked square's stretch, and its place on the copy.
+	count := s.board.BlockedCount()
+	if err := cmp.Or(s.meter.Spend(count), s.meter.Hold(blockedBytes*count)); err != nil {
+		return err
+	}
+	var cuts [2][]int64
+	for x := range s.board.BlockedSquares() {
+		side, ranks := s.placeOf(x)
+		cuts[side] = append(cuts[side], ranks)
+	}
+	for side := range s.sides {
+		slices.Sort(cuts[side])
+		var after int64
+		for _, cut := range append(cuts[side], s.board.Room(s.start, s.outward(side))+1) {
+			if ranks := cut - after - 1; ranks > 2*keep {
+				s.sides[side] = append(s.sides[side], stretch{after: after, ranks: ranks, multiple: usualPeriods})
+			}
+			after = cut
 		}
 	}
-	size := s.along.Times(s.sides[0].kept + 1 + s.sides[1].kept).Plus(s.across.Times(s.board.Width()))
+	return nil
+}
+
+// stretchBefore returns the last stretch that begins no further out than a square, or nil, and the square's rank in it.
+func (s *Strip) stretchBefore(x chess.Square) (_ *stretch, side int, rank int64) {
+	side, ranks := s.placeOf(x)
+	stretches := s.sides[side]
+	begun := sort.Search(len(stretches), func(i int) bool { return stretches[i].after >= ranks })
+	if begun == 0 {
+		return nil, side, 0
+	}
+	return &stretches[begun-1], side, ranks - stretches[begun-1].after
+}
+
+// searchCopy searches a copy that has about keep ranks of each stretch, and returns the bytes that it holds.
+func (s *Strip) searchCopy(keep int64) (bytes int64, err error) {
+	const blockedProbes = 32
+	var leftOut [2]int64
+	for side, stretches := range s.sides {
+		for i := range stretches {
+			leftOut[side] += stretches[i].shorten(keep, leftOut[side])
+		}
+	}
+	size := chess.Offset{Rows: s.board.Rows(), Columns: s.board.Columns()}.Minus(s.along.Times(leftOut[0] + leftOut[1]))
 	board, _ := chess.NewBoard(size.Rows, size.Columns)
 	if !board.Searchable() {
 		return 0, budget.ErrUnproved
 	}
 	bytes = search.Bytes(s.piece, board)
-	if err := cmp.Or(s.meter.Spend(search.Probes(s.piece, board)), s.meter.Hold(bytes)); err != nil {
+	probes := search.Probes(s.piece, board) + blockedProbes*s.board.BlockedCount()
+	if err := cmp.Or(s.meter.Spend(probes), s.meter.Hold(bytes)); err != nil {
 		return 0, err
 	}
-	s.shortStart = s.start.Plus(s.along.Times(s.sides[0].kept - s.sides[0].ranks))
+
+	s.shortStart = s.start.Plus(s.along.Times(-leftOut[0]))
+	blocked := make([]chess.Square, 0, s.board.BlockedCount())
+	for x := range s.board.BlockedSquares() {
+		var skipped int64
+		before, side, _ := s.stretchBefore(x)
+		if before != nil {
+			skipped = before.leftOutBefore + before.leftOut
+		}
+		blocked = append(blocked, s.onCopy(x, side, skipped))
+	}
+	board, _ = board.Block(blocked, nil)
 	s.short = search.New(s.piece, board, s.shortStart)
 	return bytes, s.short.ExtendUntil((*search.Search).Complete, budget.Unlimited(s.meter.Checkpoint))
 }
 
-// findPeriod reports whether a side that has been shortened repeats from its middle.
-func (s *Strip) findPeriod(side *side, keep int64) bool {
-	side.fold, side.period, side.rise = keep/2, 1, 0
-	if side.kept == side.ranks {
-		return true
-	}
-	for ; side.fold+2*side.period+s.reach <= side.kept; side.period++ {
-		if s.repeats(side) {
-			return true
-		}
-	}
-	return false
+// onCopy returns the copy's square for one of the board, with the given ranks left out between it and the start.
+func (s *Strip) onCopy(x chess.Square, side int, skipped int64) chess.Square {
+	return s.shortStart.Plus(s.start.To(x).Minus(s.outward(side).Times(skipped)))
 }
 
-// repeats sets a side's rise, and reports whether it holds for one period and a move
-// beyond each end. Then a period can be put in, and every square has the neighbours of one on the copy.
-func (s *Strip) repeats(side *side) bool {
-	side.rise = 0
-	edge := s.shortStart.Plus(s.across.Times(-s.board.Room(s.start, s.across.Times(-1))))
-	for rank := side.fold - s.reach; rank < side.fold+side.period+s.reach; rank++ {
-		for file := range s.board.Width() {
-			x := edge.Plus(side.outward.Times(rank)).Plus(s.across.Times(file))
-			near, far := s.short.Distance(x), s.short.Distance(x.Plus(side.outward.Times(side.period)))
-			if side.rise == 0 && near < far && far != chess.NoRoute {
-				side.rise = int64(far - near)
-			}
-			if far != near.Plus(side.rise) || near != chess.NoRoute && side.rise == 0 {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-func (s *side) fitsPeriod() bool { return (s.ranks-s.kept)%s.period == 0 }
-
-// allowPeriod makes the next copy leave out whole periods.
-func (s *side) allowPeriod() {
-	for step := s.multiple; s.multiple%s.period != 0; {
-		s.multiple += step
-	}
-}
-
-// To returns the distance to a square of the board.
+// To returns the distance to an open square of the board.
 func (s *Strip) To(target chess.Square) (chess.Distance, error) {
-	d := s.start.To(target)
-	side := &s.sides[0]
-	if dot(d, s.along) > 0 {
-		side = &s.sides[1]
+	return s.distance(target), s.meter.Spend(1)
+}
+
+func (s *Strip) distance(x chess.Square) chess.Distance {
+	before, side, rank := s.stretchBefore(x)
+	if before == nil {
+		return s.short.Distance(s.onCopy(x, side, 0))
 	}
-	periods := min(side.ranks-side.kept, max(dot(d, side.outward)-side.fold, 0)) / side.period
-	near := s.short.Distance(s.shortStart.Plus(d.Minus(side.outward.Times(periods * side.period))))
-	if high, low := chess.Multiply(periods, side.rise); high != 0 || int64(low) < 0 {
-		return max(near, chess.TooFar), nil
-	}
-	return near.Plus(periods * side.rise), s.meter.Spend(1)
+	periods := min(before.leftOut, max(rank-before.fold, 0)) / before.period
+	near := s.short.Distance(s.onCopy(x, side, before.leftOutBefore+periods*before.period))
+	return near.Then(before.movesWith(periods))
 }
