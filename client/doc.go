@@ -36,7 +36,8 @@
 // hand a value of the caller's back with the results.
 //
 // For a game or a planner, [Client.SolveMatrix], [Client.FindNearest], [Client.FindReachable] and
-// [Client.SolveTour] each ask about many squares in one call. [Board.Occupy] puts men on a board.
+// [Client.SolveTour] each ask about many squares in one call, and [Client.CountRoutes] counts a query's
+// shortest routes. [Board.Occupy] puts men on a board.
 //
 // The generated stub, for callers who want the messages themselves, is in package gen/knightly/v1.
 //

@@ -95,3 +95,17 @@ func ExampleClient_SolveTour() {
 	// Output:
 	// 15 [1 0 2] <nil> <nil>
 }
+
+func ExampleClient_CountRoutes() {
+	c, stop := inProcess()
+	defer stop()
+
+	query := client.Query{Piece: client.Pieces("K"), Target: client.Square{Row: 60}}
+	for _, modulus := range []int64{0, 1000} {
+		count, err := c.CountRoutes(context.Background(), client.CountQuery{Query: query, Modulus: modulus})
+		fmt.Println(count.Moves, count.Routes, err)
+	}
+	// Output:
+	// 60 2665608276005367141972445389 <nil>
+	// 60 389 <nil>
+}

@@ -248,7 +248,7 @@ func TestLimits(t *testing.T) {
 		Coordinate: 1e18, DictionaryEntries: 256, SearchSquares: 2048 * 2048, PursuitSide: 512, RouteSteps: 40_000, PieceProbes: 1e9,
 		SearchProbes: 3e8,
 		ListSquares:  131072, MatrixDistances: 1 << 24, TourStops: 16, OrderedTourStops: 4096, CallProbes: 3e11, ResponseBytes: 4e6,
-		ReachBytes: 62980096,
+		ReachBytes: 62980096, CountDigits: 500_000, CountProbes: 4e9,
 	}
 	if got, err := c.Limits(t.Context()); got != want || err != nil {
 		t.Errorf("got %+v, %v", got, err)

@@ -36,6 +36,8 @@ type Limits struct {
 	CallProbes       int64 // leaps tried for one such call on a board of up to SearchSquares
 	ResponseBytes    int   // for FindNearest, with all its routes
 	ReachBytes       int64 // for finding one reach on a board larger than SearchSquares
+	CountDigits      int   // in a count of routes
+	CountProbes      int64 // words added for a count of routes
 }
 
 // Limits returns the limits in force on the server that answers. It fails if the
@@ -84,5 +86,7 @@ func limitsOf(response *pb.GetLimitsResponse) Limits {
 		CallProbes:        response.GetMaxCallProbes(),
 		ResponseBytes:     int(response.GetMaxResponseBytes()),
 		ReachBytes:        response.GetMaxReachBytes(),
+		CountDigits:       int(response.GetMaxCountDigits()),
+		CountProbes:       response.GetMaxCountProbes(),
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/rpc"
 	"github.com/knightly/knightly/internal/solver"
+	"github.com/knightly/knightly/internal/solver/count"
 )
 
 // Limits bound what callers can cost a Server. A zero field takes its default.
@@ -98,5 +99,7 @@ func (s *Server) GetLimits(_ context.Context, request *pb.GetLimitsRequest) (*pb
 		MaxCallProbes:        solver.CallProbes,
 		MaxResponseBytes:     maxResponseBytes,
 		MaxReachBytes:        solver.ReachBytes(),
+		MaxCountDigits:       count.MaxDigits,
+		MaxCountProbes:       count.MaxProbes,
 	}, nil
 }

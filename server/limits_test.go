@@ -28,6 +28,7 @@ func TestGetLimitsGivesThoseInForce(t *testing.T) {
 		MaxSearchProbes: 3e8,
 		MaxListSquares:  131072, MaxMatrixDistances: 1 << 24, MaxTourStops: 16, MaxOrderedTourStops: 4096,
 		MaxCallProbes: 3e11, MaxResponseBytes: 4e6, MaxReachBytes: 62980096,
+		MaxCountDigits: 500_000, MaxCountProbes: 4e9,
 	}
 	if err != nil || !proto.Equal(got, want) {
 		t.Errorf("got %v, %v", got, err)

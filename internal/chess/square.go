@@ -102,3 +102,6 @@ func GCD(a, b int64) int64 {
 	}
 	return Abs(a)
 }
+
+// LCM returns the least common multiple of two positive numbers, which must fit int64.
+func LCM(a, b int64) int64 { return a / GCD(a, b) * b }

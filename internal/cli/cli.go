@@ -91,7 +91,7 @@ failed, 4 stress or --expect found a difference.`,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(newSuperpiece(), newPursuit(), newMap(), newMatrix(), newNearest(), newTour())
+	root.AddCommand(newSuperpiece(), newPursuit(), newMap(), newMatrix(), newNearest(), newTour(), newCount())
 	root.AddCommand(newStress(), newGenerate())
 	return root
 }

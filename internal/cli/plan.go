@@ -21,7 +21,7 @@ in the way, but the last move may take one.
 
 ` + environmentHelp
 
-// planFlags are the flags that matrix, nearest and tour share.
+// planFlags are the flags that the commands of RouteService share.
 type planFlags struct {
 	position.Flags
 	connection connection

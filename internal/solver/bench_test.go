@@ -8,6 +8,7 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/chess/betza"
 	"github.com/knightly/knightly/internal/solver/budget"
+	"github.com/knightly/knightly/internal/solver/count"
 	"github.com/knightly/knightly/internal/solver/knight"
 	"github.com/knightly/knightly/internal/solver/lattice"
 	"github.com/knightly/knightly/internal/test/chesstest"
@@ -197,6 +198,32 @@ func BenchmarkOneTargetAgainstOneStart(b *testing.B) {
 		}
 		b.Run(name, func(b *testing.B) {
 			measure.Ratio(b, len(toOne), func() { solveAll(b, New(testShare), toOne) }, func() { solveAll(b, New(testShare), fromOne) })
+		})
+	}
+}
+
+func BenchmarkCountsAtTenTimesTheSize(b *testing.B) {
+	corners := func(piece string, side int64) *chess.Question {
+		return query(parse(b, piece), chesstest.Board(side, side), at(1, 1), at(side, side))
+	}
+	far := func(piece string, rows int64) *chess.Question {
+		return query(parse(b, piece), infinite, at(0, 0), at(rows, 1))
+	}
+	for _, test := range []struct {
+		name         string
+		large, small *chess.Question
+		modulus      uint64
+	}{
+		{"area/knight", corners("N", 2000), corners("N", 632), count.Exactly},
+		{"area/knight-modulo", corners("N", 2000), corners("N", 632), 1e18},
+		{"area/R9D5-modulo", corners("R9D5", 2002), corners("R9D5", 632), 1e18},
+		{"distance/knight", far("N", 1_999_999), far("N", 199_999), count.Exactly},
+		{"distance/knight-modulo", far("N", 1_999_999), far("N", 199_999), 1e18},
+		{"distance/king", far("K", 10_000), far("K", 1000), count.Exactly},
+		{"distance/king-modulo-prime", far("K", 1e6), far("K", 1e5), 1e9 + 7},
+	} {
+		b.Run(test.name, func(b *testing.B) {
+			measure.Ratio(b, 1, func() { countOf(b, test.large, test.modulus) }, func() { countOf(b, test.small, test.modulus) })
 		})
 	}
 }

@@ -58,7 +58,6 @@ func TestRefusalGivesItsTrueReason(t *testing.T) {
 		{"a bishop on a huge board", bishopInCup(huge), byNoMethod},
 		{"a game of a rider", game(parse(t, "sDfR"), chesstest.Board(1e9, 9), at(1, 1), at(2, 8)), byMemory},
 		{"a long game", game(parse(t, "sW"), chesstest.Board(1e9, 9), at(1, 1), at(1e7, 8)), byMemory},
-		{"a query without a table", query(parse(t, "(99,98)99fR"), huge, at(1, 1), at(2e8, 9e8+1)), byNoTable},
 		{"a piece with a large table", query(parse(t, "(99,98)99"), infinite, at(0, 0), at(1, 0)), byMemory},
 		{"a piece with many rides", query(oneWayRider(256), infinite, at(0, 0), at(1, 0)), byNoMethod},
 	} {
@@ -68,6 +67,9 @@ func TestRefusalGivesItsTrueReason(t *testing.T) {
 		})
 	}
 
+	t.Run("a query without a table", func(t *testing.T) {
+		checkReason(t, refusalOf(bishopInCup(huge), errNoTable), byNoTable)
+	})
 	t.Run("a bishop's map", func(t *testing.T) {
 		window := chess.Window{Corner: target, Rows: 2, Columns: 2}
 		err := shared.Session(Caller{}).Map(t.Context(), bishopInCup(infinite), window, func([]int64) {})

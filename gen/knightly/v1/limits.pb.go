@@ -82,7 +82,7 @@ type GetLimitsResponse struct {
 	// is answered. On a larger board, or the infinite one, see max_search_probes.
 	MaxSearchSquares int64 `protobuf:"varint,8,opt,name=max_search_squares,json=maxSearchSquares,proto3" json:"max_search_squares,omitempty"`
 	// The longest side of a board where every game is answered. A pursuer that is a
-	// set of "QRBNKP" has no such limit, and many others are answered beyond it.
+	// set of "QRBNKP" has no such limit, and any other game is played out within max_search_probes.
 	MaxPursuitSide int64 `protobuf:"varint,9,opt,name=max_pursuit_side,json=maxPursuitSide,proto3" json:"max_pursuit_side,omitempty"`
 	// The most Step entries in a route. One on the infinite empty board, or the plain
 	// knight's on any empty board, has at most 64.
@@ -109,8 +109,12 @@ type GetLimitsResponse struct {
 	// The most memory for finding one start's reach on a board that has more than
 	// max_search_squares. Only a piece with long leaps needs it before it has that many squares.
 	MaxReachBytes int64 `protobuf:"varint,19,opt,name=max_reach_bytes,json=maxReachBytes,proto3" json:"max_reach_bytes,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// The most digits in a count of routes.
+	MaxCountDigits int64 `protobuf:"varint,20,opt,name=max_count_digits,json=maxCountDigits,proto3" json:"max_count_digits,omitempty"`
+	// The most arithmetic for a count of routes, in about the work of adding one 64-bit word.
+	MaxCountProbes int64 `protobuf:"varint,21,opt,name=max_count_probes,json=maxCountProbes,proto3" json:"max_count_probes,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *GetLimitsResponse) Reset() {
@@ -276,12 +280,26 @@ func (x *GetLimitsResponse) GetMaxReachBytes() int64 {
 	return 0
 }
 
+func (x *GetLimitsResponse) GetMaxCountDigits() int64 {
+	if x != nil {
+		return x.MaxCountDigits
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxCountProbes() int64 {
+	if x != nil {
+		return x.MaxCountProbes
+	}
+	return 0
+}
+
 var File_knightly_v1_limits_proto protoreflect.FileDescriptor
 
 const file_knightly_v1_limits_proto_rawDesc = "" +
 	"\n" +
 	"\x18knightly/v1/limits.proto\x12\vknightly.v1\"\x12\n" +
-	"\x10GetLimitsRequest\"\xd4\x06\n" +
+	"\x10GetLimitsRequest\"\xa8\a\n" +
 	"\x11GetLimitsResponse\x12%\n" +
 	"\x0emax_coordinate\x18\x01 \x01(\x03R\rmaxCoordinate\x12*\n" +
 	"\x11max_message_bytes\x18\x02 \x01(\x03R\x0fmaxMessageBytes\x12&\n" +
@@ -303,7 +321,9 @@ const file_knightly_v1_limits_proto_rawDesc = "" +
 	"\x16max_ordered_tour_stops\x18\x10 \x01(\x03R\x13maxOrderedTourStops\x12&\n" +
 	"\x0fmax_call_probes\x18\x11 \x01(\x03R\rmaxCallProbes\x12,\n" +
 	"\x12max_response_bytes\x18\x12 \x01(\x03R\x10maxResponseBytes\x12&\n" +
-	"\x0fmax_reach_bytes\x18\x13 \x01(\x03R\rmaxReachBytesB>Z<github.com/knightly/knightly/gen/knightly/v1;knightlyv1b\x06proto3"
+	"\x0fmax_reach_bytes\x18\x13 \x01(\x03R\rmaxReachBytes\x12(\n" +
+	"\x10max_count_digits\x18\x14 \x01(\x03R\x0emaxCountDigits\x12(\n" +
+	"\x10max_count_probes\x18\x15 \x01(\x03R\x0emaxCountProbesB>Z<github.com/knightly/knightly/gen/knightly/v1;knightlyv1b\x06proto3"
 
 var (
 	file_knightly_v1_limits_proto_rawDescOnce sync.Once

@@ -682,6 +682,119 @@ func (x *SolveTourResponse) GetOrder() []uint32 {
 	return nil
 }
 
+// Asks how many shortest routes a query has. A route is its sequence of squares, so a slide is
+// one move, and a move that two terms of the piece allow counts once. Any piece is counted on a
+// board of up to max_search_squares. On a larger or infinite board only a leaper is: if its routes
+// keep within so many squares, or no edge, wall or man is within their reach.
+type CountRoutesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required.
+	Query *Query `protobuf:"bytes,1,opt,name=query,proto3" json:"query,omitempty"`
+	// From 2 to 10^18. If absent, the count is exact.
+	Modulus       *int64 `protobuf:"varint,2,opt,name=modulus,proto3,oneof" json:"modulus,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CountRoutesRequest) Reset() {
+	*x = CountRoutesRequest{}
+	mi := &file_knightly_v1_routes_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CountRoutesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CountRoutesRequest) ProtoMessage() {}
+
+func (x *CountRoutesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_knightly_v1_routes_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CountRoutesRequest.ProtoReflect.Descriptor instead.
+func (*CountRoutesRequest) Descriptor() ([]byte, []int) {
+	return file_knightly_v1_routes_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *CountRoutesRequest) GetQuery() *Query {
+	if x != nil {
+		return x.Query
+	}
+	return nil
+}
+
+func (x *CountRoutesRequest) GetModulus() int64 {
+	if x != nil && x.Modulus != nil {
+		return *x.Modulus
+	}
+	return 0
+}
+
+// Gives the number of shortest routes.
+type CountRoutesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Reachable or unreachable.
+	Result *Result `protobuf:"bytes,1,opt,name=result,proto3" json:"result,omitempty"`
+	// In decimal, with at most max_count_digits. It is 1 from a square to itself, and 0 if there is no way.
+	Count         string `protobuf:"bytes,2,opt,name=count,proto3" json:"count,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CountRoutesResponse) Reset() {
+	*x = CountRoutesResponse{}
+	mi := &file_knightly_v1_routes_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CountRoutesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CountRoutesResponse) ProtoMessage() {}
+
+func (x *CountRoutesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_knightly_v1_routes_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CountRoutesResponse.ProtoReflect.Descriptor instead.
+func (*CountRoutesResponse) Descriptor() ([]byte, []int) {
+	return file_knightly_v1_routes_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *CountRoutesResponse) GetResult() *Result {
+	if x != nil {
+		return x.Result
+	}
+	return nil
+}
+
+func (x *CountRoutesResponse) GetCount() string {
+	if x != nil {
+		return x.Count
+	}
+	return ""
+}
+
 var File_knightly_v1_routes_proto protoreflect.FileDescriptor
 
 const file_knightly_v1_routes_proto_rawDesc = "" +
@@ -741,12 +854,21 @@ const file_knightly_v1_routes_proto_rawDesc = "" +
 	"with_route\x18\b \x01(\bR\twithRoute\"V\n" +
 	"\x11SolveTourResponse\x12+\n" +
 	"\x06result\x18\x01 \x01(\v2\x13.knightly.v1.ResultR\x06result\x12\x14\n" +
-	"\x05order\x18\x02 \x03(\rR\x05order2\xda\x02\n" +
+	"\x05order\x18\x02 \x03(\rR\x05order\"i\n" +
+	"\x12CountRoutesRequest\x12(\n" +
+	"\x05query\x18\x01 \x01(\v2\x12.knightly.v1.QueryR\x05query\x12\x1d\n" +
+	"\amodulus\x18\x02 \x01(\x03H\x00R\amodulus\x88\x01\x01B\n" +
+	"\n" +
+	"\b_modulus\"X\n" +
+	"\x13CountRoutesResponse\x12+\n" +
+	"\x06result\x18\x01 \x01(\v2\x13.knightly.v1.ResultR\x06result\x12\x14\n" +
+	"\x05count\x18\x02 \x01(\tR\x05count2\xac\x03\n" +
 	"\fRouteService\x12R\n" +
 	"\vSolveMatrix\x12\x1f.knightly.v1.SolveMatrixRequest\x1a .knightly.v1.SolveMatrixResponse0\x01\x12P\n" +
 	"\vFindNearest\x12\x1f.knightly.v1.FindNearestRequest\x1a .knightly.v1.FindNearestResponse\x12X\n" +
 	"\rFindReachable\x12!.knightly.v1.FindReachableRequest\x1a\".knightly.v1.FindReachableResponse0\x01\x12J\n" +
-	"\tSolveTour\x12\x1d.knightly.v1.SolveTourRequest\x1a\x1e.knightly.v1.SolveTourResponseB>Z<github.com/knightly/knightly/gen/knightly/v1;knightlyv1b\x06proto3"
+	"\tSolveTour\x12\x1d.knightly.v1.SolveTourRequest\x1a\x1e.knightly.v1.SolveTourResponse\x12P\n" +
+	"\vCountRoutes\x12\x1f.knightly.v1.CountRoutesRequest\x1a .knightly.v1.CountRoutesResponseB>Z<github.com/knightly/knightly/gen/knightly/v1;knightlyv1b\x06proto3"
 
 var (
 	file_knightly_v1_routes_proto_rawDescOnce sync.Once
@@ -760,7 +882,7 @@ func file_knightly_v1_routes_proto_rawDescGZIP() []byte {
 	return file_knightly_v1_routes_proto_rawDescData
 }
 
-var file_knightly_v1_routes_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_knightly_v1_routes_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_knightly_v1_routes_proto_goTypes = []any{
 	(*SolveMatrixRequest)(nil),    // 0: knightly.v1.SolveMatrixRequest
 	(*SolveMatrixResponse)(nil),   // 1: knightly.v1.SolveMatrixResponse
@@ -771,39 +893,46 @@ var file_knightly_v1_routes_proto_goTypes = []any{
 	(*FindReachableResponse)(nil), // 6: knightly.v1.FindReachableResponse
 	(*SolveTourRequest)(nil),      // 7: knightly.v1.SolveTourRequest
 	(*SolveTourResponse)(nil),     // 8: knightly.v1.SolveTourResponse
-	(*Board)(nil),                 // 9: knightly.v1.Board
-	(*Square)(nil),                // 10: knightly.v1.Square
-	(*Result)(nil),                // 11: knightly.v1.Result
+	(*CountRoutesRequest)(nil),    // 9: knightly.v1.CountRoutesRequest
+	(*CountRoutesResponse)(nil),   // 10: knightly.v1.CountRoutesResponse
+	(*Board)(nil),                 // 11: knightly.v1.Board
+	(*Square)(nil),                // 12: knightly.v1.Square
+	(*Result)(nil),                // 13: knightly.v1.Result
+	(*Query)(nil),                 // 14: knightly.v1.Query
 }
 var file_knightly_v1_routes_proto_depIdxs = []int32{
-	9,  // 0: knightly.v1.SolveMatrixRequest.board:type_name -> knightly.v1.Board
-	10, // 1: knightly.v1.SolveMatrixRequest.starts:type_name -> knightly.v1.Square
-	10, // 2: knightly.v1.SolveMatrixRequest.targets:type_name -> knightly.v1.Square
-	9,  // 3: knightly.v1.FindNearestRequest.board:type_name -> knightly.v1.Board
-	10, // 4: knightly.v1.FindNearestRequest.starts:type_name -> knightly.v1.Square
-	10, // 5: knightly.v1.FindNearestRequest.targets:type_name -> knightly.v1.Square
+	11, // 0: knightly.v1.SolveMatrixRequest.board:type_name -> knightly.v1.Board
+	12, // 1: knightly.v1.SolveMatrixRequest.starts:type_name -> knightly.v1.Square
+	12, // 2: knightly.v1.SolveMatrixRequest.targets:type_name -> knightly.v1.Square
+	11, // 3: knightly.v1.FindNearestRequest.board:type_name -> knightly.v1.Board
+	12, // 4: knightly.v1.FindNearestRequest.starts:type_name -> knightly.v1.Square
+	12, // 5: knightly.v1.FindNearestRequest.targets:type_name -> knightly.v1.Square
 	4,  // 6: knightly.v1.FindNearestResponse.nearest:type_name -> knightly.v1.Nearest
-	11, // 7: knightly.v1.Nearest.result:type_name -> knightly.v1.Result
-	9,  // 8: knightly.v1.FindReachableRequest.board:type_name -> knightly.v1.Board
-	10, // 9: knightly.v1.FindReachableRequest.starts:type_name -> knightly.v1.Square
-	9,  // 10: knightly.v1.SolveTourRequest.board:type_name -> knightly.v1.Board
-	10, // 11: knightly.v1.SolveTourRequest.start:type_name -> knightly.v1.Square
-	10, // 12: knightly.v1.SolveTourRequest.stops:type_name -> knightly.v1.Square
-	10, // 13: knightly.v1.SolveTourRequest.target:type_name -> knightly.v1.Square
-	11, // 14: knightly.v1.SolveTourResponse.result:type_name -> knightly.v1.Result
-	0,  // 15: knightly.v1.RouteService.SolveMatrix:input_type -> knightly.v1.SolveMatrixRequest
-	2,  // 16: knightly.v1.RouteService.FindNearest:input_type -> knightly.v1.FindNearestRequest
-	5,  // 17: knightly.v1.RouteService.FindReachable:input_type -> knightly.v1.FindReachableRequest
-	7,  // 18: knightly.v1.RouteService.SolveTour:input_type -> knightly.v1.SolveTourRequest
-	1,  // 19: knightly.v1.RouteService.SolveMatrix:output_type -> knightly.v1.SolveMatrixResponse
-	3,  // 20: knightly.v1.RouteService.FindNearest:output_type -> knightly.v1.FindNearestResponse
-	6,  // 21: knightly.v1.RouteService.FindReachable:output_type -> knightly.v1.FindReachableResponse
-	8,  // 22: knightly.v1.RouteService.SolveTour:output_type -> knightly.v1.SolveTourResponse
-	19, // [19:23] is the sub-list for method output_type
-	15, // [15:19] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	13, // 7: knightly.v1.Nearest.result:type_name -> knightly.v1.Result
+	11, // 8: knightly.v1.FindReachableRequest.board:type_name -> knightly.v1.Board
+	12, // 9: knightly.v1.FindReachableRequest.starts:type_name -> knightly.v1.Square
+	11, // 10: knightly.v1.SolveTourRequest.board:type_name -> knightly.v1.Board
+	12, // 11: knightly.v1.SolveTourRequest.start:type_name -> knightly.v1.Square
+	12, // 12: knightly.v1.SolveTourRequest.stops:type_name -> knightly.v1.Square
+	12, // 13: knightly.v1.SolveTourRequest.target:type_name -> knightly.v1.Square
+	13, // 14: knightly.v1.SolveTourResponse.result:type_name -> knightly.v1.Result
+	14, // 15: knightly.v1.CountRoutesRequest.query:type_name -> knightly.v1.Query
+	13, // 16: knightly.v1.CountRoutesResponse.result:type_name -> knightly.v1.Result
+	0,  // 17: knightly.v1.RouteService.SolveMatrix:input_type -> knightly.v1.SolveMatrixRequest
+	2,  // 18: knightly.v1.RouteService.FindNearest:input_type -> knightly.v1.FindNearestRequest
+	5,  // 19: knightly.v1.RouteService.FindReachable:input_type -> knightly.v1.FindReachableRequest
+	7,  // 20: knightly.v1.RouteService.SolveTour:input_type -> knightly.v1.SolveTourRequest
+	9,  // 21: knightly.v1.RouteService.CountRoutes:input_type -> knightly.v1.CountRoutesRequest
+	1,  // 22: knightly.v1.RouteService.SolveMatrix:output_type -> knightly.v1.SolveMatrixResponse
+	3,  // 23: knightly.v1.RouteService.FindNearest:output_type -> knightly.v1.FindNearestResponse
+	6,  // 24: knightly.v1.RouteService.FindReachable:output_type -> knightly.v1.FindReachableResponse
+	8,  // 25: knightly.v1.RouteService.SolveTour:output_type -> knightly.v1.SolveTourResponse
+	10, // 26: knightly.v1.RouteService.CountRoutes:output_type -> knightly.v1.CountRoutesResponse
+	22, // [22:27] is the sub-list for method output_type
+	17, // [17:22] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_knightly_v1_routes_proto_init() }
@@ -817,13 +946,14 @@ func file_knightly_v1_routes_proto_init() {
 	file_knightly_v1_routes_proto_msgTypes[2].OneofWrappers = []any{}
 	file_knightly_v1_routes_proto_msgTypes[4].OneofWrappers = []any{}
 	file_knightly_v1_routes_proto_msgTypes[5].OneofWrappers = []any{}
+	file_knightly_v1_routes_proto_msgTypes[9].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_knightly_v1_routes_proto_rawDesc), len(file_knightly_v1_routes_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   9,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -23,13 +23,14 @@ const (
 	RouteService_FindNearest_FullMethodName   = "/knightly.v1.RouteService/FindNearest"
 	RouteService_FindReachable_FullMethodName = "/knightly.v1.RouteService/FindReachable"
 	RouteService_SolveTour_FullMethodName     = "/knightly.v1.RouteService/SolveTour"
+	RouteService_CountRoutes_FullMethodName   = "/knightly.v1.RouteService/CountRoutes"
 )
 
 // RouteServiceClient is the client API for RouteService service.
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// Answers what a game or a planner asks about one piece and many squares.
+// Answers what a game or a planner asks about one piece and many squares or routes.
 //
 // To try an example below, give its JSON to grpcurl:
 //
@@ -65,6 +66,12 @@ type RouteServiceClient interface {
 	//
 	//	{"pieces": "N", "board": {"rows": 8, "columns": 8}, "start": {"row": 1, "column": 1}, "stops": [{"row": 8, "column": 8}, {"row": 1, "column": 8}, {"row": 8, "column": 1}]}
 	SolveTour(ctx context.Context, in *SolveTourRequest, opts ...grpc.CallOption) (*SolveTourResponse, error)
+	// Gives the fewest moves between two squares, and how many routes have so few.
+	//
+	// Example, a knight's 108 ways across a chessboard:
+	//
+	//	{"query": {"pieces": "N", "board": {"rows": 8, "columns": 8}, "start": {"row": 1, "column": 1}, "target": {"row": 8, "column": 8}}}
+	CountRoutes(ctx context.Context, in *CountRoutesRequest, opts ...grpc.CallOption) (*CountRoutesResponse, error)
 }
 
 type routeServiceClient struct {
@@ -133,11 +140,21 @@ func (c *routeServiceClient) SolveTour(ctx context.Context, in *SolveTourRequest
 	return out, nil
 }
 
+func (c *routeServiceClient) CountRoutes(ctx context.Context, in *CountRoutesRequest, opts ...grpc.CallOption) (*CountRoutesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CountRoutesResponse)
+	err := c.cc.Invoke(ctx, RouteService_CountRoutes_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // RouteServiceServer is the server API for RouteService service.
 // All implementations must embed UnimplementedRouteServiceServer
 // for forward compatibility.
 //
-// Answers what a game or a planner asks about one piece and many squares.
+// Answers what a game or a planner asks about one piece and many squares or routes.
 //
 // To try an example below, give its JSON to grpcurl:
 //
@@ -173,6 +190,12 @@ type RouteServiceServer interface {
 	//
 	//	{"pieces": "N", "board": {"rows": 8, "columns": 8}, "start": {"row": 1, "column": 1}, "stops": [{"row": 8, "column": 8}, {"row": 1, "column": 8}, {"row": 8, "column": 1}]}
 	SolveTour(context.Context, *SolveTourRequest) (*SolveTourResponse, error)
+	// Gives the fewest moves between two squares, and how many routes have so few.
+	//
+	// Example, a knight's 108 ways across a chessboard:
+	//
+	//	{"query": {"pieces": "N", "board": {"rows": 8, "columns": 8}, "start": {"row": 1, "column": 1}, "target": {"row": 8, "column": 8}}}
+	CountRoutes(context.Context, *CountRoutesRequest) (*CountRoutesResponse, error)
 	mustEmbedUnimplementedRouteServiceServer()
 }
 
@@ -194,6 +217,9 @@ func (UnimplementedRouteServiceServer) FindReachable(*FindReachableRequest, grpc
 }
 func (UnimplementedRouteServiceServer) SolveTour(context.Context, *SolveTourRequest) (*SolveTourResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SolveTour not implemented")
+}
+func (UnimplementedRouteServiceServer) CountRoutes(context.Context, *CountRoutesRequest) (*CountRoutesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CountRoutes not implemented")
 }
 func (UnimplementedRouteServiceServer) mustEmbedUnimplementedRouteServiceServer() {}
 func (UnimplementedRouteServiceServer) testEmbeddedByValue()                      {}
@@ -274,6 +300,24 @@ func _RouteService_SolveTour_Handler(srv interface{}, ctx context.Context, dec f
 	return interceptor(ctx, in, info, handler)
 }
 
+func _RouteService_CountRoutes_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CountRoutesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(RouteServiceServer).CountRoutes(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: RouteService_CountRoutes_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(RouteServiceServer).CountRoutes(ctx, req.(*CountRoutesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // RouteService_ServiceDesc is the grpc.ServiceDesc for RouteService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -288,6 +332,10 @@ var RouteService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "SolveTour",
 			Handler:    _RouteService_SolveTour_Handler,
+		},
+		{
+			MethodName: "CountRoutes",
+			Handler:    _RouteService_CountRoutes_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

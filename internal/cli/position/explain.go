@@ -19,6 +19,8 @@ func flagFor(field string) string {
 		return "--" + name
 	case object == "with_route":
 		return "--route"
+	case object == "modulus":
+		return "--modulo"
 	default:
 		name, _, _ := strings.Cut(object, "[")
 		return "--" + strings.ReplaceAll(name, "_", "-")

@@ -63,6 +63,19 @@ func (p *Flags) ReadTour() (*Plan, error) {
 	return p.newPlan(given, []notation.Given{*given.From}, stops, targets)
 }
 
+// ReadPair returns the plan of a command that takes one --start and one --target.
+func (p *Flags) ReadPair() (*Plan, error) {
+	given, err := p.read(picture.Legend{})
+	if err != nil {
+		return nil, err
+	}
+	given = p.WithMarkedEnds(given)
+	if given.From == nil || given.To == nil {
+		return nil, errors.New("this command needs --start and --target")
+	}
+	return p.newPlan(given, []notation.Given{*given.From}, nil, []notation.Given{*given.To})
+}
+
 // requiredSquaresOf returns a list's squares, or the marked ones if the list is not given.
 func (p *Flags) requiredSquaresOf(list *ListFlag, marked []notation.Given) ([]notation.Given, error) {
 	switch {

@@ -47,7 +47,7 @@ func (s *Strip) findPeriods(keep int64) (repeats, fits bool, err error) {
 				return false, false, err
 			}
 			if t.leftOut%t.period != 0 {
-				fits, t.multiple = false, leastCommonMultiple(t.multiple, t.period)
+				fits, t.multiple = false, chess.LCM(t.multiple, t.period)
 			}
 		}
 	}

@@ -95,15 +95,13 @@ func (s *Strip) measureMoves() {
 		} else if isEndless(m, s.across) {
 			leaps = 1
 			// No copy could hold a longer period, so the limit only keeps the number from overflowing.
-			s.rideMultiple = min(leastCommonMultiple(s.rideMultiple, ranks), chess.MaxSearchSquares)
+			s.rideMultiple = min(chess.LCM(s.rideMultiple, ranks), chess.MaxSearchSquares)
 			side, _ := s.placeOf(s.start.Plus(m.Leap))
 			s.ridesOutwards[side] = true
 		}
 		s.reach = max(s.reach, leaps*ranks)
 	}
 }
-
-func leastCommonMultiple(a, b int64) int64 { return a / chess.GCD(a, b) * b }
 
 // outward returns one square's way from the start towards the end of a side.
 func (s *Strip) outward(side int) chess.Offset { return s.along.Times(int64(2*side - 1)) }

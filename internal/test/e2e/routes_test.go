@@ -76,6 +76,34 @@ var routeCases = []struct {
 		"map --pieces R --start a1 --corner a1 --window 3x1 --occupied a2 -o csv", `2,1,reachable,1\n3,1,reachable,3\n$`,
 	},
 	{
+		"CountRoutes", `"query": {"id": "x", "pieces": "N", "start": "a1", "target": "h8", "board": {SIZE}}`,
+		`^{"result":{"id":"x","outcome":"OUTCOME_REACHABLE","moves":"6"},"count":"108"} OK$`,
+		"count --pieces N --start a1 --target h8", `^6 108\n$`,
+	},
+	{
+		"CountRoutes", `"modulus": 100, "query": {"pieces": "K", "start": "e1", "target": "e8", "board": {SIZE}}`, `"count":"93"} OK$`,
+		"count --pieces K --start e1 --target e8 --modulo 100 -o csv", `moves,count\n1,5,8,5,reachable,7,93\n$`,
+	},
+	{
+		"CountRoutes", `"query": {"pieces": "P", "start": "a1", "target": "a3", "board": {SIZE, "occupied": ["a2"]}}`,
+		`UNREACHABLE"},"count":"0"} OK$`,
+		"count --pieces P --start a1 --target a3 --occupied a2", `^-1 0\n$`,
+	},
+	{
+		"CountRoutes", `"modulus": 0, "query": {"pieces": "K", "start": "e1", "target": "e8"}`, `^InvalidArgument OUT_OF_RANGE modulus$`,
+		"count --pieces K --start e1 --target e8 --modulo 0", `--modulo: 0 is outside 2 to 10\^18.*exit status 1$`,
+	},
+	{
+		"CountRoutes", `"modulus": "1000000000000000001", "query": {"pieces": "K", "start": "e1", "target": "e8"}`,
+		`^InvalidArgument OUT_OF_RANGE modulus$`,
+		"count --pieces K --start e1 --target e8 --modulo 1", `--modulo: 1 is outside 2 to 10\^18.*exit status 1$`,
+	},
+	{
+		"CountRoutes", `"query": {"pieces": "R", "start": "a1", "target": "b2"}`, `^InvalidArgument UNSUPPORTED_PIECE query.board$`,
+		"count --pieces R --start a1", `needs --start and --target.*exit status 2$`,
+	},
+	{"CountRoutes", ``, `^InvalidArgument MISSING_FIELD query$`, "", ""},
+	{
 		"FindReachable", `"pieces": "P", "starts": ["a1", "h8"], "max_moves": 5, "board": {SIZE, "occupied": ["a3"]}`,
 		`"rows":\["1","2","3"\],"columns":\["1","1","1"\],"moves":\["0","1","2"\].*"startIndex":1,"rows":\["8"\].* OK$`, "", "",
 	},

@@ -5,6 +5,7 @@ package oracle
 import (
 	"cmp"
 	"maps"
+	"math/big"
 	"slices"
 	"strings"
 )
@@ -111,6 +112,27 @@ func (b Board) Distances(moves []Move, start Square) [][]int {
 		}
 	}
 	return distance
+}
+
+// Routes returns how many sequences of squares are shortest routes from start to target.
+func (b Board) Routes(moves []Move, start, target Square) *big.Int {
+	distance, b := b.Distances(moves, start), b.Vacated(start)
+	routes := map[Square]*big.Int{start: big.NewInt(1)}
+	for queue := []Square{start}; len(queue) > 0; queue = queue[1:] {
+		from, isCounted := queue[0], map[Square]bool{}
+		for _, to := range b.Landings(moves, from, Square{}) {
+			if b.Occupied[from] || isCounted[to] || distance[to.Row][to.Column] != distance[from.Row][from.Column]+1 {
+				continue
+			}
+			if routes[to] == nil {
+				routes[to] = new(big.Int)
+				queue = append(queue, to)
+			}
+			routes[to].Add(routes[to], routes[from])
+			isCounted[to] = true
+		}
+	}
+	return cmp.Or(routes[target], new(big.Int))
 }
 
 // Tour returns the fewest moves that stand on every stop, and then end on target unless that is the zero Square, or -1.
