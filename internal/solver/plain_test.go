@@ -83,3 +83,13 @@ func TestAGameIsLimitedByItsWork(t *testing.T) {
 		}
 	}
 }
+
+// A piece that rides across the board repeats within a few ranks, so its copy may be far shorter than it is wide.
+func TestAGameOnAStripThatIsThousandsWide(t *testing.T) {
+	for _, rows := range []int64{2000, 20_000} {
+		wide := game(parse(t, "fRbWsW"), chesstest.Board(rows, 1e12), at(700, 5e8), at(738, 5e8+39))
+		if got, _ := solveWithRoute(t, wide); got != (chess.Answer{Outcome: chess.Win, Moves: 40}) {
+			t.Errorf("%d rows: got %v", rows, got)
+		}
+	}
+}

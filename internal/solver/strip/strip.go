@@ -41,11 +41,19 @@ const firstKeptReaches = 8
 func New(piece *chess.Piece, board chess.Board, start chess.Square, meter *budget.Meter) (*Strip, error) {
 	s := &Strip{piece: piece, board: board, start: start, meter: meter}
 	s.along, s.across = axesOf(board)
-	if board.Width() > chess.MaxSearchSquares/board.Width() {
+	if board.Width() > chess.MaxSearchSquares {
 		return nil, budget.ErrUnproved
 	}
 	s.measureMoves()
-	keep := max(firstKeptReaches*s.reach, board.Width(), 4*s.rideMultiple)
+	keep := max(firstKeptReaches*s.reach, 4*s.rideMultiple)
+	if !board.Empty() {
+		// Most pieces need about the board's width to settle after a blocked square. Starting
+		// there spares the shorter searches, and leaves a wide board to the other methods at once.
+		if board.Width() > chess.MaxSearchSquares/board.Width() {
+			return nil, budget.ErrUnproved
+		}
+		keep = max(keep, board.Width())
+	}
 	if err := s.findStretches(keep); err != nil {
 		return nil, err
 	}
