@@ -110,6 +110,7 @@ func TestKnownCounts(t *testing.T) {
 		{"W", infinite, at(-1e18, 0), at(1e18, 1), count.Exactly, "2000000000000000001"},
 		{"K", huge, at(1, 5), at(8, 5), count.Exactly, "393"},
 		{"K", huge, at(1, 1), at(8, 1), count.Exactly, "127"},
+		{"K", huge, at(1e9, 1e9), at(1e9-7, 1e9), count.Exactly, "127"},
 		{"Q99", infinite, at(0, 0), at(300, 100), count.Exactly, "14112"},
 		{"W", huge, at(5e8, 5e8), at(5e8+1e6, 5e8+1), count.Exactly, "1000001"},
 	} {
@@ -182,4 +183,11 @@ func TestCountsWorkDoesNotGrowWithTheLengthOfARide(t *testing.T) {
 	if short, long := probes("R5"), probes("R99"); short < int64(board.Area()) || long > 3*short {
 		t.Errorf("R5 takes %d probes, and R99 %d", short, long)
 	}
+}
+
+// The box of so long a route does not fit int64, but the wall is still in the way of nearly half of the routes.
+func TestTheLongestCountsDoNotOverlookAWall(t *testing.T) {
+	q := query(parse(t, "W"), chesstest.Blocked(infinite, at(5, 0)), at(-1e18, 0), at(1e18, 1))
+	_, err := shared.Session(Caller{}).Count(t.Context(), q, count.Exactly)
+	wantRefusal(t, err, fault.LimitExceeded, "is in reach")
 }

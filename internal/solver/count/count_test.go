@@ -2,9 +2,11 @@ package count
 
 import (
 	"errors"
+	"math"
 	"math/big"
 	"testing"
 
+	"github.com/knightly/knightly/internal/chess"
 	"github.com/knightly/knightly/internal/solver/budget"
 	"github.com/knightly/knightly/internal/test/chesstest"
 )
@@ -78,6 +80,32 @@ func TestEveryWayGivesTheSameSum(t *testing.T) {
 		}
 		if got, err := s.binomialsModulo(prime, meter); s.degree() == 1 && (err != nil || got.Cmp(want) != 0) {
 			t.Errorf("binomialsModulo gives %v, %v; want %v", got, err, want)
+		}
+	}
+}
+
+func TestDecimalKeepsToTheMostDigits(t *testing.T) {
+	power := new(big.Int).Exp(big.NewInt(10), big.NewInt(MaxDigits), nil)
+	_, err := Decimal(power, budget.Unlimited(nil))
+	if tooLong, isTooLong := errors.AsType[*TooLongError](err); !isTooLong || !tooLong.HasTooManyDigits {
+		t.Errorf("one digit too many gives %v", err)
+	}
+	if got, err := Decimal(power.Sub(power, big.NewInt(1)), budget.Unlimited(nil)); len(got) != MaxDigits || err != nil {
+		t.Errorf("the largest count has %d digits, %v", len(got), err)
+	}
+}
+
+func TestNumbersHaveRoomForASumOverAWholeBoard(t *testing.T) {
+	for zeros := range 64 {
+		counts := numbers{[]uint64{1, math.MaxUint64 >> zeros}, 1}
+		want := new(big.Int).Mul(counts.at(1).big(), big.NewInt(chess.MaxSearchSquares))
+		counts.makeRoomForSums()
+		total := counts.at(1)
+		for squares := 1; squares < chess.MaxSearchSquares; squares *= 2 {
+			total.add(total, Exactly)
+		}
+		if total.big().Cmp(want) != 0 {
+			t.Errorf("with %d spare bits: got %v, want %v", zeros, total.big(), want)
 		}
 	}
 }

@@ -93,3 +93,13 @@ func TestAPlayThatCannotFitDoesNotStart(t *testing.T) {
 		}
 	}
 }
+
+func TestAPursuerAboveThePawnOnTheTopRowHasAStalemate(t *testing.T) {
+	game := &chess.Question{
+		Kind: chess.Game, Piece: chesstest.Named("W"), Board: chesstest.Board(9, 2),
+		From: chess.Square{Row: 9, Column: 1}, To: chess.Square{Row: 8, Column: 1},
+	}
+	if got, _, err := Any(game, false, budget.Unlimited(nil)); got != (chess.Answer{Outcome: chess.Stalemate}) || err != nil {
+		t.Errorf("got %v, %v", got, err)
+	}
+}

@@ -86,3 +86,11 @@ func TestStripsMatchTheOracle(t *testing.T) {
 		t.Errorf("only %d of %d boards were shortened", shortened, tried)
 	}
 }
+
+func TestMissingPeriodsDoNotWrapRound(t *testing.T) {
+	for rise, want := range map[int64]chess.Distance{9: 9e18, 10: chess.TooFar, 19: chess.TooFar, 30: chess.TooFar} {
+		if got := (&stretch{rise: rise}).movesWith(1e18); got != want {
+			t.Errorf("with a rise of %d: got %v, want %v", rise, got, want)
+		}
+	}
+}
