@@ -64,6 +64,9 @@ func (s *Session) countOnBoard(ctx context.Context, q *chess.Question, modulus u
 		}
 		return err
 	})
+	if errors.Is(err, budget.ErrOutOfProbes) {
+		return Count{}, refuseCall(q.Board)
+	}
 	return counted, err
 }
 

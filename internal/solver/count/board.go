@@ -150,6 +150,9 @@ func (c *counter) distanceOf(x chess.Square) chess.Distance {
 
 // isOpen reports whether nothing is in the way of a term's leap between two squares of the board.
 func (c *counter) isOpen(t *term, from chess.Square) bool {
+	if c.q.Board.Empty() {
+		return true
+	}
 	c.probes += int64(len(t.passes))
 	return !slices.ContainsFunc(t.passes, func(d chess.Offset) bool { return c.q.Board.Blocks(from.Plus(d)) })
 }

@@ -61,9 +61,8 @@ func (s *Strip) findPeriod(t *stretch, side int, keep int64) (repeats bool, err 
 		return true, nil
 	}
 	for ; t.fold+2*t.period+s.reach <= t.ranks-t.leftOut && err == nil; t.period += s.rideMultiple {
-		// A ride outwards would cross the missing periods in one move, so they must add none.
 		repeats, ranks := s.repeats(t, side)
-		if repeats && (t.rise == 0 || !s.ridesOutwards[side]) {
+		if repeats {
 			return true, nil
 		}
 		err = s.meter.Spend(ranks * s.board.Width())

@@ -25,7 +25,6 @@ type Strip struct {
 	along, across chess.Offset // are one square each way
 	reach         int64        // is the most ranks that a move covers, or one leap of a ride along the board
 	rideMultiple  int64        // is a multiple of each such leap
-	ridesOutwards [2]bool      // says whether there is such a ride away from the start, on each side
 
 	// sides has the long stretches before the start and after it, each side's nearest first.
 	sides [2][]stretch
@@ -104,8 +103,6 @@ func (s *Strip) measureMoves() {
 			leaps = 1
 			// No copy could hold a longer period, so the limit only keeps the number from overflowing.
 			s.rideMultiple = min(chess.LCM(s.rideMultiple, ranks), chess.MaxSearchSquares)
-			side, _ := s.placeOf(s.start.Plus(m.Leap))
-			s.ridesOutwards[side] = true
 		}
 		s.reach = max(s.reach, leaps*ranks)
 	}
