@@ -14,23 +14,24 @@ var mayImport = map[string][]string{
 	"internal/chess":     {},
 	"internal/command":   {},
 	"internal/admission": {},
+	"internal/look":      {},
 	"internal/solver":    {"internal/chess", "internal/admission"},
 	"internal/rpc":       {"internal/chess", "gen"},
 	"internal/calling":   {"internal/chess", "gen", "internal/rpc"},
 	"client":             {"internal/chess", "gen", "internal/rpc", "internal/calling"},
 	"server":             {"internal/chess", "gen", "internal/rpc", "internal/admission", "internal/solver"},
-	"internal/cli":       {"internal/chess", "gen", "internal/rpc", "internal/command", "client", "server"},
-	"internal/daemon":    {"internal/chess", "gen", "internal/rpc", "internal/admission", "internal/command", "server"},
+	"internal/cli":       {"internal/chess", "gen", "internal/rpc", "internal/command", "internal/look", "client", "server"},
+	"internal/daemon":    {"internal/chess", "gen", "internal/rpc", "internal/admission", "internal/command", "internal/look", "server"},
 	"client/cmd":         {"internal/cli"},
 	"server/cmd":         {"internal/daemon"},
 }
 
 // mustNotLink gives what some packages must not depend on, however indirectly.
 var mustNotLink = map[string]string{
-	"./client/cmd/knightly": "prometheus|opentelemetry|grpc-gateway",
+	"./client/cmd/knightly": "prometheus|opentelemetry|grpc-gateway|playground",
 	"./client":              "rpc/serverside|grpc-gateway",
 	"./gen/...":             "grpc-gateway",
-	"./server":              "rpc/clientside|grpc-gateway",
+	"./server":              "rpc/clientside|grpc-gateway|playground",
 	"./internal/solver/... ./internal/chess/...": "grpc|protobuf",
 }
 
