@@ -111,6 +111,7 @@ func (p *Piece) passesOutOfTheWay(m Move) bool {
 
 // MindsItsEnds reports whether a shortest route of p may pass over its own start or target, so that it matters
 // whether a man stands there. A slide never does, since it could stop there, or have started there. Nor does the walker.
+// A lame leap is harmless if the piece can leap plainly to each square of its path, and from there to the leap's end.
 func (p *Piece) MindsItsEnds() bool { return p.mindsEnds }
 
 func (p *Piece) reverse() *Piece {

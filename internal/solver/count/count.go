@@ -1,7 +1,7 @@
 // Package count gives the number of a query's shortest routes, exactly or modulo some number.
 //
 // A route is its sequence of squares. OnBoard adds up the routes a level at a time, and OfLeaper
-// takes them from a power of a polynomial. docs/correctness.md has the argument for each.
+// takes them from a power of a polynomial. docs/correctness.md outlines the argument for each.
 package count
 
 import (

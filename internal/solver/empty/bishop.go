@@ -10,6 +10,11 @@ const leastBishopWidth = 4
 
 // withBishop answers for an orthodox set that has a bishop and no rook. The same
 // colour needs only slides. The other needs one other move, which can come first or last.
+//
+// Any other move adds at most 3 to the length that the slides cover, so two of them never beat two slides, which add
+// at least 6. The one other move adds most where it can step away from the wall that a slide is bound for, which is
+// why it is tried first and last. This is an exchange argument and not a check at run time, so the tests compare every
+// pair of squares on boards 4 to 8 wide.
 func withBishop(piece *chess.Piece, board chess.Board, from, to chess.Square) chess.Distance {
 	best := bySlides(board, from, to)
 	if best != chess.NoRoute || piece.Set() == chess.Bishop {
@@ -60,7 +65,8 @@ func bySlides(board chess.Board, from, to chess.Square) chess.Distance {
 }
 
 // zigzag returns the fewest slides, two or more, that cover a length between the places
-// a and b across a width. Slides from wall to wall get furthest, and any less far can be had too.
+// a and b across a width. A slide gains as much length as it crosses width, so slides from wall to wall
+// get furthest. Turning short of a wall gives every smaller length.
 //
 // No number here passes 4·10^18.
 func zigzag(width, a, b, length int64) chess.Distance {

@@ -13,6 +13,13 @@ func IsWide(piece *chess.Piece, board chess.Board) bool { return piece.Reach() <
 
 // isClear reports whether a square is far enough from the corners of a wide board. Between
 // two such squares, the moves of any route on the infinite board can be put in an order that fits.
+//
+// Let m be the piece's longest move, and let the board be at least 5m wide. A square is clear if it is at least 2m from
+// every wall, or at least 2m² + 2m from both walls of one axis. At an end that is near a wall, first play the moves
+// that lead away from it. At most 2m of them make a margin of 2m, and they cost at most 2m² of the margin on the other
+// axis. By the Steinitz lemma, in the form of Grinberg and Sevastyanov that allows any sum, the other moves have an
+// order that stays within 2m of the straight line, and so on the board. If the moves away from the wall run out, the
+// rest never leave the ends' range on that axis, and only the other axis needs ordering.
 func isClear(piece *chess.Piece, board chess.Board, s chess.Square) bool {
 	m := piece.Reach()
 	rows, columns := min(s.Row-1, board.Rows()-s.Row), min(s.Column-1, board.Columns()-s.Column)

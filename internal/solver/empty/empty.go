@@ -1,5 +1,5 @@
 // Package empty gives distances and routes on an empty bounded board, in time that
-// does not depend on its size. docs/correctness.md has the argument for each method.
+// does not depend on its size. docs/correctness.md outlines the argument for each method.
 package empty
 
 import (

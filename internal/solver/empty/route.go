@@ -104,6 +104,7 @@ func (f *Field) longestRepeat(end chess.Square, moves int64, steps []chess.Offse
 
 // mostTimes returns how often run can be played back from end on a shortest route, or 0
 // if that is under least. Any part of a shortest route is one, so binary search finds it.
+// A board is convex, so the repeats are on it if the first and the last are.
 func (f *Field) mostTimes(end chess.Square, moves int64, run chess.Run, least int64) (int64, error) {
 	back, length := run.Shift().Times(-1), int64(len(run.Offsets))
 	most := moves / length

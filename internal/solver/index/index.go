@@ -8,6 +8,11 @@
 // Until all the hubs are in, a query also makes that pruned search, for the routes that pass no hub.
 // So an index is exact at every stage, and may stop growing at any. The places are squares for
 // a leaper, whose labels are kept by tile, and unbroken lines for a piece like the rook.
+//
+// docs/correctness.md has the argument, which needs two more facts. A hub counts as in only once all its entries are,
+// and a query uses the hubs that are in as it starts. And a ride may end at any square that its search has seen at an
+// earlier level, even one at which the search stopped. That loses no shortest route: the square would be on one too,
+// and so would not have been a stop.
 package index
 
 import (

@@ -39,7 +39,8 @@ func LowerBound(d chess.Offset) int64 {
 // Edges can only lengthen a route. On a board at least three wide, a far pair
 // has a shortest route whose long runs stay on the board (see Runs), so only near
 // pairs can differ from the infinite board, and only by what lies near them.
-// The tests search every pair on boards large enough to hold each such case.
+// The long runs stay within the rectangle that the two squares span, but for a zigzag, which needs one column
+// beside it. The tests search every pair on boards large enough to hold each such case.
 func DistanceOn(board chess.Board, from, to chess.Square) (moves int64, reachable bool) {
 	d := from.To(to).Fold()
 	width := min(board.Rows(), board.Columns())

@@ -7,6 +7,49 @@ import (
 	"github.com/knightly/knightly/internal/solver/budget"
 )
 
+// This file proves a layer's rule. Let L be the leaps, and d(x) the distance to the offset x. Each edge (u, v) of the
+// convex hull of L and 0 that does not pass through 0 spans a cone of offsets x = a·u + b·v, with real a, b ≥ 0. The
+// cones cover all that L can reach, and overlap only along their rays. With a whole number K(u) ≥ 1 for each corner,
+//
+//	i = max(0, ⌊a⌋ − K(u)),  j = max(0, ⌊b⌋ − K(v)),  g(x) = i + j + T(x − i·u − j·v)
+//
+// where T is the distance that a search finds in a bounded window, or ∞. Outside the cones g is ∞. Every finite g(x)
+// is the length of a real route, so g ≥ d. If g(x + m) ≤ g(x) + 1 for every x and every m in L, then g = d, since
+// g(0) = 0 and induction along a shortest route gives g ≤ d.
+//
+// The check is finite. Let M(u) be the most by which any leap's coefficient of u, in any cone at u, falls below 0,
+// rounded up. Suppose that x has a ≥ K(u) + 1 + M(u), and go straight from x to x + m. While the path is in a cone
+// at u, its coefficient of u is continuous and falls by at most M(u), so it never reaches 0. The only other way out
+// of the cone (u, v) is across the ray of u:
+//
+//   - If u has two cones, that leads into the other one.
+//   - If u has one, the cones cover a half-plane or less, and u is at their end. The hull's other edge at u then
+//     passes through 0, so the whole hull lies on v's side of the line through 0 and u. No leap has a negative
+//     coefficient of v, so b never falls, and the path never crosses the ray.
+//   - If L lies on one line, the path stays on it. Off the line g is ∞, which leaves nothing to check.
+//
+// So x + m is in a cone at u, with a coefficient of u of at least K(u) + 1. By the rule, taking u away lowers both
+// g(x) and g(x + m) by exactly 1. So the inequality holds at x if it holds at x − u, and likewise for v. It is
+// therefore enough to check, in each cone, the x with a < K(u) + 1 + M(u) and b < K(v) + 1 + M(v).
+//
+// Every K starts at 1. Where the check fails, K grows by half for each corner that the rule took for the failing
+// offset, and the check starts again. When L has all eight symmetries, so does g, and only one octant is built.
+//
+// A limited rider is a union of leaps. For a set S of endless lines, let Λ be the lattice that they span. The distance
+// is the least sum of |S| and the fewest leaps that cover x modulo Λ. Each lattice is taken once, with its smallest S.
+//
+//   - If Λ has rank 2, the quotient is a finite group, which the search covers whole.
+//   - If Λ is the multiples of w, the cones are the two half-planes x = a·u + b·w, with a ≥ 0 and b free, where u is
+//     the leap that goes furthest from the line on that side. The rule and the check are as above, with a alone.
+//
+// For a set R of one-way rays, treat each as a leap that costs 0, and add |R|. The hull is then that of the leaps and
+// of the rays made very long, so an axis costs 1 or 0, and g = cost(u)·i + cost(v)·j + T, where T comes from a search
+// in which rays are free. The check adds g(x + r) ≤ g(x) for each ray r. It is finite for the same reason: taking u
+// away lowers both sides by cost(u). The choice of axes can only make the check fail, and never make g wrong.
+//
+// Coefficients are cross products over a cone's area, and are computed in 128 bits. The rest, x − i·u − j·v, is
+// small, so it is right even if its terms wrap.
+
 // build raises the cones' keepU and keepV, and so enlarges the grid, until the
 // layer's rule can be proved.
 func (l *layer) build(meter *budget.Meter) error {

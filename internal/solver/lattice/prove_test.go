@@ -185,7 +185,7 @@ func TestEveryCompiledLayerHoldsInEveryCone(t *testing.T) {
 	})
 }
 
-// The slack of an axis is M(u) of docs/correctness.md: the most by which a
+// The slack of an axis is M(u) of prove.go: the most by which a
 // leap's coefficient falls below 0 in either cone at u, rounded up.
 func TestSlackIsWhatTheProofNeeds(t *testing.T) {
 	chesstest.Check(t, func(t *rapid.T) {
@@ -206,7 +206,7 @@ func TestSlackIsWhatTheProofNeeds(t *testing.T) {
 	})
 }
 
-// probesToProve counts the work that docs/correctness.md asks for in a layer
+// probesToProve counts the work that the argument in prove.go asks for in a layer
 // that is not symmetric: a probe for each x with a < K(u)+1+M(u) and
 // b < K(v)+1+M(v), and one for each leap from such an x that can be reached.
 func probesToProve(l *layer) (probes int64) {

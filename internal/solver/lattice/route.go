@@ -81,8 +81,8 @@ func (l *layer) counts(d chess.Offset) ([]straight.Count, bool) {
 //
 // The rest is covered by taking each leap in turn as often as a shortest route
 // can. No two subsets of the leaps so taken have the same size and sum, or one
-// could stand in for the other and take more of an earlier leap. That keeps
-// them under 50 for any piece that the notation can spell.
+// could stand in for the other and take more of an earlier leap. Counting subsets
+// leaves at most 45 different leaps, for any piece that the notation can spell, so a route has at most 64 steps.
 func (l *layer) leapCounts(d chess.Offset) (leaps, rays []straight.Count) {
 	cone, s := l.split(d)
 	leaps = append(make([]straight.Count, 0, 4), straight.Count{Offset: cone.u, Times: int64(s.i * cone.costU)}, straight.Count{Offset: cone.v, Times: int64(s.j * cone.costV)})

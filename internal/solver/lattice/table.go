@@ -4,8 +4,8 @@
 // Moves commute, so a route is only a count for each leap and a length for each
 // line or ray that is ridden, and none is worth riding twice. For each set of
 // those a layer counts the leaps that are needed when they are free, and the
-// distance is the least sum of rides and leaps. docs/correctness.md gives the
-// whole argument.
+// distance is the least sum of rides and leaps. docs/correctness.md outlines the
+// argument, and prove.go has the whole of it.
 package lattice
 
 import (

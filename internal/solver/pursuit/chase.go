@@ -13,6 +13,7 @@ import (
 //
 // No line of play can end before the pursuer is able to get to the pawn's square in time.
 // Binary search finds that turn, and the few turns from there on are settled one by one.
+// If that turn is T, a walk that is on the pawn or directly above it after t moves has t ≥ T − 1.
 func Chase(game *chess.Question, field *empty.Field, withRoute bool, meter *budget.Meter) (chess.Answer, []chess.Run, error) {
 	c := &chase{game: game, field: field, meter: meter, withRoute: withRoute, steps: stepsOn(game.Piece, game.Board)}
 	switch {

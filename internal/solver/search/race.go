@@ -11,6 +11,15 @@ import (
 // A Race is an aimed search from each end of a query in turn, until the two prove that the
 // best route by which they have met is a shortest. An end that is walled in is found out at
 // once. The board may be of any size.
+//
+// Let h be the estimate, s the start and t the target. For a leaper, a square x that is g moves from s has the key
+// 2g + h(x, t) − h(s, x), and likewise from t. The two keys of a square on a shortest route add up to twice its length.
+// So once the ends have reached keys F and B, any route shorter than (F + B)/2 has a move that joins them, and has
+// been seen.
+//
+// A rider has endless moves on a huge board. Each end is then plain A*, and looks only at the first squares of a ride
+// and at those within one move of the goal. A route by any other square has at least g + 3 moves. An answer that is
+// longer than the least such floor is refused, unless the other end proves it.
 type Race struct {
 	Estimate Estimate
 	// Detour, unless it is 0, is the most moves beyond the estimate that are worth searching for.

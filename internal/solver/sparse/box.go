@@ -6,12 +6,18 @@ import (
 	"github.com/knightly/knightly/internal/chess"
 )
 
-// boxReaches is the margin, in longest moves, that a leaper needs round the squares of a problem
-// on the infinite board. Beyond those squares nothing is blocked, so a route's moves can be reordered
-// there. Ordering them by column keeps the route within 2 moves to each side. A stretch that is more
-// than 2 above or below then starts and ends within 3, and the Steinitz order keeps it within 2 of the
-// straight line between its ends. That makes 5 above and below, and 4 to each side.
-// docs/correctness.md has the whole argument.
+// boxReaches is the margin, in longest moves, that a leaper needs round the squares of a problem on the infinite board.
+//
+// Let B be the least rectangle that holds those squares, and m the longest move. A move between two squares beyond the
+// same side of B is open, even if it is lame or a limited ride, since it passes only squares of the rectangle that it
+// spans. So a stretch of a route may be reordered in any way that stays beyond that side.
+//
+//  1. A maximal stretch to the right of B starts and ends within m of B. Play a rightward move of it when within m,
+//     and a leftward one otherwise. Once either kind runs out, the rest go straight to the end's column. The stretch
+//     then stays to the right of B, and within 2m. Do the same on the left.
+//  2. A maximal stretch more than 2m above B now starts and ends within 3m above B and 2m beside it. In the Steinitz
+//     order it keeps within 2m of the straight line between its ends. So it stays above B, within 5m above and 4m
+//     beside. Do the same below.
 const boxReaches = 5
 
 func widen(w chess.Window, margin int64) chess.Window {

@@ -12,6 +12,28 @@ import (
 // A shrinker solves a leaper's query on the infinite board by narrowing the empty bands between
 // the start and the target, searching what is left, and putting back the moves that were taken out.
 // Its squares are counted from the start.
+//
+// Let (u, v) be the axes, A their area, and M the largest coefficient of a leap. A route's length is the sum of the
+// offset's coefficients plus its waste λ. A leap a·u + b·v with no waste has a, b ≥ 0. Let κ be the most of a
+// coefficient that any other leap covers for each unit of waste. Those leaps then cover at most λκ of either
+// coefficient, forwards and back together.
+//
+// Let a band of G ≥ λκ + A + 4M + 3 values of the coefficient of u, between the start and the target, hold no
+// obstacle. Widening it by one adds exactly one to the distance:
+//
+//   - It adds at most one. The route goes back by at most λκ, so it has a square in the band with the near side all
+//     behind it and the far side all ahead. Put in a u there.
+//   - It adds at least one. A better route on the wider board wastes less than λ, so it crosses the band with A or
+//     more leaps that waste nothing and have a > 0. The offsets fall into A classes modulo u and v, so some of those
+//     leaps add up to i·u + j·v with i ≥ 1, and they number i + j. Replace them by i − 1 times u and j times v. The
+//     route stays within the band while it plays those, and now fits the narrower board with the same waste.
+//
+// So every such band is narrowed to G, on both axes. If the search then finds a λ that needs a larger G, it is run
+// again with that. If it finds no way, the wide board has none either, provided that the piece can undo each axis
+// that was narrowed, or has no negative coefficient. Otherwise nothing is concluded.
+//
+// A blocked square also stops the lame leaps that start near it. So for such a piece the bands and the search's box
+// keep further from each obstacle, by as much as a path can span, and the argument holds for the widened obstacles.
 type shrinker struct {
 	Solver
 	axes

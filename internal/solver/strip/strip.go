@@ -3,6 +3,12 @@
 // A rank is a line of squares across the board. The start and the blocked squares cut the board into stretches of
 // empty ranks. In a long one the distances soon repeat, each period the same number of moves further than the last.
 // The copy leaves out whole periods, once its own search has shown that. docs/correctness.md has the argument.
+//
+// That argument needs a bound on how far a move goes along the board, and a ride along it has none. So a period must
+// also be a multiple of the ride's leap. If the distances do not rise, the new periods add to each ride only values
+// that it had. If they rise, the ride leads towards the start, since one the other way would cross two of the checked
+// periods in one move. Each of its squares in the stretch is then lower than the one a period further out, so nothing
+// from beyond matters.
 package strip
 
 import (

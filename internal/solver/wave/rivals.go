@@ -11,7 +11,9 @@ import (
 // since every square on a shortest route from a source to one of its own squares is its own too.
 //
 // Only a ride needs care. It cannot stop at every square that has been seen, since
-// that may be a later source's, or of the next level. It stops at a barrier instead.
+// that may be a later source's, or of the next level. It stops at a barrier instead: a square that has
+// already been moved from, or that the same endless ride has already crossed. Either way, a source that is no
+// further and no later has covered the rest.
 type rivals struct {
 	wave        *Wave
 	front, next []claim // are in the order of the sources
