@@ -17,7 +17,22 @@ import (
 	pb "github.com/knightly/knightly/gen/knightly/v1"
 )
 
-// A fakeService implements just what docs/go.md asks of a fake. It answers every question with fakeMoves.
+// A fakeService implements just what the client asks of a fake. It answers every question with fakeMoves.
+//
+// A fake needs only the RPCs of the calls that are made:
+//
+//   - SolveQuery and SolveGame need the RPC of that name, whose result has either an outcome or an error.
+//   - MapDistances needs responses that each have a band and its moves, and cover the window in order.
+//   - The calls of RouteService need the RPC of that name, on a pb.UnimplementedRouteServiceServer.
+//   - Limits needs GetLimits, with max_message_bytes and max_chunk_items above 0.
+//   - Any batch needs GetLimits too, and SolveBatch.
+//
+// SolveBatch must send a response to each request in turn, until the client closes the stream:
+//
+//   - A stream's first request is empty, and needs an empty response.
+//   - Items come in query_columns or game_columns. Answer in the field of the same name, with an outcome and a number
+//     of moves for each item. With WithRoute they come as rows, in queries or games, and each needs a result.
+//   - A fake that is silent for 4 seconds is taken to be frozen, and is asked again.
 type fakeService struct {
 	pb.UnimplementedSolverServiceServer
 	limits *pb.GetLimitsResponse // If limits is nil, GetLimits is unimplemented.

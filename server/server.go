@@ -7,6 +7,13 @@
 // Connect serves it in process instead, so that a Go program needs no daemon.
 //
 // The host must use grpc.Server.Serve. Under ServeHTTP, gRPC cannot end a call whose caller has stopped reading.
+// Such a caller would keep its stream and its memory, and block Drain.
+//
+// The limits apply once gRPC has decoded a request, and [Server.Options] guards the decoding. The service learns of a
+// map, a matrix or a reach only when its request has arrived, so the limits on streams apply only from then on.
+//
+// When the service ends an idle or a draining stream, it sends the status itself, so that no receive or send is still
+// inside the host's interceptors when the handler returns. They see that status, but cannot change it or add trailers.
 //
 // The service keeps no state that affects an answer, so any replica can answer any chunk.
 package server
