@@ -60,8 +60,16 @@ var ErrInsecureToken = errors.New("the token would go in clear text beyond loopb
 // gRPC target, or several with commas between. Calls spread over all the healthy
 // replicas that those names resolve to. It connects on first use.
 //
-// A lone target keeps its resolver's service config, which may choose another way to
-// spread calls. For xds:///NAME, the program must import google.golang.org/grpc/xds.
+// For xds:///NAME, the program must import google.golang.org/grpc/xds, and dial that target alone,
+// since a list uses only its resolvers' addresses. A lone target keeps its resolver's service config:
+//
+//   - If there is none, or its policy is knightly_replicas, calls spread over the healthy replicas.
+//   - If it names another policy, as a mesh's does, that policy spreads the calls. A copy of a slow call may then go
+//     to the same replica, and a bad certificate is tried again.
+//   - If it names no policy, calls spread only if it comes from a resolver that was given to resolver.Register.
+//     Otherwise gRPC sends every call to the first address.
+//
+// For host names, IP addresses, sockets and lists, only the methodConfig of grpc.WithDefaultServiceConfig applies.
 func Dial(address string, options ...DialOption) (*Client, error) {
 	var config dialConfig
 	for _, option := range options {
