@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/knightly/knightly/internal/chess/fault"
+	"github.com/knightly/knightly/internal/command/spelling"
 )
 
 // Normal reduces a name to its letters and digits, in lower case, so that
@@ -120,26 +121,12 @@ func (v Vocabulary) nearlySpelt(normal string, places []int) string {
 			continue
 		}
 		for _, known := range fieldNames {
-			if len(known) >= 4 && withinEdits(normal, Normal(known), 1+len(known)/10) {
+			if len(known) >= 4 && spelling.WithinEdits(normal, Normal(known), 1+len(known)/10) {
 				return known
 			}
 		}
 	}
 	return ""
-}
-
-// withinEdits reports whether at most the given number of insertions, deletions,
-// substitutions and swaps of neighbours turn a into b.
-func withinEdits(a, b string, edits int) bool {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	if a == "" || b == "" || edits == 0 {
-		return len(a)+len(b) <= edits
-	}
-	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0]
-	return withinEdits(a[1:], b, edits-1) || withinEdits(a, b[1:], edits-1) ||
-		withinEdits(a[1:], b[1:], edits-1) || swapped && withinEdits(a[2:], b[2:], edits-1)
 }
 
 // Unused returns name, with a number added if it is taken.
