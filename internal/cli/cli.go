@@ -48,6 +48,7 @@ func Main() int {
 	}
 	e, ok := errors.AsType[*exit.Error](err)
 	if !ok {
+		err = command.WithFlagAdvice(err, cmd, os.Args[1:])
 		fmt.Fprintf(os.Stderr, "knightly: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
 		return exit.StatusBadUsage
 	}
@@ -82,16 +83,19 @@ It needs no server, and uses one with --server.
 
 Exit status: 0 all answered, 1 bad input, 2 bad usage, 3 the server or the output
 failed, 4 stress or --expect found a difference.`,
-		Example: `  knightly superpiece --pieces N --start a1 --target h8 --board 8x8 --draw
+		Example: `  knightly distance --piece knight --from a1 --to h8 --board 8x8 --draw
   knightly pursuit --board 99x99 --pawn 33,33 --pursuer 33,35
   knightly stress superpiece -- ./solution
-  knightly map --betza camel --board 8x8 --start d4
-  knightly tour --pieces N --board 8x8 --start a1 --stops "a8 h8 h1" --draw`,
+  knightly map --piece camel --board 8x8 --from d4
+  knightly tour --piece N --board 8x8 --from a1 --stops "a8 h8 h1" --draw`,
 		Version:       command.Version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(newSuperpiece(), newPursuit(), newMap(), newMatrix(), newNearest(), newTour(), newCount())
+	root.AddCommand(newDistance(), newSuperpiece(), newPursuit(), newMap())
+	root.AddCommand(newMatrix(), newNearest(), newTour(), newCount())
 	root.AddCommand(newStress(), newGenerate())
+	addHelpAndCompletion(root)
+	command.GroupFlags(root, flagGroups)
 	return root
 }

@@ -21,7 +21,7 @@ import (
 	"github.com/knightly/knightly/server"
 )
 
-const environmentHelp = "Each flag from --server on can also be set as KNIGHTLY_<FLAG>."
+const environmentHelp = "Each connection flag can also be set as KNIGHTLY_<FLAG>."
 
 // A connection is the flags that say which service to call, and how.
 type connection struct {

@@ -30,19 +30,19 @@ If there is no way, that is "-1 0". A FEN's men are in the way, but the last mov
 may take one.
 
 ` + environmentHelp,
-		Example: `  knightly count --pieces N --board 8x8 --start a1 --target h8
-  knightly count --pieces K --start 0,0 --target 1000000,0 --modulo 1000000007`,
+		Example: `  knightly count --piece knight --board 8x8 --from a1 --to h8
+  knightly count --piece K --from 0,0 --to 1000000,0 --modulo 1000000007`,
 		RunE: c.run,
 	}
 	c.RegisterPiece(cmd)
 	c.From.Register(cmd, "start", startUsage)
-	c.To.Register(cmd, "target", "where it must end, likewise")
+	c.To.Register(cmd, "target", targetUsage)
 	cmd.Flags().Int64Var(&c.modulus, "modulo", 0, "give the count modulo `M`, from 2 to 10^18 (default: exactly)")
 	cliflag.Once(cmd, "modulo")
 	cliflag.Complete(cmd, "modulo")
 	c.registerBoardAndOutput(cmd)
 	c.connection.register(cmd)
-	cliflag.Respell(cmd, map[string]string{"modulus": "modulo"})
+	cliflag.Respell(cmd, map[string]string{"from": "start", "to": "target", "modulus": "modulo"})
 	return cmd
 }
 

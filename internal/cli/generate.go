@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -32,10 +31,10 @@ solution or to load a server. The same flags always give the same input.`,
   knightly generate pursuit --count 10000000 | knightly pursuit > /dev/null`,
 		ValidArgs: problems,
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 || !slices.Contains(problems, args[0]) {
-				return errors.New("say which problem to generate: pursuit or superpiece")
+			if len(args) > 1 {
+				return errors.New("say only one problem to generate: pursuit or superpiece")
 			}
-			return nil
+			return checkProblem(args, "say which problem to generate")
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			scope, err := flags.scope(cmd, args[0])

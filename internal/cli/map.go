@@ -50,6 +50,7 @@ the infinite one: as a heat map in the terminal or in SVG, or as CSV.
 	cmd.Flags().SortFlags = false
 	m.RegisterPiece(cmd)
 	m.From.Register(cmd, "start", startUsage)
+	cliflag.Respell(cmd, map[string]string{"from": "start"})
 	m.RegisterBoard(cmd, m.Kind)
 	cmd.Flags().StringVar(&m.window, "window", "",
 		"show `ROWSxCOLUMNS` around the start (default: the whole board, or 17x17)")
@@ -92,7 +93,7 @@ func (m *mapFlags) run(ctx context.Context) error {
 	picture.Men = query.Board.Occupied()
 	for band, err := range service.MapDistancesWith(ctx, query, m.connection.callOptions()...) {
 		if bad, ok := errors.AsType[*client.Error](err); ok {
-			return exit.BadInput(errors.New(position.Explain(m.reword(bad, query))))
+			return exit.BadInput(errors.New(m.Explain(m.reword(bad, query))))
 		} else if err != nil {
 			return exit.Failure(m.connection.explain(err))
 		}

@@ -19,7 +19,7 @@ func (m *mapFlags) query() (query client.MapQuery, err error) {
 	case err != nil:
 		return query, err
 	case given.Piece == client.Piece{}:
-		return query, errors.New("a map needs --pieces or --betza")
+		return query, errors.New("a map needs --piece")
 	case given.From == nil:
 		return query, errors.New("a map needs --start")
 	}

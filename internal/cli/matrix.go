@@ -23,8 +23,8 @@ func newMatrix() *cobra.Command {
 with -1 where there is no way, or as CSV a record for each pair.
 
 ` + listsHelp,
-		Example: `  knightly matrix --pieces N --board 8x8 --starts "b1 g1" --targets "d4 e5 h8"
-  knightly matrix --betza walker --board level.txt --starts u --targets u --occupied u --output csv`,
+		Example: `  knightly matrix --piece N --board 8x8 --starts "b1 g1" --targets "d4 e5 h8"
+  knightly matrix --piece walker --board level.txt --starts u --targets u --occupied u --output csv`,
 		RunE: m.run,
 	}
 	m.registerSurvey(cmd)

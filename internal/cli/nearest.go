@@ -24,8 +24,8 @@ func newNearest() *cobra.Command {
 A line has the start, the target and the moves, or "- -1" if there is no way.
 
 ` + listsHelp,
-		Example: `  knightly nearest --pieces N --board 8x8 --starts "b1 g1" --targets "d4 e5 h8" --route
-  knightly nearest --pieces R --board '4k3/p6p/8/8/8/8/P7/R3K2R w' --starts R --targets p --draw`,
+		Example: `  knightly nearest --piece N --board 8x8 --starts "b1 g1" --targets "d4 e5 h8" --route
+  knightly nearest --piece R --board '4k3/p6p/8/8/8/8/P7/R3K2R w' --starts R --targets p --draw`,
 		RunE: n.run,
 	}
 	n.registerSurvey(cmd)

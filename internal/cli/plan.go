@@ -42,7 +42,7 @@ func (p *planFlags) writesCSV() bool { return p.output.Word == "csv" }
 // explain gives the error of a call its exit status, and puts it in the terms of the flags.
 func (p *planFlags) explain(err error, plan *position.Plan) error {
 	if bad, isBadInput := errors.AsType[*client.Error](err); isBadInput {
-		return exit.BadInput(errors.New(position.Explain(plan.Reword(bad))))
+		return exit.BadInput(errors.New(p.Explain(plan.Reword(bad))))
 	}
 	if status.Code(err) == codes.Unimplemented {
 		return exit.Failure(fmt.Errorf("server %s has no RouteService, which this command needs; "+
@@ -59,13 +59,14 @@ type surveyFlags struct {
 
 func (s *surveyFlags) registerSurvey(cmd *cobra.Command) {
 	s.RegisterPiece(cmd)
-	s.Starts.Register(cmd, "starts", "the `squares` where the piece starts (or --start; default: the picture's S)")
-	s.Targets.Register(cmd, "targets", "the `squares` where it may end (or --target; default: the picture's T)")
+	s.Starts.Register(cmd, "starts",
+		"the `squares` where the piece starts (or --start, --from; default: the picture's S)")
+	s.Targets.Register(cmd, "targets", "the `squares` where it may end (or --target, --to; default: the picture's T)")
 	cmd.Flags().Int64Var(&s.maxMoves, "max-moves", 0, "count a target that needs more than `N` moves as unreachable")
 	cliflag.Once(cmd, "max-moves")
 	cliflag.Complete(cmd, "max-moves")
 	s.registerBoardAndOutput(cmd)
-	cliflag.Respell(cmd, map[string]string{"start": "starts", "target": "targets"})
+	cliflag.Respell(cmd, map[string]string{"start": "starts", "from": "starts", "target": "targets", "to": "targets"})
 }
 
 // givenMaxMoves returns nil if cmd has no --max-moves.

@@ -24,13 +24,26 @@ flags for a piece, a board or a square serve the items that have none of their o
 
 ` + environmentHelp
 
-const startUsage = "where the piece starts: ROW,COLUMN, e3, or a character that occurs once on the board"
+const (
+	startUsage  = "where the piece starts: ROW,COLUMN, e3, or a character that occurs once on the board (or --from)"
+	targetUsage = "where it must end, likewise (or --to)"
+)
+
+// newDistance is a command and no alias, so that cobra lists it, completes it and suggests it.
+func newDistance() *cobra.Command {
+	cmd := newSuperpiece()
+	cmd.Use = "distance [FILE...]"
+	cmd.Short = "Give the fewest moves of a piece between two squares"
+	cmd.SuggestFor = []string{"moves", "path", "route", "solve"}
+	cmd.Example = strings.ReplaceAll(cmd.Example, "knightly superpiece", "knightly distance")
+	return cmd
+}
 
 func newSuperpiece() *cobra.Command {
 	s := &solveFlags{schema: records.Superpiece, Flags: position.Flags{Kind: chess.Query}}
 	cmd := &cobra.Command{
 		Use:   "superpiece [FILE...]",
-		Short: "Give the fewest moves of a piece between two squares",
+		Short: "The same as distance, by the name of its contest problem",
 		Long: `Give the fewest moves of a piece between two squares, or -1 if there is no way.
 The board is infinite unless --board bounds it.
 
@@ -38,17 +51,18 @@ The contest's format is a count, and then for each query the pieces' letters and
 "a b c d". CSV has the columns pieces,start_row,start_column,target_row,target_column.
 
 ` + filesHelp,
-		Example: `  knightly superpiece --pieces NKP --start 3,3 --target 5,1 --route
-  knightly superpiece --betza camel --board 8x8 --blocked "d2 e4" --start a1 --target h8 --draw
-  knightly superpiece --betza wazir --board labyrinth.txt --walls '#' --start A --target B
+		Example: `  knightly superpiece --piece NKP --from 3,3 --to 5,1 --route
+  knightly superpiece --piece camel --board 8x8 --blocked "d2 e4" --from a1 --to h8 --draw
+  knightly superpiece --piece wazir --board labyrinth.txt --walls '#' --from A --to B
   knightly superpiece queries.csv > answers.csv
   knightly superpiece test.in --expect mine.out`,
 	}
 	s.RegisterPiece(cmd)
 	s.From.Register(cmd, "start", startUsage)
-	s.To.Register(cmd, "target", "where it must end, likewise")
+	s.To.Register(cmd, "target", targetUsage)
 	s.RegisterBoard(cmd, s.Kind)
 	s.register(cmd)
+	cliflag.Respell(cmd, map[string]string{"from": "start", "to": "target"})
 	return cmd
 }
 
@@ -67,7 +81,7 @@ the columns rows,columns,pawn_row,pawn_column,pursuer_row,pursuer_column.
 
 ` + filesHelp,
 		Example: `  knightly pursuit --board 99x99 --pawn 33,33 --pursuer 33,35
-  knightly pursuit --board 8x8 --pawn b2 --pursuer h5 --betza camel --draw
+  knightly pursuit --board 8x8 --pawn b2 --pursuer h5 --piece camel --draw
   knightly pursuit games.in --output csv
   knightly pursuit games.in --server 127.0.0.1:50051`,
 	}
@@ -169,13 +183,14 @@ func (s *solveFlags) inputs(paths []string) ([]run.Input, error) {
 	options := records.Options{Format: records.Format(s.input), Defaults: defaults, Numbering: s.Numbering()}
 	if whole := s.WithMarkedEnds(defaults); len(paths) == 0 && whole.From != nil && whole.To != nil {
 		options.Defaults = whole
-		return []run.Input{{IsFlags: true, Schema: s.schema, Options: options}}, s.checkSingle(whole)
+		input := run.Input{IsFlags: true, Schema: s.schema, Options: options, ExplainFlag: s.Explain}
+		return []run.Input{input}, s.checkSingle(whole)
 	}
 
 	var ifEmpty error
 	if len(paths) == 0 && (defaults.From != nil || defaults.To != nil) {
-		ifEmpty = fmt.Errorf("--%s and --%s go together, unless a file or standard input gives the other",
-			s.Kind.FromField(), s.Kind.ToField())
+		ifEmpty = fmt.Errorf("%s and %s go together, unless a file or standard input gives the other",
+			s.From.AsTyped(), s.To.AsTyped())
 		if console.IsTerminal(os.Stdin) {
 			return nil, ifEmpty
 		}
@@ -216,7 +231,7 @@ func (s *solveFlags) checkSingle(given records.Defaults) error {
 	case s.Kind == chess.Game && given.Board == nil:
 		return errors.New("a game needs --board")
 	case s.Kind == chess.Query && given.Piece == (client.Piece{}):
-		return errors.New("a query needs --pieces or --betza")
+		return errors.New("a query needs --piece")
 	}
 	return s.CheckOrigin(given.Board)
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -46,7 +45,7 @@ without end, the input is made as small as possible.
 The input goes to standard output, and what went wrong to standard error.
 The exit status is then 4, and 0 if the solution passes.`,
 		Example: `  knightly stress superpiece -- ./solution > failing.in
-  knightly stress superpiece --pieces NK --size 100 -- python3 solution.py
+  knightly stress superpiece --piece NK --size 100 -- python3 solution.py
   knightly stress pursuit --no-top-row-pawn --time 1m --seed 2 -- java Main`,
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 0 {
@@ -55,8 +54,8 @@ The exit status is then 4, and 0 if the solution passes.`,
 			return nil, cobra.ShellCompDirectiveDefault
 		},
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 || !slices.Contains(problems, args[0]) {
-				return errors.New("say which problem the command solves: pursuit or superpiece")
+			if err := checkProblem(args, "say which problem the command solves"); err != nil {
+				return err
 			}
 			if len(args) == 1 {
 				return fmt.Errorf("say which command to test, as in: knightly stress %s -- ./solution", args[0])

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/cli/cliflag"
 	"github.com/knightly/knightly/internal/cli/draw"
 	"github.com/knightly/knightly/internal/cli/notation"
 )
@@ -24,18 +25,19 @@ func newTour() *cobra.Command {
 the next line the stops in the order of their visits.
 
 ` + listsHelp,
-		Example: `  knightly tour --pieces N --board 8x8 --start c7 --stops "b4 b5 c6 c8 d4 d5 e3 e7 f5" --draw
-  knightly tour --betza wazir --board dungeon.txt --start @ --stops "k d" --target E --in-order`,
+		Example: `  knightly tour --piece N --board 8x8 --start c7 --stops "b4 b5 c6 c8 d4 d5 e3 e7 f5" --draw
+  knightly tour --piece wazir --board dungeon.txt --start @ --stops "k d" --target E --in-order`,
 		RunE: t.run,
 	}
 	t.RegisterPiece(cmd)
 	t.From.Register(cmd, "start", startUsage)
 	t.Stops.Register(cmd, "stops", "the `squares` that it must stand on")
-	t.To.Register(cmd, "target", "where it must end (default: the picture's T, or else its last stop)")
+	t.To.Register(cmd, "target", "where it must end (or --to; default: the picture's T, or else its last stop)")
 	cmd.Flags().BoolVar(&t.inOrder, "in-order", false, "visit the stops as they are listed, not in the best order")
 	t.registerBoardAndOutput(cmd)
 	t.routes.register(cmd, "")
 	t.connection.register(cmd)
+	cliflag.Respell(cmd, map[string]string{"from": "start", "to": "target"})
 	return cmd
 }
 

@@ -2,19 +2,7 @@
 // that may be given only once, other spellings, and completion by fixed words.
 package cliflag
 
-import (
-	"cmp"
-
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
-)
-
-// Respell lets cmd's flags be written in other ways. The map gives the flag that each other spelling stands for.
-func Respell(cmd *cobra.Command, flagOf map[string]string) {
-	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		return pflag.NormalizedName(cmp.Or(flagOf[name], name))
-	})
-}
+import "github.com/spf13/cobra"
 
 // Complete offers fixed words for a flag, or none, in place of file names.
 func Complete(cmd *cobra.Command, flag string, words ...string) {

@@ -7,32 +7,45 @@ import (
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
+	"github.com/knightly/knightly/internal/cli/cliflag"
 	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/records"
 )
 
-// flagFor returns the flag that gives one of the API's fields.
-func flagFor(field string) string {
+// flagNameFor returns the name of the flag that gives one of the API's fields.
+func flagNameFor(field string) string {
 	switch object, part, _ := strings.Cut(field, "."); {
 	case part == "blocked", part == "occupied", object == "window" && part != "":
 		name, _, _ := strings.Cut(part, ".")
-		return "--" + name
+		return name
 	case object == "with_route":
-		return "--route"
+		return "route"
 	case object == "modulus":
-		return "--modulo"
+		return "modulo"
 	default:
 		name, _, _ := strings.Cut(object, "[")
-		return "--" + strings.ReplaceAll(name, "_", "-")
+		return strings.ReplaceAll(name, "_", "-")
 	}
 }
 
+// flagFor returns the flag that gives one of the API's fields, as the user spelt it.
+func (p *Flags) flagFor(field string) string {
+	name := flagNameFor(field)
+	if isPiece := name == "pieces" || name == "betza"; isPiece && p.piece != "" {
+		return "--piece"
+	}
+	if flag := p.flagSet.Lookup(name); flag != nil {
+		return cliflag.AsTyped(flag)
+	}
+	return "--" + name
+}
+
 // Explain says what is wrong with a question from the command line.
-func Explain(err *client.Error) string {
+func (p *Flags) Explain(err *client.Error) string {
 	if err.Field == "" {
 		return err.Message
 	}
-	return flagFor(err.Field) + ": " + err.Message
+	return p.flagFor(err.Field) + ": " + err.Message
 }
 
 // Reword puts a server's error about one of q's squares in the user's own numbers or names.

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/knightly/knightly/internal/cli/cliflag"
 	"github.com/knightly/knightly/internal/cli/exit"
@@ -15,14 +16,14 @@ import (
 
 // A ListFlag is a flag that may be repeated, and gives squares or the characters that mark them in a picture.
 type ListFlag struct {
-	name   string
+	flag   *pflag.Flag
 	values []string
 }
 
 // Register adds the flag to cmd.
 func (l *ListFlag) Register(cmd *cobra.Command, name, usage string) {
-	l.name = name
 	cmd.Flags().StringArrayVar(&l.values, name, nil, usage)
+	l.flag = cmd.Flags().Lookup(name)
 	cliflag.Complete(cmd, name)
 }
 
@@ -51,7 +52,7 @@ func (l *ListFlag) marks() string {
 // squaresOf returns a list's squares in the order given. The board must have been read.
 func (b *BoardFlags) squaresOf(list *ListFlag) (squares []notation.Given, _ error) {
 	for _, word := range list.words() {
-		more, err := b.squaresOfWord(list.name, word)
+		more, err := b.squaresOfWord(cliflag.AsTyped(list.flag), word)
 		if err != nil {
 			return nil, err
 		}
@@ -65,18 +66,18 @@ func (b *BoardFlags) squaresOfWord(flag, word string) ([]notation.Given, error) 
 	if !isMark(word) {
 		squares, err := notation.Squares(word)
 		if err != nil {
-			return nil, fmt.Errorf("--%s: %w", flag, err)
+			return nil, fmt.Errorf("%s: %w", flag, err)
 		}
 		return squares, nil
 	}
 	if b.picture == nil {
-		return nil, fmt.Errorf("--%s: %q is no square, and --board is no picture in which it could mark some",
+		return nil, fmt.Errorf("%s: %q is no square, and --board is no picture in which it could mark some",
 			flag, word)
 	}
 	mark, _ := utf8.DecodeRuneInString(word)
 	squares, err := b.picture.FindAll(mark)
 	if err != nil {
-		return nil, exit.BadInput(fmt.Errorf("--%s: %w", flag, err))
+		return nil, exit.BadInput(fmt.Errorf("%s: %w", flag, err))
 	}
 	for i := range squares {
 		squares[i].Form = b.formOfMarks()

@@ -84,13 +84,13 @@ func (p *Flags) requiredSquaresOf(list *ListFlag, marked []notation.Given) ([]no
 	case len(marked) > 0:
 		return marked, nil
 	default:
-		return nil, fmt.Errorf("this command needs --%s", list.name)
+		return nil, fmt.Errorf("this command needs --%s", list.flag.Name)
 	}
 }
 
 func (p *Flags) newPlan(given records.Defaults, starts, stops, targets []notation.Given) (*Plan, error) {
 	if given.Piece == (client.Piece{}) {
-		return nil, errors.New("this command needs --pieces or --betza")
+		return nil, errors.New("this command needs --piece")
 	}
 	if err := p.CheckOrigin(given.Board); err != nil {
 		return nil, err

@@ -8,17 +8,10 @@ package position
 
 import (
 	"cmp"
-	"fmt"
 
-	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/chess"
-	"github.com/knightly/knightly/internal/chess/betza"
-	"github.com/knightly/knightly/internal/chess/piecename"
-	"github.com/knightly/knightly/internal/cli/cliflag"
-	"github.com/knightly/knightly/internal/cli/exit"
-	"github.com/knightly/knightly/internal/cli/notation"
 	"github.com/knightly/knightly/internal/cli/picture"
 	"github.com/knightly/knightly/internal/cli/records"
 )
@@ -26,26 +19,14 @@ import (
 // Flags are the flags that give a piece, a board and squares on it. They are read together, because a square may be a
 // character of the board's picture, and its numbers depend on the board's size.
 type Flags struct {
-	Kind          chess.Kind
-	pieces, betza string
-	From, To      SquareFlag
+	Kind                 chess.Kind
+	piece, pieces, betza string
+	From, To             SquareFlag
 	BoardFlags
 
 	Starts, Stops, Targets ListFlag
-}
 
-// RegisterPiece adds --pieces and --betza to cmd.
-func (p *Flags) RegisterPiece(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&p.pieces, "pieces", "", "the piece may move as any of these `letters` of QRBNKP")
-	cmd.Flags().StringVar(&p.betza, "betza", "", "any `piece`, in Betza notation (NC) or by name (camel)")
-	cliflag.Once(cmd, "pieces", "betza")
-	cmd.MarkFlagsMutuallyExclusive("pieces", "betza")
-	var names []string
-	for _, name := range betza.Names {
-		names = append(names, cobra.CompletionWithDesc(name.Name, name.Notation))
-	}
-	cliflag.Complete(cmd, "betza", names...)
-	cliflag.Complete(cmd, "pieces")
+	flagSet *pflag.FlagSet // flagSet is set by RegisterPiece, which every command calls.
 }
 
 // Read returns all that the flags give. If --board names a picture, that may mark squares.
@@ -53,15 +34,9 @@ func (p *Flags) Read() (records.Defaults, error) { return p.read(picture.Legend{
 
 // read is Read for a command whose lists add to the picture's legend.
 func (p *Flags) read(legend picture.Legend) (given records.Defaults, err error) {
-	if p.pieces+p.betza != "" {
-		word, _ := notation.Piece([]byte(p.pieces))
-		given.Piece = cmp.Or(word, client.Betza(p.betza))
-		// Checked here, so that a mistake is reported once and not for every item of a file.
-		letters, betza := given.Piece.Fields()
-		name := piecename.Name{Pieces: letters, Betza: betza}
-		if _, bad := name.Piece(p.Kind); bad != nil {
-			return given, exit.BadInput(fmt.Errorf("--%w", bad))
-		}
+	given.Piece, err = p.readPiece()
+	if err != nil {
+		return given, err
 	}
 	legend.Marks += p.From.mark + p.To.mark
 	given.Board, err = p.readBoard(p.Kind, legend)

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/knightly/knightly/internal/cli/cliflag"
 	"github.com/knightly/knightly/internal/cli/exit"
@@ -13,18 +14,20 @@ import (
 
 // A SquareFlag is a flag's value that is a square, or the character that marks one in a picture.
 type SquareFlag struct {
-	name   string
+	flag   *pflag.Flag
 	square *notation.Given
 	mark   string
 }
 
 // Register adds the flag to cmd.
 func (s *SquareFlag) Register(cmd *cobra.Command, name, usage string) {
-	s.name = name
-	cmd.Flags().Var(s, name, usage)
+	s.flag = cmd.Flags().VarPF(s, name, "", usage)
 	cliflag.Once(cmd, name)
 	cliflag.Complete(cmd, name)
 }
+
+// AsTyped returns the flag's name with its dashes, as the user spelt it.
+func (s *SquareFlag) AsTyped() string { return cliflag.AsTyped(s.flag) }
 
 // Set implements pflag.Value.
 func (s *SquareFlag) Set(text string) error {
@@ -55,12 +58,12 @@ func (b *BoardFlags) SquareOf(s *SquareFlag) (*notation.Given, error) {
 	}
 	if b.picture == nil {
 		_, err := notation.Square(s.mark)
-		return nil, fmt.Errorf("--%s: %w", s.name, err)
+		return nil, fmt.Errorf("%s: %w", s.AsTyped(), err)
 	}
 	mark, _ := utf8.DecodeRuneInString(s.mark)
 	square, err := b.picture.Find(mark)
 	if err != nil {
-		return nil, exit.BadInput(fmt.Errorf("--%s: %w", s.name, err))
+		return nil, exit.BadInput(fmt.Errorf("%s: %w", s.AsTyped(), err))
 	}
 	square.Form = b.formOfMarks()
 	return square, nil

@@ -167,7 +167,7 @@ func (f *File) useHeader(t *Table, start, next int) error {
 		return broken(line, "the header has no column %s; %s",
 			f.Schema.ColumnName(f.Schema.Numbers[missing]), f.Schema.columnsHelp())
 	case spelt && f.Schema.Kind == chess.Query && !hasPiece:
-		return broken(line, "the header has no column pieces or betza; add one, or give --pieces or --betza")
+		return broken(line, "the header has no column pieces or betza; add one, or give --piece")
 	}
 	if f.scenario == nil {
 		f.maker.remarks.addUnusedNames(t.names(), t.Binding)

@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 
 	"github.com/knightly/knightly/client"
-	"github.com/knightly/knightly/internal/cli/position"
 	"github.com/knightly/knightly/internal/cli/records"
 	"github.com/knightly/knightly/internal/cli/text"
 )
@@ -20,6 +19,9 @@ type Input struct {
 	Schema  *records.Schema
 	Options records.Options
 	IfEmpty error // IfEmpty, unless it is nil, is the error of usage for an input with no items.
+
+	// ExplainFlag says what is wrong with the question that the flags ask. It is needed only if IsFlags is set.
+	ExplainFlag func(*client.Error) string
 }
 
 // A source is an Input that is being read. It holds a file's buffers, so it is not kept once that has been answered.
@@ -100,7 +102,7 @@ func (s *source) place(line int64) string {
 // explain says what is wrong with an item, in the source's own terms.
 func (s *source) explain(err *client.Error) string {
 	if s.IsFlags {
-		return position.Explain(err)
+		return s.ExplainFlag(err)
 	}
 	return s.file.Explain(err)
 }
