@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"iter"
 	"strconv"
 
 	"github.com/knightly/knightly/client"
@@ -16,19 +17,46 @@ import (
 // pairColumns are the first columns of a matrix, of the nearest targets and of a tour.
 const pairColumns = "start_row,start_column,target_row,target_column,outcome,moves"
 
-// writeMapCSV writes the rows in the order of their numbers. out keeps any error.
+const mapHeader = "row,column,outcome,moves\n"
+
+// writeMapCSV writes a record for each square. out keeps any error.
 func writeMapCSV(out *bufio.Writer, m draw.Map) {
-	_, _ = out.WriteString("row,column,outcome,moves\n")
-	for row := range m.Window.Rows {
-		if m.Style.FromTop {
-			row = m.Window.Rows - 1 - row
+	_, _ = out.WriteString(mapHeader)
+	for i, square := range inOrderOfNumbers(m.Window, m.Style) {
+		record := appendSquareCells(out.AvailableBuffer(), m.Style, square)
+		record = appendDistanceCells(record, m.Moves[i])
+		_, _ = out.Write(endRecord(record))
+	}
+}
+
+// writePawnMapCSV writes a record for each square but the pawn's. out keeps any error.
+func writePawnMapCSV(out *bufio.Writer, m draw.PawnMap) {
+	_, _ = out.WriteString(mapHeader)
+	for i, square := range inOrderOfNumbers(m.Window, m.Style) {
+		if square == m.Pawn {
+			continue
 		}
-		for column, moves := range m.Moves[row*m.Window.Columns:][:m.Window.Columns] {
-			corner := m.Window.Corner
-			square := client.Square{Row: corner.Row + row, Column: corner.Column + int64(column)}
-			record := appendSquareCells(out.AvailableBuffer(), m.Style, square)
-			record = appendDistanceCells(record, moves)
-			_, _ = out.Write(endRecord(record))
+		record := appendSquareCells(out.AvailableBuffer(), m.Style, square)
+		record = append(record, m.Outcomes[i].String()...)
+		record = append(record, ',')
+		record = strconv.AppendInt(record, m.Moves[i], 10)
+		_, _ = out.Write(append(record, '\n'))
+	}
+}
+
+// inOrderOfNumbers yields a window's squares in the order of the user's numbers, each with its index in a map.
+func inOrderOfNumbers(w client.Window, style notation.Style) iter.Seq2[int64, client.Square] {
+	return func(yield func(int64, client.Square) bool) {
+		for row := range w.Rows {
+			if style.FromTop {
+				row = w.Rows - 1 - row
+			}
+			for column := range w.Columns {
+				square := client.Square{Row: w.Corner.Row + row, Column: w.Corner.Column + column}
+				if !yield(row*w.Columns+column, square) {
+					return
+				}
+			}
 		}
 	}
 }

@@ -39,21 +39,26 @@ func newMap() *cobra.Command {
 		Long: `Give the distance from one square to every square of a board, or of a window on
 the infinite one: as a heat map in the terminal or in SVG, or as CSV.
 
+With --pawn, give instead how that pawn's pursuit ends from every square: in a
+win, a stalemate or a loss. The pursuer is a knight, unless a flag gives another.
+
 ` + environmentHelp,
 		Example: `  knightly map --pieces N --board 8x8 --start a1
+  knightly map --board 8x8 --pawn b4
   knightly map --betza zebra --start 0,0 --window 201x201 --svg zebra.svg
   knightly map --pieces R --board maze.txt --origin top-left --start 1,1 --output csv`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(cmd *cobra.Command, _ []string) error { return m.run(cmd.Context()) },
+		RunE:              func(cmd *cobra.Command, _ []string) error { return m.run(cmd) },
 	}
 	cmd.Flags().SortFlags = false
 	m.RegisterPiece(cmd)
 	m.From.Register(cmd, "start", startUsage)
 	cliflag.Respell(cmd, map[string]string{"from": "start"})
+	m.To.Register(cmd, "pawn", "map the pursuit of a pawn that starts here, as ROW,COLUMN or as e3")
 	m.RegisterBoard(cmd, m.Kind)
 	cmd.Flags().StringVar(&m.window, "window", "",
-		"show `ROWSxCOLUMNS` around the start (default: the whole board, or 17x17)")
+		"show `ROWSxCOLUMNS` around the start or the pawn (default: the whole board, or 17x17)")
 	m.corner.Register(cmd, "corner", "put the window's first row and column here instead")
 	cmd.Flags().StringVarP(&m.output, "output", "o", "",
 		"`format`: terminal or csv (default: terminal, unless --svg is given)")
@@ -65,23 +70,38 @@ the infinite one: as a heat map in the terminal or in SVG, or as CSV.
 	return cmd
 }
 
-func (m *mapFlags) run(ctx context.Context) error {
-	query, err := m.query()
-	if err != nil {
-		return err
+func (m *mapFlags) run(cmd *cobra.Command) error {
+	if cmd.Flags().Changed("pawn") {
+		return m.mapPursuit(cmd)
 	}
+	return m.mapDistances(cmd.Context())
+}
+
+// chooseOutput settles the format of the text, and refuses a window that it cannot show.
+func (m *mapFlags) chooseOutput(w client.Window) error {
 	console.WarnIfNotSVG(m.svg)
 	m.output = strings.ToLower(m.output)
 	if m.output == "" && m.svg == "" {
 		m.output = "terminal"
 	}
-	switch w := query.Window; {
+	switch {
 	case m.output != "" && m.output != "terminal" && m.output != "csv":
 		return fmt.Errorf("--output is %q, not terminal or csv", m.output)
 	case m.output == "terminal" && !draw.FitsTerminal(w):
 		return fmt.Errorf("%dx%d is too large for a terminal, which shows up to %d rows and %d columns; use --svg, "+
 			"--output csv or a smaller --window",
 			w.Rows, w.Columns, draw.MostTerminalRows, draw.MostTerminalColumns)
+	}
+	return nil
+}
+
+func (m *mapFlags) mapDistances(ctx context.Context) error {
+	query, err := m.query()
+	if err != nil {
+		return err
+	}
+	if err := m.chooseOutput(query.Window); err != nil {
+		return err
 	}
 	service, err := m.connection.open()
 	if err != nil {
@@ -103,16 +123,24 @@ func (m *mapFlags) run(ctx context.Context) error {
 		return exit.Failure(fmt.Errorf("the server gave %d distances for %dx%d squares",
 			len(picture.Moves), w.Rows, w.Columns))
 	}
-	if err := m.write(picture); err != nil {
-		return exit.Failure(err)
-	}
-	return nil
+	return m.write(mapForms{
+		svg:      picture.SVG,
+		terminal: func(t draw.Terminal) string { return t.Map(picture) },
+		csv:      func(out *bufio.Writer) { writeMapCSV(out, picture) },
+	})
 }
 
-func (m *mapFlags) write(picture draw.Map) error {
+// mapForms make each form of a finished map. Only those that the flags ask for are called.
+type mapForms struct {
+	svg      func() []byte
+	terminal func(draw.Terminal) string
+	csv      func(*bufio.Writer)
+}
+
+func (m *mapFlags) write(forms mapForms) error {
 	if m.svg != "" {
-		if err := console.SaveSVG(m.svg, picture.SVG()); err != nil {
-			return err
+		if err := console.SaveSVG(m.svg, forms.svg()); err != nil {
+			return exit.Failure(err)
 		}
 	}
 	// A bufio.Writer keeps its first error for Flush.
@@ -120,9 +148,12 @@ func (m *mapFlags) write(picture draw.Map) error {
 	out := bufio.NewWriter(file)
 	switch m.output {
 	case "terminal":
-		_, _ = out.WriteString(console.TerminalAt(file).Map(picture))
+		_, _ = out.WriteString(forms.terminal(console.TerminalAt(file)))
 	case "csv":
-		writeMapCSV(out, picture)
+		forms.csv(out)
 	}
-	return out.Flush()
+	if err := out.Flush(); err != nil {
+		return exit.Failure(err)
+	}
+	return nil
 }

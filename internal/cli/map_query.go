@@ -83,17 +83,21 @@ func (m *mapFlags) reword(err *client.Error, query client.MapQuery) *client.Erro
 	if !strings.HasPrefix(err.Field, "window") || err.Reason != client.ReasonSquareOffBoard {
 		return position.Reword(err, m.Kind, &records.Question{From: query.Start, Board: query.Board}, m.style)
 	}
-	w := query.Window
+	rows, columns := query.Board.Size()
+	return m.windowOffBoard(query.Window, rows, columns)
+}
+
+// windowOffBoard describes a window that does not lie on the board, in the user's own numbers or names.
+func (m *mapFlags) windowOffBoard(w client.Window, rows, columns int64) *client.Error {
 	first, last := w.Corner, client.Square{Row: w.Corner.Row + w.Rows - 1, Column: w.Corner.Column + w.Columns - 1}
 	if m.style.FromTop {
 		first.Row, last.Row = last.Row, first.Row
 	}
-	rows, columns := query.Board.Size()
 	field := "window"
 	if m.corner.String() != "" {
 		field = "window.corner"
 	}
 	message := fmt.Sprintf("the window from %s to %s does not lie on the %dx%d board",
 		m.style.Square(first), m.style.Square(last), rows, columns)
-	return &client.Error{Reason: err.Reason, Field: field, Message: message}
+	return &client.Error{Reason: client.ReasonSquareOffBoard, Field: field, Message: message}
 }

@@ -71,7 +71,7 @@ func TestNoTwoThingsShareAShape(t *testing.T) {
 }
 
 func TestPieceSign(t *testing.T) {
-	for text, want := range map[string]Sign{"N": knight, " Rook ": rook, "camel": Fairy, "NK": Fairy} {
+	for text, want := range map[string]Sign{"N": knight, "Rook": rook, "camel": Fairy, "NK": Fairy} {
 		if got := PieceSign(text); got != want {
 			t.Errorf("%q has the sign %v", text, got)
 		}

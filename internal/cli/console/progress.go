@@ -22,6 +22,13 @@ func NewProgress() *Progress {
 	return &Progress{StatusLine{enabled: canShowProgress() && !IsTerminal(os.Stdout)}, now, now.Add(time.Second)}
 }
 
+// NewProgressBeforeOutput is NewProgress for a run that writes nothing until it ends, and so may share the terminal.
+func NewProgressBeforeOutput() *Progress {
+	progress := NewProgress()
+	progress.enabled = canShowProgress()
+	return progress
+}
+
 // Restart begins the count of another file.
 func (p *Progress) Restart() { p.start = time.Now() }
 

@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"encoding/xml"
 	"errors"
-	"image/color"
 	"image/png"
 	"io"
 	"math"
@@ -15,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/look"
 )
 
 // texts returns the text of an SVG document, which must be well formed.
@@ -127,7 +127,7 @@ func TestColourOnlyIfAskedFor(t *testing.T) {
 }
 
 func TestATerminalsSquaresAreNotPink(t *testing.T) {
-	for _, square := range []color.RGBA{lightSquare, darkSquare} {
+	for _, square := range []look.Colour{look.LightSquare, look.DarkSquare} {
 		if _, green, blue, _ := terminalColours.Convert(square).RGBA(); green <= blue {
 			t.Errorf("%v is shown as %v", square, terminalColours.Convert(square))
 		}

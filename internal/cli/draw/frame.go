@@ -41,6 +41,11 @@ func (f frame) place(s client.Square) (y, x int64) {
 	return f.Corner.Row + f.Rows - 1 - s.Row, s.Column - f.Corner.Column
 }
 
+// index returns a square's place in a list that runs through the frame row by row from the bottom left.
+func (f frame) index(s client.Square) int64 {
+	return (s.Row-f.Corner.Row)*f.Columns + s.Column - f.Corner.Column
+}
+
 func (f frame) shows(s client.Square) bool {
 	y, x := f.place(s)
 	return y >= 0 && y < f.Rows && x >= 0 && x < f.Columns

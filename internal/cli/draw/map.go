@@ -2,13 +2,13 @@ package draw
 
 import (
 	"fmt"
-	"image/color"
 	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/cli/notation"
+	"github.com/knightly/knightly/internal/look"
 )
 
 // A Map is the distances to the squares of a window, row by row from the bottom left.
@@ -45,7 +45,7 @@ func (m Map) banded() *bandedMap {
 	b.step = roundStep(func(step int64) bool { return b.most/step-b.least/step < mostBands })
 	b.men = b.shownOf(m.Men)
 	maps.DeleteFunc(b.men, func(square client.Square, _ bool) bool {
-		return square == m.Start || b.moves(b.place(square)) == client.MapBlocked
+		return square == m.Start || b.movesTo(square) == client.MapBlocked
 	})
 	return b
 }
@@ -74,17 +74,12 @@ func (b *bandedMap) baseNote() string {
 	return fmt.Sprintf("add %d to each distance", b.base)
 }
 
-func (b *bandedMap) moves(y, x int64) int64 { return b.Moves[(b.Rows-1-y)*b.Columns+x] }
+func (b *bandedMap) movesTo(square client.Square) int64 { return b.Moves[b.index(square)] }
 
-func (b *bandedMap) label(moves int64) string {
-	switch moves {
-	case client.MapUnreachable:
-		return "."
-	case client.MapBlocked:
-		return "#"
-	}
-	return strconv.FormatInt(moves-b.base, 10)
-}
+// has reports whether any square has the given distance, or what stands in place of one.
+func (b *bandedMap) has(moves int64) bool { return slices.Contains(b.Moves, moves) }
+
+func (b *bandedMap) label(moves int64) string { return strconv.FormatInt(moves-b.base, 10) }
 
 func (b *bandedMap) bands() int64 {
 	if b.most < b.least {
@@ -95,23 +90,25 @@ func (b *bandedMap) bands() int64 {
 
 func (b *bandedMap) band(moves int64) int64 { return moves/b.step - b.least/b.step }
 
-func (b *bandedMap) fill(moves int64) color.RGBA {
+func (b *bandedMap) fill(moves int64) look.Colour {
 	switch moves {
 	case client.MapUnreachable:
-		return unreachableColour
+		return look.Unreachable.Colour
 	case client.MapBlocked:
-		return blockedColour
+		return look.Wall.Colour
 	}
-	return gradientAt(float64(b.band(moves)) / float64(max(1, b.bands()-1)))
+	return heatAt(float64(b.band(moves)) / float64(max(1, b.bands()-1)))
 }
 
-// A legendEntry is one entry of a legend.
+func (b *bandedMap) colourOf(square client.Square) look.Colour { return b.fill(b.movesTo(square)) }
+
+// A legendEntry is a band's least distance, and its label.
 type legendEntry struct {
 	moves int64
 	text  string
 }
 
-// legend lists each band, and then the kinds of square that have no distance.
+// legend lists each band.
 func (b *bandedMap) legend() (entries []legendEntry) {
 	for band := range b.bands() {
 		first := (b.least/b.step + band) * b.step
@@ -122,11 +119,6 @@ func (b *bandedMap) legend() (entries []legendEntry) {
 			entry.text += "–" + b.label(last)
 		}
 		entries = append(entries, entry)
-	}
-	for _, special := range []legendEntry{{client.MapUnreachable, "unreachable"}, {client.MapBlocked, "blocked"}} {
-		if slices.Contains(b.Moves, special.moves) {
-			entries = append(entries, special)
-		}
 	}
 	return entries
 }

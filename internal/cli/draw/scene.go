@@ -1,4 +1,4 @@
-// Package draw pictures routes and distance maps, for a terminal and as SVG.
+// Package draw pictures routes and maps, for a terminal and as SVG. Its colours and signs are those of package look.
 package draw
 
 import (
@@ -79,8 +79,10 @@ func (s Scene) layOut(most limit) (*layout, error) {
 	squares := slices.Concat(l.path, l.pawnPath, s.Stops, ends)
 	var w client.Window
 	var fitsRows, fitsColumns bool
-	w.Corner.Row, w.Rows, fitsRows = span(squares, func(s client.Square) int64 { return s.Row }, rows, most.rows)
-	w.Corner.Column, w.Columns, fitsColumns = span(squares, func(s client.Square) int64 { return s.Column }, columns, most.columns)
+	rowOf := func(s client.Square) int64 { return s.Row }
+	columnOf := func(s client.Square) int64 { return s.Column }
+	w.Corner.Row, w.Rows, fitsRows = span(squares, rowOf, rows, most.rows)
+	w.Corner.Column, w.Columns, fitsColumns = span(squares, columnOf, columns, most.columns)
 	if !fitsRows || !fitsColumns {
 		return nil, ErrTooLarge
 	}

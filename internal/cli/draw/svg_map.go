@@ -1,99 +1,80 @@
 package draw
 
 import (
-	"bytes"
-	"encoding/base64"
-	"image"
-	"image/color"
-	"image/png"
+	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/look"
 )
+
+// A map shows its numbers if they are short and it has few squares on a side.
+const mostNumberedSide, longestNumber = 40, 4
 
 // SVG draws the map with a legend. A small map shows its numbers, and a large one is an image.
 func (m Map) SVG() []byte {
-	const mostNumbered, numberedCell, largeSide = 40, 36, 1000
+	const numberedCell = 40
 	b := m.banded()
 	b.shorten()
-	side := max(b.Rows, b.Columns)
-	isNumbered := side <= mostNumbered && len(b.label(b.most)) <= 4
+	isNumbered := max(b.Rows, b.Columns) <= mostNumberedSide && len(b.label(b.most)) <= longestNumber
 	var c *canvas
 	if isNumbered {
 		c = newCanvas(b.frame, numberedCell, b.caption())
+		c.fillSquares(b.colourOf)
+		c.ruleSquares()
 		b.drawNumbers(c)
 	} else {
-		c = newCanvas(b.frame, float64(min(numberedCell, max(1, largeSide/side))), b.caption())
-		b.drawImage(c)
+		c = newCanvas(b.frame, imageCell(b.frame), b.caption())
+		c.fillSquaresAsImage(b.colourOf)
 	}
-
-	c.legendText("moves:")
-	for _, entry := range b.legend() {
-		c.legendEntry(entry.text, func(x, y float64) { c.box(x-7, y-7, 14, b.fill(entry.moves)) })
-	}
+	c.markSquares(look.Wall, b.colourOf)
+	c.markSquares(look.Unreachable, b.colourOf)
 	b.drawMen(c, isNumbered)
-	if !isNumbered && b.shows(b.Start) {
-		ring := func(x, y float64) { c.disc(x, y, 4, white, pawnColour, "") }
-		ring(c.centre(b.Start))
-		c.legendEntry("start", ring)
+	if b.shows(b.Start) {
+		c.standOnMap(b.Start, signOf(b.Piece))
 	}
+	b.drawLegend(c)
 	return c.finish(b.baseNote())
 }
 
-// drawMen puts a disc on each man's square, with his distance on it if the map is numbered.
-func (b *bandedMap) drawMen(c *canvas, isNumbered bool) {
-	if len(b.men) == 0 {
-		return
-	}
-	for _, square := range b.Men {
-		if !b.men[square] {
-			continue
-		}
-		var label string
-		if moves := b.moves(b.place(square)); isNumbered && moves >= 0 {
-			label = b.label(moves)
-		}
-		x, y := c.centre(square)
-		c.disc(x, y, 0.36*c.cell, manColour, manColour, label)
-	}
-	c.legendEntry("man", func(x, y float64) { c.disc(x, y, 6, manColour, manColour, "") })
-}
-
 func (b *bandedMap) drawNumbers(c *canvas) {
-	for i := range b.Rows * b.Columns {
-		square, moves := b.at(i/b.Columns, i%b.Columns), b.moves(i/b.Columns, i%b.Columns)
-		c.square(square, b.fill(moves))
-		if x, y := c.centre(square); moves >= 0 {
-			c.text(x, y, 13, "middle", textColourOn(b.fill(moves)), b.label(moves))
+	numberFont := font{size: 14, anchor: "middle", colour: look.Ink}
+	for square := range b.squares {
+		if moves := b.movesTo(square); moves > 0 && !b.men[square] {
+			c.text(c.centre(square), numberFont, b.label(moves))
 		}
 	}
 }
 
-// drawImage gives each square a whole number of pixels, and the image several times
-// as many as are shown. Some renderers blur an image that they enlarge, whatever it asks for.
-func (b *bandedMap) drawImage(c *canvas) {
-	const mostPixels = 3000
-	cell := int64(c.cell)
-	scale := cell * max(1, mostPixels/(cell*max(b.Rows, b.Columns)))
-	c.add(`<image x="%.0f" y="%.0f" width="%d" height="%d" image-rendering="optimizeSpeed" style="image-rendering:pixelated" href="data:image/png;base64,%s"/>`,
-		c.left, c.top, cell*b.Columns, cell*b.Rows, base64.StdEncoding.EncodeToString(b.pixels(int(scale))))
-}
-
-func (b *bandedMap) pixels(scale int) []byte {
-	picture := image.NewPaletted(image.Rect(0, 0, scale*int(b.Columns), scale*int(b.Rows)), nil)
-	indexes := map[color.RGBA]uint8{}
-	for y := range b.Rows {
-		row := picture.Pix[int(y)*scale*picture.Stride:][:scale*picture.Stride]
-		for x := range b.Columns {
-			fill := b.fill(b.moves(y, x))
-			index, isKnown := indexes[fill]
-			if !isKnown {
-				index = uint8(len(picture.Palette))
-				indexes[fill], picture.Palette = index, append(picture.Palette, fill)
-			}
-			for i := range scale * scale {
-				row[i/scale*picture.Stride+int(x)*scale+i%scale] = index
-			}
+// drawMen gives each man his distance too, if the map is numbered.
+func (b *bandedMap) drawMen(c *canvas, isNumbered bool) {
+	for _, square := range b.Men {
+		switch {
+		case !b.men[square]:
+		case isNumbered && b.movesTo(square) >= 0:
+			centre, side := c.besideNumber(square)
+			c.sign(centre, side, look.Man)
+			c.cornerNumber(square, b.label(b.movesTo(square)))
+		default:
+			c.sign(c.centre(square), c.cell, look.Man)
 		}
 	}
-	var encoded bytes.Buffer
-	_ = png.Encode(&encoded, picture) // it has pixels and few colours, and a Buffer never fails
-	return encoded.Bytes()
+}
+
+func (b *bandedMap) drawLegend(c *canvas) {
+	if bands := b.legend(); len(bands) > 0 {
+		for _, band := range bands {
+			c.legendBand(band.text, b.fill(band.moves))
+		}
+		c.endScale("moves")
+	}
+	if b.shows(b.Start) {
+		c.legendSign("start", signOf(b.Piece))
+	}
+	if len(b.men) > 0 {
+		c.legendSign("man", look.Man)
+	}
+	if b.has(client.MapUnreachable) {
+		c.legendGround("unreachable", look.Unreachable)
+	}
+	if b.has(client.MapBlocked) {
+		c.legendGround("blocked", look.Wall)
+	}
 }

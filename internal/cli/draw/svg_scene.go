@@ -1,12 +1,18 @@
 package draw
 
 import (
-	"image/color"
 	"slices"
 	"strconv"
+
+	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/look"
 )
 
-const sceneCell, stopRadius = 48, 13
+const (
+	sceneCell = 48
+	// A counter is large in the middle of a square, and small in a corner, which lies cornerOffset away on each axis.
+	largeCounter, smallCounter, cornerOffset = 12, 8, 14
+)
 
 // SVG draws the board with the piece's numbered moves and the pawn's path.
 func (s Scene) SVG() ([]byte, error) {
@@ -15,106 +21,170 @@ func (s Scene) SVG() ([]byte, error) {
 		return nil, err
 	}
 	c := newCanvas(l.frame, sceneCell, l.caption())
+	c.fillSquares(l.colourOf)
+	c.markSquares(look.Wall, l.colourOf)
+	l.drawArrows(c, l.pawnPath, look.PawnColour)
+	l.drawArrows(c, l.path, look.PieceColour)
 	for square := range l.squares {
-		if l.blocked[square] {
-			c.square(square, blockedSquareColour)
-		} else {
-			c.square(square, squareColour(square))
-		}
+		l.drawSigns(c, square)
+		l.drawCounters(c, square)
 	}
-	l.drawMarks(c)
-	l.drawArrows(c)
-	l.drawDiscs(c)
+	l.tagArrows(c)
 	l.drawLegend(c)
 	return c.finish(l.notes()...), nil
 }
 
-// drawMarks draws the men and a tour's stops, which lie under the route.
-func (l *layout) drawMarks(c *canvas) {
-	for square := range l.squares {
-		x, y := c.centre(square)
-		switch {
-		case l.men[square]:
-			c.disc(x, y, stopRadius+7, manColour, manColour, "")
-		case l.stops[square]:
-			c.disc(x, y, stopRadius+6, white, stopColour, "")
+func (l *layout) colourOf(square client.Square) look.Colour {
+	if l.blocked[square] {
+		return look.Wall.Colour
+	}
+	return squareColour(square)
+}
+
+// signsOn returns what stands on a square. The first sign takes its middle.
+func (l *layout) signsOn(square client.Square) (signs []look.Sign) {
+	if square == l.From {
+		signs = append(signs, signOf(l.Piece))
+	}
+	if l.IsGame && square == l.To {
+		signs = append(signs, look.Pawn)
+	}
+	if l.men[square] {
+		signs = append(signs, look.Man)
+	}
+	if l.stops[square] {
+		signs = append(signs, look.Stop)
+	}
+	if l.targets[square] {
+		signs = append(signs, look.Target)
+	}
+	return signs
+}
+
+// drawSigns draws any second and third sign small, in the top corners.
+func (l *layout) drawSigns(c *canvas, square client.Square) {
+	centre := c.centre(square)
+	for i, sign := range l.signsOn(square) {
+		switch i {
+		case 0:
+			c.sign(centre, sceneCell, sign)
+		case 1:
+			c.sign(centre.moved(cornerOffset, -cornerOffset+1), sceneCell/2, sign)
+		default:
+			c.sign(centre.moved(-cornerOffset, -cornerOffset+1), sceneCell/2, sign)
 		}
 	}
 }
 
-func moverColour(names []string, name string) color.RGBA {
-	return moverColours[max(0, slices.Index(names, name))%len(moverColours)]
+// drawCounters numbers the moves that end on a square. A counter goes in a corner if the middle is taken.
+func (l *layout) drawCounters(c *canvas, square client.Square) {
+	centre, signs, visits := c.centre(square), l.signsOn(square), l.visitLabel(square)
+	switch {
+	case visits == "" || visits == "0":
+	case len(signs) == 0:
+		c.counter(centre, largeCounter, pieceCounter, visits)
+	case signs[0] == look.Stop:
+		c.number(centre, 13, 27, look.Paper, visits)
+	default:
+		c.counter(centre.moved(cornerOffset-overhang(visits), cornerOffset), smallCounter, pieceCounter, visits)
+	}
+
+	turn := slices.Index(l.pawnPath, square)
+	if turn <= 0 {
+		return
+	}
+	if visits == "" {
+		c.counter(centre, largeCounter-1, pawnCounter, strconv.Itoa(turn))
+	} else {
+		c.counter(centre.moved(-cornerOffset, cornerOffset), smallCounter, pawnCounter, strconv.Itoa(turn))
+	}
+	if need := l.need(turn); need != "" {
+		c.tag(centre.moved(cornerOffset, -cornerOffset), need)
+	}
 }
 
-func (l *layout) drawArrows(c *canvas) {
-	for i := 1; i < len(l.pawnPath); i++ {
-		c.arrow(l.pawnPath[i-1], l.pawnPath[i], stopRadius-2, pawnColour, "")
+// overhang is how far a small counter must move in from its corner, for a long label to stay on the square.
+func overhang(label string) float64 { return (counterWidth(smallCounter, label) - 2*smallCounter) / 2 }
+
+func (l *layout) arrowEndAt(c *canvas, square client.Square) arrowEnd {
+	const signRadius = 19
+	if len(l.signsOn(square)) > 0 {
+		return arrowEnd{c.centre(square), signRadius}
 	}
-	names := l.namedMovers()
+	return arrowEnd{c.centre(square), largeCounter + 1}
+}
+
+// drawArrows draws the moves of a path. A move and its reverse each keep to their left, or one would hide the other.
+func (l *layout) drawArrows(c *canvas, path []client.Square, colour look.Colour) {
+	const laneOffset = 5
+	for i := 1; i < len(path); i++ {
+		if path[i-1] == path[i] {
+			continue
+		}
+		from, to := l.arrowEndAt(c, path[i-1]), l.arrowEndAt(c, path[i])
+		if hasMove(path, path[i], path[i-1]) {
+			right, down := leftOf(from.point, to.point, laneOffset)
+			from.point, to.point = from.moved(right, down), to.moved(right, down)
+		}
+		c.arrow(from, to, colour)
+	}
+}
+
+func hasMove(path []client.Square, from, to client.Square) bool {
+	for i := 1; i < len(path); i++ {
+		if path[i-1] == from && path[i] == to {
+			return true
+		}
+	}
+	return false
+}
+
+// tagArrows says which piece makes each move, if there is a choice.
+func (l *layout) tagArrows(c *canvas) {
+	if l.namedMovers() == nil {
+		return
+	}
 	for i, name := range l.movers {
-		colour := moverColour(names, name)
-		if names == nil {
-			name = ""
-		}
-		if l.path[i] != l.path[i+1] {
-			c.arrow(l.path[i], l.path[i+1], stopRadius, colour, name)
-		}
-	}
-}
-
-func (l *layout) drawDiscs(c *canvas) {
-	for turn, square := range l.pawnPath {
-		x, y := c.centre(square)
-		if l.visits(square) == nil {
-			c.disc(x, y, stopRadius-2, white, pawnColour, strconv.Itoa(turn))
-		} else {
-			c.disc(x, y, stopRadius+4, white, pawnColour, "")
-		}
-		if need := l.need(turn); need != "" {
-			c.tag(x+stopRadius+2, y-stopRadius, need, pieceColour)
-		}
-	}
-	for square := range l.squares {
-		if x, y := c.centre(square); l.targets[square] {
-			c.disc(x, y, stopRadius+4, white, pawnColour, "")
-		}
-	}
-	for move, square := range l.path {
-		if x, y := c.centre(square); slices.Index(l.path, square) == move {
-			c.disc(x, y, stopRadius, pieceColour, pieceColour, l.visitLabel(square))
+		if name != "" {
+			c.tagArrow(c.centre(l.path[i]), c.centre(l.path[i+1]), name)
 		}
 	}
 }
 
 func (l *layout) drawLegend(c *canvas) {
-	disc := func(fill, ring color.RGBA, text string) {
-		c.legendEntry(text, func(x, y float64) { c.disc(x, y, 6, fill, ring, "") })
+	piece := "piece"
+	if l.IsGame {
+		piece = "pursuer"
+	}
+	c.legendSign(piece, signOf(l.Piece))
+	if len(l.path) > 1 {
+		c.counter(c.legendEntry("after move n"), smallCounter+1, pieceCounter, "n")
 	}
 	if l.IsGame {
-		disc(pieceColour, pieceColour, "pursuer, by move")
-		disc(white, pawnColour, "pawn, by move")
-	} else {
-		disc(pieceColour, pieceColour, "piece, by move")
+		c.breakLegend()
+		c.legendSign("pawn", look.Pawn)
+	}
+	if len(l.pawnPath) > 1 {
+		c.counter(c.legendEntry("after move n"), smallCounter, pawnCounter, "n")
 	}
 	if len(l.targets) > 0 {
-		disc(white, pawnColour, "target")
+		c.legendSign("target", look.Target)
 	}
 	if len(l.stops) > 0 {
-		disc(white, stopColour, "stop")
+		c.legendSign("stop", look.Stop)
 	}
 	if len(l.men) > 0 {
-		disc(manColour, manColour, "man")
+		c.legendSign("man", look.Man)
 	}
 	if len(l.blocked) > 0 {
-		c.legendEntry("blocked", func(x, y float64) { c.box(x-7, y-7, 14, blockedSquareColour) })
+		c.legendGround("blocked", look.Wall)
 	}
 	if l.need(1) != "" {
-		c.legendEntry(needsLegend, func(x, y float64) { c.tag(x, y, "n", pieceColour) })
+		c.tag(c.legendEntry(needsLegend), "n")
 	}
-	names := l.namedMovers()
-	for _, name := range names {
+	for _, name := range l.namedMovers() {
 		if title := moverTitle(name); title != name && len(name) <= 2 {
-			c.legendEntry(title, func(x, y float64) { c.tag(x, y, name, moverColour(names, name)) })
+			c.tag(c.legendEntry(title), name)
 		}
 	}
 }

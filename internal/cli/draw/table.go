@@ -2,25 +2,25 @@ package draw
 
 import (
 	"fmt"
-	"image/color"
 	"strings"
+
+	"github.com/knightly/knightly/client"
 )
 
-// A cellFunc gives the text and the colour of the square that is y from the top and x from the left.
-type cellFunc func(y, x int64) (string, color.RGBA)
+// A cellFunc says how to show each square.
+type cellFunc func(client.Square) cell
 
 // tableMargin is how many characters stand before the cells, besides the row's label.
 const tableMargin = 4
 
 // table lays out a frame's cells with their labels. If they are too
 // wide for the terminal, they go in panels one below another.
-func (t Terminal) table(f frame, cell cellFunc) string {
+func (t Terminal) table(f frame, cellOf cellFunc) string {
 	width := 2
 	for x := range f.Columns {
 		width = max(width, len(f.columnLabel(x)))
 		for y := range f.Rows {
-			text, _ := cell(y, x)
-			width = max(width, len(text))
+			width = max(width, len(cellOf(f.at(y, x)).text))
 		}
 	}
 	width++
@@ -32,13 +32,13 @@ func (t Terminal) table(f frame, cell cellFunc) string {
 	}
 	var texts []string
 	for i := range panels {
-		texts = append(texts, t.panel(f, cell, f.Columns*i/panels, f.Columns*(i+1)/panels, width))
+		texts = append(texts, t.panel(f, cellOf, f.Columns*i/panels, f.Columns*(i+1)/panels, width))
 	}
 	return strings.Join(texts, "\n") + t.lines(f.columnNote())
 }
 
 // panel lays out the columns from first up to end.
-func (t Terminal) panel(f frame, cell cellFunc, first, end int64, width int) string {
+func (t Terminal) panel(f frame, cellOf cellFunc, first, end int64, width int) string {
 	centred := func(text string) string {
 		padding := width - len(text)
 		return strings.Repeat(" ", (padding+1)/2) + text + strings.Repeat(" ", padding/2)
@@ -52,20 +52,13 @@ func (t Terminal) panel(f frame, cell cellFunc, first, end int64, width int) str
 	}
 	for y := range f.Rows {
 		line(fmt.Sprintf("  %*s |", f.rowLabelWidth(), f.rowLabel(y)), func(x int64) string {
-			text, background := cell(y, x)
-			return t.paint(centred(text), background)
+			padded := cellOf(f.at(y, x))
+			padded.text = centred(padded.text)
+			return t.paint(padded)
 		})
 	}
 	margin := strings.Repeat(" ", f.rowLabelWidth()+tableMargin-1)
 	line(margin+"+", func(int64) string { return strings.Repeat("-", width) })
 	line(margin+" ", func(x int64) string { return centred(f.columnLabel(x)) })
 	return panel.String()
-}
-
-func (t Terminal) paint(text string, background color.RGBA) string {
-	if !t.Coloured {
-		return text
-	}
-	return fmt.Sprintf("\x1b[38;5;%d;48;5;%dm%s\x1b[0m", terminalColour(textColourOn(background)),
-		terminalColour(background), text)
 }

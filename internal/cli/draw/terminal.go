@@ -3,12 +3,12 @@ package draw
 import (
 	"cmp"
 	"fmt"
-	"image/color"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/knightly/knightly/client"
+	"github.com/knightly/knightly/internal/look"
 )
 
 // A Terminal is where text is drawn.
@@ -23,7 +23,8 @@ func (t Terminal) Scene(s Scene) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return t.table(l.frame, l.cell) + t.lines(l.legendParts()...) + t.lines(l.moverParts()...) + t.lines(l.notes()...), nil
+	legend := t.lines(l.legendParts()...) + t.lines(l.moverParts()...) + t.lines(l.notes()...)
+	return t.table(l.frame, l.cellOf) + legend, nil
 }
 
 // SceneOrRoute is Scene, but in place of a picture that is too large it says so, and gives the route if that is wanted.
@@ -88,8 +89,7 @@ func (l *layout) moverParts() (parts []string) {
 	return parts
 }
 
-func (l *layout) cell(y, x int64) (string, color.RGBA) {
-	square := l.at(y, x)
+func (l *layout) cellOf(square client.Square) cell {
 	visits := l.visitLabel(square)
 	var man string
 	if l.men[square] {
@@ -97,67 +97,45 @@ func (l *layout) cell(y, x int64) (string, color.RGBA) {
 	}
 	switch turn := slices.Index(l.pawnPath, square); {
 	case turn >= 0 && visits != "":
-		return visits + "/p" + strconv.Itoa(turn), pieceColour
+		return signCell(visits+"/p"+strconv.Itoa(turn), look.PieceColour)
 	case turn >= 0 && l.need(turn) != "":
-		return fmt.Sprintf("p%d(%s)", turn, l.need(turn)), pawnColour
+		return signCell(fmt.Sprintf("p%d(%s)", turn, l.need(turn)), look.PawnColour)
 	case turn >= 0:
-		return "p" + strconv.Itoa(turn), pawnColour
+		return signCell("p"+strconv.Itoa(turn), look.PawnColour)
 	case l.stops[square]:
-		return "[" + cmp.Or(visits, " ") + "]", stopColour
+		return signCell("["+cmp.Or(visits, " ")+"]", look.Stop.Fill)
 	case visits != "":
-		return visits + man, pieceColour
+		return signCell(visits+man, look.PieceColour)
 	case l.targets[square]:
-		return "T" + man, pawnColour
+		return signCell("T"+man, look.Target.Fill)
 	case l.men[square]:
-		return man, manColour
+		return cell{man, look.Ink, squareColour(square)} // A square of the man's own grey would pass for a wall.
 	case l.blocked[square]:
-		return "#", blockedSquareColour
+		return wallCell
 	}
-	return ".", squareColour(square)
+	return cell{".", look.FaintInk, squareColour(square)}
 }
 
-// The largest map that is drawn in a terminal.
-const (
-	MostTerminalRows    = 200
-	MostTerminalColumns = 100
-)
+// usualWidth is the width to which a legend is set, if the terminal has no limit.
+const usualWidth = 80
 
-// FitsTerminal reports whether a map of w is small enough for Terminal.Map.
-func FitsTerminal(w client.Window) bool {
-	return w.Rows <= MostTerminalRows && w.Columns <= MostTerminalColumns
-}
+// indent stands before each line of a legend.
+const indent = "  "
 
-// Map draws a map as a table of numbers, with its caption and a legend.
-func (t Terminal) Map(m Map) string {
-	b := m.banded()
-	if t.Width > 0 && b.Columns*int64(len(b.label(b.most))+1) > int64(t.Width-b.rowLabelWidth()-tableMargin) {
-		b.shorten()
-	}
-	text := b.caption() + "\n" + t.table(b.frame, func(y, x int64) (string, color.RGBA) {
-		moves := b.moves(y, x)
-		if b.men[b.at(y, x)] {
-			return b.label(moves) + manLabel, b.fill(moves)
-		}
-		return b.label(moves), b.fill(moves)
-	})
-	var parts []string
-	if b.most >= b.least {
-		parts = append(parts, fmt.Sprintf("%d to %d moves", b.least, b.most))
-	}
-	for _, entry := range b.legend() {
-		if entry.moves < 0 {
-			parts = append(parts, b.label(entry.moves)+": "+entry.text)
+// sentences gives each note its own lines, and wraps it to the terminal's width.
+func (t Terminal) sentences(notes []string) string {
+	var text strings.Builder
+	for _, note := range notes {
+		for _, line := range wrap(note, cmp.Or(t.Width, usualWidth)-len(indent)) {
+			text.WriteString(indent + line + "\n")
 		}
 	}
-	if len(b.men) > 0 {
-		parts = append(parts, manLegend)
-	}
-	return text + t.lines(append(parts, b.baseNote())...)
+	return text.String()
 }
 
 // lines sets some parts side by side, on as many lines as they need. It leaves out empty ones.
 func (t Terminal) lines(parts ...string) string {
-	const indent, gap, usualWidth = "  ", "   ", 80
+	const gap = "   "
 	var lines []string
 	for _, part := range parts {
 		switch last := len(lines) - 1; {

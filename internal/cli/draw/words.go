@@ -122,3 +122,15 @@ func moverTitle(name string) string {
 	}
 	return name
 }
+
+// wrap breaks text between its words, into lines of at most width characters. A longer word has a line to itself.
+func wrap(text string, width int) (lines []string) {
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && len(lines[last]+" "+word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
