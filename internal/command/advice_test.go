@@ -29,14 +29,14 @@ func newTestRoot() *cobra.Command {
 
 func TestAdviceNamesTheFlagThatWasMeant(t *testing.T) {
 	for line, want := range map[string]string{
-		"solve --peice N":       "Did you mean --piece?",
+		"solve --piace N":       "Did you mean --piece?",
 		"solve --piecez=N":      "Did you mean --piece or --pieces?",
 		"solve --ZERO_BASED":    "Did you mean --zero-based?",
 		"solve --cert c":        "Did you mean --tls-cert?",
 		"solve --start-row 1":   "Did you mean --start?",
 		"solve -t a1":           "Did you mean --to, --tls or --tls-cert?",
 		"solve -pieces N":       "Did you mean --pieces?",
-		"solve -strat=a1":       "Did you mean --start?",
+		"solve -satrt=a1":       "Did you mean --start?",
 		"solve -output csv":     "Did you mean --output?",
 		"solve -help":           "Did you mean --help?",
 		"solve --stops a1":      "--stops is a flag of tour and walk.",

@@ -39,15 +39,16 @@ func GroupFlags(root *cobra.Command, groups []FlagGroup) {
 
 // groupedUsages lists the flags that are in no group, and then each group under its heading.
 func groupedUsages(flags *pflag.FlagSet, groups []FlagGroup) string {
-	text := usagesOf(flags, func(name string) bool {
+	isUngrouped := func(name string) bool {
 		return !slices.ContainsFunc(groups, func(group FlagGroup) bool { return group.has(name) })
-	})
+	}
+	sections := []string{usagesOf(flags, isUngrouped)}
 	for _, group := range groups {
 		if usages := usagesOf(flags, group.has); usages != "" {
-			text += "\n" + group.Heading + ":\n" + usages
+			sections = append(sections, group.Heading+":\n"+usages)
 		}
 	}
-	return text
+	return strings.Join(sections, "\n")
 }
 
 func (g FlagGroup) has(name string) bool { return slices.Contains(g.Names, name) }
