@@ -72,7 +72,7 @@ type SolverServiceClient interface {
 	//	{}
 	GetLimits(ctx context.Context, in *GetLimitsRequest, opts ...grpc.CallOption) (*GetLimitsResponse, error)
 	// Gives the distance from one square to every square of a board or a window.
-	// With the header "knightly-heartbeat: true", empty responses come until the first band.
+	// With the header "knightly-heartbeat: true", empty responses come while the next is slow.
 	//
 	// Example, a knight in the corner of a chessboard:
 	//
@@ -196,7 +196,7 @@ type SolverServiceServer interface {
 	//	{}
 	GetLimits(context.Context, *GetLimitsRequest) (*GetLimitsResponse, error)
 	// Gives the distance from one square to every square of a board or a window.
-	// With the header "knightly-heartbeat: true", empty responses come until the first band.
+	// With the header "knightly-heartbeat: true", empty responses come while the next is slow.
 	//
 	// Example, a knight in the corner of a chessboard:
 	//
