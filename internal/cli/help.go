@@ -22,23 +22,31 @@ var flagGroups = []command.FlagGroup{
 	}},
 }
 
-// addHelpAndCompletion adds cobra's own commands, and makes them refuse a mistyped word and suggest the right one.
-// Left alone, they would print their help and succeed.
+// addHelpAndCompletion adds cobra's own commands, and makes them suggest the right word for a mistyped one.
 func addHelpAndCompletion(root *cobra.Command) {
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	for _, cmd := range root.Commands() {
 		switch cmd.Name() {
 		case "help":
-			cmd.Args = func(_ *cobra.Command, args []string) error {
-				_, _, err := root.Find(args)
-				return err
-			}
+			suggestTopics(cmd)
 		case "completion":
 			cmd.Args = refuseUnknownShell
 			// Cobra checks the arguments only of a command that can run.
 			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 		}
+	}
+}
+
+// suggestTopics makes help suggest a command for a topic that it does not know. It still succeeds, as in every release.
+func suggestTopics(help *cobra.Command) {
+	showHelp := help.Run
+	help.Run = func(cmd *cobra.Command, args []string) {
+		if _, _, err := cmd.Root().Find(args); err != nil {
+			cmd.PrintErrln("knightly:", err)
+			return
+		}
+		showHelp(cmd, args)
 	}
 }
 

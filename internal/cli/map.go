@@ -43,10 +43,10 @@ With --pawn, give instead how that pawn's pursuit ends from every square: in a
 win, a stalemate or a loss. The pursuer is a knight, unless a flag gives another.
 
 ` + environmentHelp,
-		Example: `  knightly map --pieces N --board 8x8 --start a1
+		Example: `  knightly map --piece knight --board 8x8 --from a1
   knightly map --board 8x8 --pawn b4
-  knightly map --betza zebra --start 0,0 --window 201x201 --svg zebra.svg
-  knightly map --pieces R --board maze.txt --origin top-left --start 1,1 --output csv`,
+  knightly map --piece zebra --from 0,0 --window 201x201 --svg zebra.svg
+  knightly map --piece R --board maze.txt --origin top-left --from 1,1 --output csv`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(cmd *cobra.Command, _ []string) error { return m.run(cmd) },
