@@ -11,10 +11,13 @@ PROGRAMS := ./client/cmd/knightly ./server/cmd/knightlyd
 BUILD    := CGO_ENABLED=0 go build -trimpath -tags grpcnotrace \
 	-ldflags '-s -w -X github.com/knightly/knightly/internal/command.version=$(VERSION)'
 
-.PHONY: help demo build test race cover lint compat generate fuzz bench soak dist probes node clean
+.PHONY: help playground demo build test race cover lint compat generate fuzz bench soak dist probes node clean
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+playground: build ## Start a server with the playground, and print its URL
+	bin/knightlyd --playground
 
 demo: build ## Solve the contests' samples through a real server
 	@sh docs/examples/demo.sh
@@ -26,8 +29,9 @@ test: ## Run the tests
 	@command -v nginx >/dev/null || echo 'nginx is not installed: skipping the tests behind it'
 	@command -v curl >/dev/null || echo 'curl is not installed: skipping the examples that use it'
 	@command -v promtool >/dev/null || echo 'promtool is not installed: skipping the check of the alert rules'
+	@command -v chromium >/dev/null || echo 'chromium is not installed: skipping the tests of the playground in a browser'
 	@test -x .bin/grpcurl || echo 'grpcurl is not built (make probes): skipping the tests that use it'
-	@test -d .bin/node_modules || echo 'the Node packages are not installed (make node): skipping the Node clients'
+	@test -d .bin/node_modules || echo 'the Node packages are not installed (make node): skipping the Node clients and the browser'
 	@command -v protoc >/dev/null && { python3 -c '$(IMPORTS)' || /usr/bin/python3 -c '$(IMPORTS)'; } 2>/dev/null || \
 		echo 'protoc, or Python with grpcio, numpy and protobuf, is not installed: skipping the Python client'
 	go test -count 1 ./...
@@ -52,6 +56,7 @@ lint: .bin/golangci-lint .bin/buf .bin/node_modules ## Run go vet, golangci-lint
 	rm -rf .bin/openapi && cp -R internal/test/e2e/testdata/openapi .bin/
 	$(NODE_BIN)/openapi-typescript $(OPENAPI).openapi.json --output .bin/openapi/api.d.ts
 	$(NODE_BIN)/tsc --project .bin/openapi
+	$(NODE_BIN)/tsc --project internal/daemon/playground
 
 compat: build .bin/buf .bin/apidiff ## Check that nothing a release promised is broken
 	@bash .ci/compat
@@ -89,7 +94,7 @@ dist: ## Pack release archives and their checksums into dist/
 
 probes: .bin/grpcurl ## Build grpcurl and grpc-health-probe into .bin/
 
-node: .bin/node_modules ## Install the packages that the Node clients and make lint need into .bin/
+node: .bin/node_modules ## Install the packages that the tests in Node and make lint need into .bin/
 
 .bin/node_modules: internal/tools/node/package.json
 	mkdir -p .bin

@@ -26,7 +26,7 @@ type config struct {
 	listen, adminListen string
 	httpListen          string
 	httpOrigins         []string
-	pprof               bool
+	playground, pprof   bool
 	drainTimeout        time.Duration
 
 	tlsCert, tlsKey, tlsClientCA string
@@ -53,7 +53,7 @@ func Main() int {
 
 Each flag can also be set as KNIGHTLY_<FLAG>, as in KNIGHTLY_MAX_STREAMS=64.
 Tracing is set up by the standard OTEL_* variables. SIGINT and SIGTERM drain the server.`,
-		Example: `  knightlyd
+		Example: `  knightlyd --playground
   grpcurl -plaintext 127.0.0.1:50051 describe knightly.v1.SolverService
 
   knightlyd --listen :50051 --tls-cert cert.pem --tls-key key.pem --token-file tokens`,
@@ -80,7 +80,7 @@ Tracing is set up by the standard OTEL_* variables. SIGINT and SIGTERM drain the
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			context.AfterFunc(ctx, stop) // a second signal kills
-			return d.run(ctx)
+			return d.run(ctx, cmd.OutOrStdout())
 		},
 	}
 	root.Flags().AddFlagSet(flags)
@@ -99,6 +99,8 @@ func (c *config) flags() *pflag.FlagSet {
 	f := pflag.NewFlagSet("", pflag.ContinueOnError)
 	f.SortFlags = false
 	f.StringVar(&c.listen, "listen", "127.0.0.1:50051", "`address` to serve gRPC on: HOST:PORT or unix://PATH")
+	f.BoolVar(&c.playground, "playground", false,
+		"serve a page to try it on, at / on the HTTP address, which is then "+playgroundAddress+" by default")
 	f.StringVar(&c.httpListen, "http-listen", "", "`address` to serve the API on as JSON over HTTP, with the same TLS, tokens and limits")
 	f.StringSliceVar(&c.httpOrigins, "http-origins", nil, "`origins` from which browsers may call it, such as https://example.com")
 	f.StringVar(&c.adminListen, "admin-listen", "", "`address` to serve /metrics, /healthz and /readyz on, in plain HTTP")
@@ -129,7 +131,7 @@ func (c *config) check() error {
 		return errors.New("--tls-client-ca needs --tls-cert and --tls-key")
 	case c.pprof && c.adminListen == "":
 		return errors.New("--pprof needs --admin-listen")
-	case len(c.httpOrigins) > 0 && c.httpListen == "":
+	case len(c.httpOrigins) > 0 && !c.servesHTTP():
 		return errors.New("--http-origins needs --http-listen")
 	case c.logFormat != "text" && c.logFormat != "json":
 		return fmt.Errorf("--log-format is %q, not text or json", c.logFormat)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
 	"runtime"
@@ -81,9 +82,6 @@ func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
 	if err := reflection.Register(meteredHost{registrar, d.host}); err != nil {
 		return nil, err
 	}
-	if c.httpListen != "" {
-		d.gateway = d.newGateway()
-	}
 	return d, nil
 }
 
@@ -91,20 +89,6 @@ func newDaemon(c *config, log *slog.Logger) (*daemon, error) {
 type meteredHost struct {
 	grpc.ServiceRegistrar
 	grpcreflection.ServiceInfoProvider
-}
-
-func (d *daemon) newGateway() *gateway.Gateway {
-	config := gateway.Config{
-		Host: d.host, Meter: d.meter, Origins: d.config.httpOrigins, ErrorLog: d.refusals.httpErrorLog(),
-		MessageBytes: d.config.limits.MessageBytes, UnreadBytes: d.config.limits.MemoryBytes / 16, Idle: d.config.limits.Idle,
-	}
-	if d.certificates != nil {
-		config.TLS = reloadingTLS(d.certificates, "h2", "http/1.1")
-	}
-	if d.tokens != nil {
-		config.CheckToken = d.tokens.check
-	}
-	return gateway.New(config)
 }
 
 func (d *daemon) hostOptions() ([]grpc.ServerOption, error) {
@@ -143,16 +127,20 @@ func (d *daemon) hostOptions() ([]grpc.ServerOption, error) {
 	return options, nil
 }
 
-// run serves until ctx ends, and then drains.
-func (d *daemon) run(ctx context.Context) error {
+// run serves until ctx ends, and then drains. It writes only the playground's URL to output.
+func (d *daemon) run(ctx context.Context, output io.Writer) error {
 	listener, err := listen(ctx, d.config.listen)
 	if err != nil {
 		return err
 	}
 	defer listener.Close() // which removes a socket's file
 	failed := make(chan error, 3)
-	if d.gateway != nil {
-		httpListener, err := listen(ctx, d.config.httpListen)
+	if d.config.servesHTTP() {
+		d.gateway, err = d.newGateway(listener.Addr())
+		if err != nil {
+			return err
+		}
+		httpListener, err := d.listenForHTTP(ctx)
 		if err != nil {
 			return fmt.Errorf("HTTP address: %w", err)
 		}
@@ -160,6 +148,9 @@ func (d *daemon) run(ctx context.Context) error {
 		go func() { failed <- d.gateway.Serve(httpListener) }()
 		d.warnIfExposed(httpListener.Addr().String())
 		d.log.Info("serving JSON", "http", httpListener.Addr().String(), "origins", d.config.httpOrigins)
+		if d.config.playground {
+			fmt.Fprintln(output, "The playground is at", d.playgroundURL(httpListener.Addr()))
+		}
 	}
 	if d.metrics != nil {
 		adminListener, err := listen(ctx, d.config.adminListen)

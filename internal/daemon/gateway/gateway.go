@@ -34,6 +34,9 @@ type Config struct {
 	// CheckToken is the host's check, or nil. It is made here too, so that nothing is parsed for a stranger.
 	CheckToken func(context.Context) (context.Context, error)
 
+	// Page has the files of a web page by their paths, or is nil. They need no token, since the page asks for one.
+	Page map[string]File
+
 	Origins      []string // from which browsers may call
 	MessageBytes int      // of JSON
 	UnreadBytes  int64    // of a batch's responses, which are kept while its caller is still sending

@@ -60,10 +60,16 @@ func (g *Gateway) checkCaller(header http.Header, r *http.Request) (isPreflight 
 	if err == nil {
 		err = transit.CheckHeaders(r.Header)
 	}
-	if err == nil && !isPreflight && g.config.CheckToken != nil {
+	if err != nil || isPreflight {
+		return isPreflight, err
+	}
+	if _, isPage := g.config.Page[r.URL.Path]; isPage && isRead(r) {
+		return false, g.checkPagesHost(r)
+	}
+	if g.config.CheckToken != nil {
 		_, err = g.config.CheckToken(asCall(r))
 	}
-	return isPreflight, err
+	return false, err
 }
 
 // checkOrigin refuses a browser's request from an origin that is not listed. To leave out the
@@ -72,7 +78,7 @@ func (g *Gateway) checkOrigin(header http.Header, r *http.Request) (isPreflight 
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Vary", "Origin")
 	origin := r.Header.Get("Origin")
-	if origin == "" {
+	if origin == "" || g.isPagesOrigin(origin, r) {
 		return false, nil
 	}
 	if !slices.Contains(g.config.Origins, origin) {
@@ -102,15 +108,19 @@ func (g *Gateway) serve(
 
 	var sending sync.WaitGroup
 	var err error
-	switch description, isDescription := descriptions[r.URL.Path]; {
+	description, isDescription := descriptions[r.URL.Path]
+	file, isPage := g.config.Page[r.URL.Path]
+	switch {
 	case method != nil && r.Method == http.MethodPost:
 		err = g.relay(ctx,
 			&exchange{request: r, method: method, account: l.account, responses: responses, sending: &sending})
-	case isDescription && (r.Method == http.MethodGet || r.Method == http.MethodHead):
+	case isPage && isRead(r):
+		responses.writeFile(file)
+	case isDescription && isRead(r):
 		responses.begin(http.StatusOK, "application/json")
 		_ = l.write(description) // Nothing can be done for a caller who has gone.
 	default:
-		err = l.account.Refuse(noSuchRoute(l.response.Header(), r, method != nil, isDescription))
+		err = l.account.Refuse(noSuchRoute(l.response.Header(), r, method != nil, isDescription || isPage))
 	}
 	if err != nil {
 		responses.writeError(l.account.Outcome(asStatus(err)))
@@ -128,11 +138,11 @@ func (g *Gateway) serve(
 	l.discardBody()
 }
 
-func noSuchRoute(header http.Header, r *http.Request, isRPC, isDescription bool) error {
+func noSuchRoute(header http.Header, r *http.Request, isRPC, isFile bool) error {
 	const advice = "GET /openapi.v3.json describes the API"
 	allowed := http.MethodPost
 	switch {
-	case isDescription:
+	case isFile:
 		allowed = http.MethodGet
 	case !isRPC:
 		return rpc.NoSuchRoute(codes.NotFound,

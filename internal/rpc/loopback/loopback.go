@@ -20,6 +20,11 @@ func Target(target string) bool {
 	if err != nil {
 		host = target
 	}
+	return Host(host)
+}
+
+// Host reports whether a name or an IP address is certain to be this machine's.
+func Host(host string) bool {
 	ip, err := netip.ParseAddr(host)
 	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
 }

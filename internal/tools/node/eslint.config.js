@@ -2,10 +2,12 @@
 const js = require("@eslint/js");
 const globals = require("globals");
 
+const page = "internal/daemon/playground/page/*.js";
+const pageTests = "internal/test/e2e/testdata/playground/*.mjs"; // They run in Node, and send functions to the page.
+
 module.exports = [
   js.configs.recommended,
-  {
-    languageOptions: { globals: globals.node },
-    rules: { "no-unused-vars": ["error", { argsIgnorePattern: "^_$", varsIgnorePattern: "^_$" }] },
-  },
+  { rules: { "no-unused-vars": ["error", { argsIgnorePattern: "^_$", varsIgnorePattern: "^_$" }] } },
+  { ignores: [page], languageOptions: { globals: globals.node } },
+  { files: [page, pageTests], languageOptions: { globals: globals.browser } },
 ];
