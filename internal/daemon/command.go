@@ -85,8 +85,9 @@ Tracing is set up by the standard OTEL_* variables. SIGINT and SIGTERM drain the
 	}
 	root.Flags().AddFlagSet(flags)
 	root.Flags().SortFlags = false
+	command.GroupFlags(root, flagGroups)
 	if err := root.Execute(); err != nil {
-		fmt.Fprintln(os.Stderr, "knightlyd:", err)
+		fmt.Fprintln(os.Stderr, "knightlyd:", command.WithFlagAdvice(err, root, os.Args[1:]))
 		return status
 	}
 	return 0
