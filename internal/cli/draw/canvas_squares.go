@@ -33,9 +33,11 @@ func (c *canvas) ruleSquares() {
 	c.body.WriteString("\"/>\n")
 }
 
+// leastMarkedCell is the side of the smallest square that shows a mark.
+const leastMarkedCell = 8
+
 // markSquares draws a ground's mark on each square that has its colour, unless the squares are too small for one.
 func (c *canvas) markSquares(ground look.Ground, colourOf colouring) {
-	const leastMarkedCell = 8
 	if c.cell < leastMarkedCell {
 		return
 	}

@@ -61,10 +61,52 @@ func TestInATerminalOnlyAWallLooksLikeOne(t *testing.T) {
 		red, green, blue, _ := terminalColours.Convert(c).RGBA()
 		return (3*red + 6*green + blue) / 10
 	}
-	for band := range mostBands {
-		if heat := heatAt(float64(band) / (mostBands - 1)); brightness(heat) < 2*brightness(look.Wall.Colour) {
-			t.Errorf("band %d is shown as %v", band, terminalColours.Convert(heat))
+	for bands := int64(1); bands <= mostBands; bands++ {
+		isUsed := map[int]bool{}
+		for band := range bands {
+			heat := terminalHeatOf(band, bands)
+			if brightness(heat) < 2*brightness(look.Wall.Colour) || isUsed[terminalColour(heat)] {
+				t.Errorf("band %d of %d is shown as %v, which is dark or another band's", band, bands, heat)
+			}
+			isUsed[terminalColour(heat)] = true
 		}
+	}
+}
+
+func TestATerminalIsSentTheNumbersOfItsColours(t *testing.T) {
+	m := ramp(1, 7, 0)
+	m.Moves = []int64{client.MapBlocked, 1, 2, 3, 4, 5, 7}
+	got := Terminal{Coloured: true}.Map(m)
+	for _, want := range []string{"38;5;245;48;5;237m", "48;5;229m", "48;5;104m"} {
+		if strings.Count(got, want) != 1 {
+			t.Errorf("want %s once in %q", want, got)
+		}
+	}
+}
+
+func TestEachOutcomeHasItsOwnGround(t *testing.T) {
+	groundOf := map[client.Outcome]look.Ground{
+		client.Win: look.Win, client.Stalemate: look.Stalemate, client.Loss: look.Loss,
+	}
+	for outcome := range groundOf {
+		m := pawnRow(4)
+		m.Outcomes = []client.Outcome{0, outcome, outcome, outcome}
+		for other, ground := range groundOf {
+			if isDrawn := timesDrawn(m.SVG(), ground.Mark) > 0; isDrawn != (other == outcome) {
+				t.Errorf("in a map with only %s, whether the mark of %s is drawn is %t", outcome, other, isDrawn)
+			}
+		}
+	}
+}
+
+func TestAPawnsMapHasItsMovesOrSaysThatItIsTooFine(t *testing.T) {
+	small, large := texts(t, pawnRow(4).SVG()), texts(t, pawnRow(200).SVG())
+	if !slices.Contains(small, "21") || !slices.Contains(small, "22") {
+		t.Errorf("the moves are not among %q", small)
+	}
+	const note = "too small for marks"
+	if strings.Contains(strings.Join(small, " "), note) || !strings.Contains(strings.Join(large, " "), note) {
+		t.Errorf("want %q only in the second of %q and %q", note, small, large)
 	}
 }
 

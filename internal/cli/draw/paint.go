@@ -38,4 +38,16 @@ var terminalColours = func() (palette color.Palette) {
 	return palette
 }()
 
-func terminalColour(c look.Colour) int { return 16 + terminalColours.Index(c) }
+// firstTerminalColour is the number by which a terminal knows the first of terminalColours.
+const firstTerminalColour = 16
+
+func terminalColour(c look.Colour) int { return firstTerminalColour + terminalColours.Index(c) }
+
+// terminalHeat follows look.Heat in a terminal's colours. The nearest ones to it would give two bands one colour.
+var terminalHeat = [mostBands]int{229, 193, 157, 151, 115, 79, 80, 74, 75, 111, 105, 104}
+
+// terminalHeatOf returns the colour of one of a map's bands.
+func terminalHeatOf(band, bands int64) look.Colour {
+	number := terminalHeat[band*(mostBands-1)/max(1, bands-1)]
+	return terminalColours[number-firstTerminalColour].(look.Colour)
+}

@@ -5,6 +5,8 @@ import (
 	"github.com/knightly/knightly/internal/look"
 )
 
+const blendNote = "The squares are too small for marks. Where wins and stalemates alternate, their colours blend."
+
 // SVG draws the map with a legend. A small map shows its numbers, and a large one is an image.
 func (m PawnMap) SVG() []byte {
 	f := m.framed()
@@ -29,6 +31,9 @@ func (m PawnMap) SVG() []byte {
 	if f.shows(f.Pawn) {
 		c.standOnMap(f.Pawn, look.Pawn)
 		c.legendSign("pawn", look.Pawn)
+	}
+	if c.cell < leastMarkedCell {
+		return c.finish(append([]string{blendNote}, pawnMapNotes...)...)
 	}
 	return c.finish(pawnMapNotes...)
 }

@@ -111,7 +111,7 @@ func (l *layout) arrowEndAt(c *canvas, square client.Square) arrowEnd {
 	if len(l.signsOn(square)) > 0 {
 		return arrowEnd{c.centre(square), signRadius}
 	}
-	return arrowEnd{c.centre(square), largeCounter + 1}
+	return arrowEnd{c.centre(square), counterWidth(largeCounter, l.visitLabel(square))/2 + 1}
 }
 
 // drawArrows draws the moves of a path. A move and its reverse each keep to their left, or one would hide the other.

@@ -54,7 +54,7 @@ func (b *bandedMap) cellOf(square client.Square) cell {
 	case 0:
 		return signCell(b.label(moves), look.PieceColour)
 	default:
-		return cell{b.label(moves) + man, look.Ink, b.fill(moves)}
+		return cell{b.label(moves) + man, look.Ink, terminalHeatOf(b.band(moves), b.bands())}
 	}
 }
 

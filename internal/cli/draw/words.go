@@ -80,13 +80,16 @@ func (l *layout) notes() (notes []string) {
 		return []string{"The pawn starts on the top row, which ends the game."}
 	case moves == 0:
 		return []string{"The pawn reaches the top row before the pursuer can move."}
-	default:
-		return []string{
-			fmt.Sprintf("The pawn reaches the top row on its move %d.", moves+1),
-			fmt.Sprintf("In its %s the pursuer cannot land on the pawn, or just above it.",
-				notation.Plural(moves, "move")),
-		}
 	}
+	notes = []string{
+		fmt.Sprintf("The pawn reaches the top row on its move %d.", l.Result.Moves+1),
+		fmt.Sprintf("In its %s the pursuer cannot land on the pawn, or just above it.",
+			notation.Plural(l.Result.Moves, "move")),
+	}
+	if len(l.Needs) > 1 && slices.Min(l.Needs[1:]) < 0 {
+		notes = append(notes, `It can never get to a square that has "`+neverLabel+`".`)
+	}
+	return notes
 }
 
 // need returns how far the pursuer of a lost game is from the square that the pawn has after a turn, or "".
@@ -95,12 +98,15 @@ func (l *layout) need(turn int) string {
 	case turn == 0 || turn >= len(l.Needs):
 		return ""
 	case l.Needs[turn] < 0:
-		return "no"
+		return neverLabel
 	}
 	return strconv.FormatInt(l.Needs[turn], 10)
 }
 
-const needsLegend = "moves that the pursuer needs to get there"
+const (
+	needsLegend = "moves that the pursuer needs to get there"
+	neverLabel  = "no"
+)
 
 // namedMovers returns the names of the route's moves, each once, unless the piece has only one.
 func (l *layout) namedMovers() (names []string) {
