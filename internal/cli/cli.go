@@ -94,7 +94,7 @@ failed, 4 stress or --expect found a difference.`,
 	}
 	root.AddCommand(newDistance(), newSuperpiece(), newPursuit(), newMap())
 	root.AddCommand(newMatrix(), newNearest(), newTour(), newCount())
-	root.AddCommand(newStress(), newGenerate())
+	root.AddCommand(newStress(), newGenerate(), newServerSignpost())
 	addHelpAndCompletion(root)
 	command.GroupFlags(root, flagGroups)
 	return root

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,6 +36,16 @@ func addHelpAndCompletion(root *cobra.Command) {
 			// Cobra checks the arguments only of a command that can run.
 			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 		}
+	}
+}
+
+// newServerSignpost returns a hidden command for those who look for the server in this program.
+func newServerSignpost() *cobra.Command {
+	return &cobra.Command{
+		Use: "serve", Aliases: []string{"server", "playground"}, Hidden: true, DisableFlagParsing: true,
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New("the server is another program: run knightlyd, or knightlyd --playground for its page")
+		},
 	}
 }
 

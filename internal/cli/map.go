@@ -35,7 +35,7 @@ func newMap() *cobra.Command {
 	m := &mapFlags{Flags: position.Flags{Kind: chess.Query}}
 	cmd := &cobra.Command{
 		Use:   "map",
-		Short: "Give the distance from one square to every square",
+		Short: "Give the distance to every square, or a pawn's pursuit from every square",
 		Long: `Give the distance from one square to every square of a board, or of a window on
 the infinite one: as a heat map in the terminal or in SVG, or as CSV.
 

@@ -21,7 +21,7 @@ func (m *mapFlags) query() (query client.MapQuery, err error) {
 	case given.Piece == client.Piece{}:
 		return query, errors.New("a map needs --piece")
 	case given.From == nil:
-		return query, errors.New("a map needs --start")
+		return query, errors.New("a map needs --start (or --from), or else --pawn")
 	}
 	if err := m.CheckOrigin(given.Board); err != nil {
 		return query, err

@@ -43,6 +43,7 @@ func (s *scopeFlags) register(cmd *cobra.Command) {
 	f.String("pieces", "", "the same `letters` as for --piece")
 	f.BoolVar(&s.noTopRowPawn, "no-top-row-pawn", false,
 		"leave out games whose pawn starts on the top row, on which public solutions disagree")
+	cliflag.Once(cmd, "piece")
 	for _, flag := range []string{"seed", "size", "piece", "pieces"} {
 		cliflag.Complete(cmd, flag)
 	}

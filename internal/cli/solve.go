@@ -86,11 +86,11 @@ the columns rows,columns,pawn_row,pawn_column,pursuer_row,pursuer_column.
   knightly pursuit games.in --server 127.0.0.1:50051`,
 	}
 	s.To.Register(cmd, "pawn", "where the pawn starts, as ROW,COLUMN or as e3")
-	s.From.Register(cmd, "pursuer", "where the pursuer starts, likewise (or --knight)")
+	s.From.Register(cmd, "pursuer", "where the pursuer starts, likewise (or --from, or --knight)")
 	s.RegisterBoard(cmd, s.Kind)
 	s.RegisterPiece(cmd)
 	s.register(cmd)
-	cliflag.Respell(cmd, map[string]string{"knight": "pursuer"})
+	cliflag.Respell(cmd, map[string]string{"knight": "pursuer", "from": "pursuer", "start": "pursuer"})
 	return cmd
 }
 

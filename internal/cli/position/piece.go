@@ -3,6 +3,7 @@ package position
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -76,7 +77,7 @@ func pieceInAnyForm(text string) client.Piece {
 // like QN, mean the same either way. In notation, though, a doubled letter rides, as in NN, and a small n, r or b
 // changes the next letter, as in nN.
 func hasTwoMeanings(text string) bool {
-	set := chess.SetOf(text)
+	set := chess.SetOf(strings.TrimSpace(text))
 	if set == 0 {
 		return false
 	}

@@ -50,7 +50,7 @@ func (p *Flags) ReadTour() (*Plan, error) {
 	}
 	given = p.WithMarkedEnds(given)
 	if given.From == nil {
-		return nil, errors.New("this command needs --start")
+		return nil, errors.New("this command needs --start (or --from)")
 	}
 	stops, err := p.requiredSquaresOf(&p.Stops, nil)
 	if err != nil {
@@ -71,7 +71,7 @@ func (p *Flags) ReadPair() (*Plan, error) {
 	}
 	given = p.WithMarkedEnds(given)
 	if given.From == nil || given.To == nil {
-		return nil, errors.New("this command needs --start and --target")
+		return nil, errors.New("this command needs --start and --target (or --from and --to)")
 	}
 	return p.newPlan(given, []notation.Given{*given.From}, nil, []notation.Given{*given.To})
 }

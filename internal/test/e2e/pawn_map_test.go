@@ -1,10 +1,15 @@
 package e2e
 
 import (
+	"context"
 	"fmt"
+	"os/exec"
+	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
+	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/test/oracle"
 )
 
@@ -47,5 +52,19 @@ func TestPawnsMapAgreesWithTheOracle(t *testing.T) {
 				t.Errorf("%s gives\n%s\nwant\n%s", command, got, want)
 			}
 		}
+	}
+}
+
+// TestPawnsMapGivesUpWithItsPatience would outlast its deadline with the default patience.
+func TestPawnsMapGivesUpWithItsPatience(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), client.DefaultPatience/2)
+	defer cancel()
+	s := startServer(t)
+	s.signal(syscall.SIGSTOP)
+	defer s.signal(syscall.SIGCONT)
+	args := []string{"map", "--board", "8x8", "--pawn", "b4", "--server", s.address, "--patience", "100ms"}
+	cmd := exec.CommandContext(ctx, filepath.Join(programs, "knightly"), args...)
+	if printed, _ := cmd.Output(); len(printed) > 0 || cmd.ProcessState.ExitCode() != 3 {
+		t.Errorf("it printed %q, and ended with %v", printed, cmd.ProcessState)
 	}
 }
