@@ -133,7 +133,7 @@ func (c *config) check() error {
 	case c.pprof && c.adminListen == "":
 		return errors.New("--pprof needs --admin-listen")
 	case len(c.httpOrigins) > 0 && !c.servesHTTP():
-		return errors.New("--http-origins needs --http-listen")
+		return errors.New("--http-origins needs --http-listen or --playground")
 	case c.logFormat != "text" && c.logFormat != "json":
 		return fmt.Errorf("--log-format is %q, not text or json", c.logFormat)
 	case c.limits.ChunkItems < 1 || c.limits.Streams < 1 || c.limits.Idle < time.Millisecond || c.drainTimeout < 0:

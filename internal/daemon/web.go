@@ -53,7 +53,7 @@ func (d *daemon) newGateway(grpcAddress net.Addr) (*gateway.Gateway, error) {
 	return gateway.New(config), nil
 }
 
-// playgroundURL returns where a browser on this machine finds the page. A socket has only its own address.
+// playgroundURL returns where a browser on this machine finds the page. For a Unix socket, that is its path.
 func (d *daemon) playgroundURL(httpAddress net.Addr) string {
 	address, isTCP := httpAddress.(*net.TCPAddr)
 	if !isTCP {

@@ -37,7 +37,8 @@ func (g *Gateway) isPagesOrigin(origin string, r *http.Request) bool {
 	return g.config.Page != nil && origin == scheme+r.Host && hasLoopbackHost(r)
 }
 
-// checkPagesHost refuses the page's files to a host from which the page could not call the API.
+// checkPagesHost refuses the page's files to a host that is neither loopback nor in a listed origin.
+// The scheme does not count, since a proxy may have ended TLS.
 func (g *Gateway) checkPagesHost(r *http.Request) error {
 	isListed := slices.Contains(g.config.Origins, "http://"+r.Host) ||
 		slices.Contains(g.config.Origins, "https://"+r.Host)

@@ -89,6 +89,9 @@ func TestPlaygroundLetsInOnlyItsOwnOrigins(t *testing.T) {
 	withPage := startSite(t, "--playground", "--token-file", tokens, "--http-origins", "https://chess.test")
 	withoutPage := startSite(t)
 	own, plainOwn := "http://"+withPage.web, "http://"+withoutPage.web
+	const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " +
+		"require-trusted-types-for 'script'; trusted-types 'none'"
 	const get, post = http.MethodGet, http.MethodPost
 
 	for _, test := range []struct {
@@ -96,7 +99,7 @@ func TestPlaygroundLetsInOnlyItsOwnOrigins(t *testing.T) {
 		visit visit
 		want  string
 	}{
-		{withPage, visit{get, "/", "", "", ""}, `^200(?s).*Content-Security-Policy: default-src 'none'; .*<canvas`},
+		{withPage, visit{get, "/", "", "", ""}, `^200(?s).*Content-Security-Policy: ` + policy + `\r.*<canvas`},
 		{withPage, visit{get, "/playground/main.js", "", own, ""}, `^200(?s).*Content-Type: text/javascript.*nosniff`},
 		{withPage, visit{get, "/playground/setup.json", "", "", ""}, `"grpcAddress":"` + withPage.address},
 		{withPage, visit{http.MethodHead, "/", "localhost:1", "", ""}, `^200`},

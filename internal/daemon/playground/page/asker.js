@@ -11,10 +11,8 @@ import { questionsFor } from "./questions.js";
 
 /** @typedef {{controller: AbortController, ended: Promise<void>, reading?: Reading}} Call */
 
-// A newer state waits this long for the round in progress. To abort a call costs its connection.
-const PATIENCE_MILLISECONDS = 250;
-// A round that takes longer than this shows the answers that it has, in place of older ones.
-const SLOW_MILLISECONDS = 600;
+// A round that takes longer than this shows the answers that it has, and gives way to any newer state.
+const PATIENCE_MILLISECONDS = 800;
 const RETRY_MILLISECONDS = 1500;
 
 /** @param {Failure} failure */
@@ -23,7 +21,7 @@ export const isRetried = (failure) => failure.kind === "gone" || failure.kind ==
 /**
  * An Asker works in rounds. A round asks all the questions of one state, and its answers are shown together.
  * Only the latest round is ever shown, so a stale answer cannot replace a newer one. States that come
- * during a round are skipped but for the last, so a drag asks no faster than the server answers.
+ * during a round are skipped but for the last, so a drag does not flood the server.
  */
 export class Asker {
   /**
@@ -32,63 +30,65 @@ export class Asker {
    */
   #calls = new Map();
   #latestRound = 0;
-  #isAsking = false;
-  /** @type {number | undefined} */
+  /** This is true until the latest round has ended or run out of patience. */
+  #mustWait = false;
+  /** @type {State | undefined} */
+  #waiting;
+  /**
+   * This ends the patience with a round, or after a failure starts it again.
+   * @type {number | undefined}
+   */
   #timer;
-  #wanted;
   #show;
 
-  /**
-   * @param {State} state
-   * @param {(answers: Answers) => void} show
-   */
-  constructor(state, show) {
-    this.#wanted = state;
+  /** @param {(answers: Answers) => void} show */
+  constructor(show) {
     this.#show = show;
   }
 
   /** @param {State} state */
   ask(state) {
-    this.#wanted = state;
-    if (this.#isAsking) {
-      this.#timer ??= setTimeout(() => this.#runRound(), PATIENCE_MILLISECONDS);
+    if (this.#mustWait) {
+      this.#waiting = state;
     } else {
-      this.#runRound();
+      this.#runRound(state);
     }
   }
 
-  async #runRound() {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    const state = this.#wanted;
+  /** @param {State} state */
+  async #runRound(state) {
     const round = ++this.#latestRound;
-    this.#isAsking = true;
+    this.#mustWait = true;
+    this.#waiting = undefined;
     this.#replaceCalls(state);
-    const calls = [...this.#calls.values()];
-    const soFar = () => gather(state, calls.map(({ reading }) => reading));
-    const slowTimer = setTimeout(() => round === this.#latestRound && this.#show(soFar()), SLOW_MILLISECONDS);
-    await Promise.all(calls.map(({ ended }) => ended));
-    clearTimeout(slowTimer);
+    this.#setTimer(() => this.#showAndMoveOn(state), PATIENCE_MILLISECONDS);
+    await Promise.all(Array.from(this.#calls.values(), ({ ended }) => ended));
     if (round === this.#latestRound) {
-      this.#endRound(soFar());
+      this.#showAndMoveOn(state);
     }
   }
 
-  /** @param {Answers} answers */
-  #endRound(answers) {
-    const { failures } = answers;
-    this.#isAsking = false;
-    if (failures.some(({ kind }) => kind !== "refused")) {
-      this.#calls.clear(); // The same calls may succeed later.
-    }
+  /** @param {State} state The latest round's. */
+  #showAndMoveOn(state) {
+    clearTimeout(this.#timer);
+    this.#mustWait = false;
+    const readings = Array.from(this.#calls.values(), ({ reading }) => reading);
+    const answers = gather(state, readings);
     this.#show(answers);
-
-    const isNewerWaiting = this.#timer !== undefined;
-    if (isNewerWaiting) {
-      this.#runRound();
-    } else if (failures.some(isRetried)) {
-      this.#timer = setTimeout(() => this.#runRound(), RETRY_MILLISECONDS);
+    if (this.#waiting) {
+      this.#runRound(this.#waiting);
+    } else if (answers.failures.some(isRetried)) {
+      this.#setTimer(() => this.#runRound(state), RETRY_MILLISECONDS);
     }
+  }
+
+  /**
+   * @param {() => void} action
+   * @param {number} milliseconds
+   */
+  #setTimer(action, milliseconds) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, milliseconds);
   }
 
   /** @param {State} state */
@@ -97,13 +97,22 @@ export class Asker {
     this.#calls = new Map();
     for (const question of questionsFor(state)) {
       const key = question.method + bodyOf(question);
-      this.#calls.set(key, earlier.get(key) ?? startCall(state, question));
+      const same = earlier.get(key);
+      this.#calls.set(key, same && !mayGoOtherwise(same) ? same : startCall(state, question));
       earlier.delete(key);
     }
     for (const { controller } of earlier.values()) {
       controller.abort();
     }
   }
+}
+
+/**
+ * Reports whether a call has failed for a cause that may pass. A refusal would only be repeated.
+ * @param {Call} call
+ */
+function mayGoOtherwise({ reading }) {
+  return reading?.failure !== undefined && reading.failure.kind !== "refused";
 }
 
 /**

@@ -3,7 +3,7 @@
 import { control, create, element, setText } from "./dom.js";
 import { signBox } from "./pen.js";
 import { drawBoard } from "./picture.js";
-import { columnName, columnOf, isOn, lineTo, nearestOn, rowOf } from "./squares.js";
+import { columnName, columnOf, isOn, lineBetween, nearestOn, rowOf } from "./squares.js";
 import { chosenTool } from "./toolbar.js";
 import { handlesOf, strokeOf } from "./tools.js";
 import { squareText } from "./words.js";
@@ -23,6 +23,7 @@ export class Board {
   #canvas = control("board", HTMLCanvasElement);
   /** @type {Parts} */
   #answers = {};
+  #areAnswersCurrent = false;
   /**
    * This is the drag in progress, if there is one.
    * @type {Stroke | undefined}
@@ -52,17 +53,19 @@ export class Board {
     canvas.addEventListener("keydown", (event) => this.#pressKey(event));
     canvas.addEventListener("keyup", (event) => this.#releaseKey(event));
     canvas.addEventListener("focus", () => this.#frameCursor(canvas.matches(":focus-visible")));
-    canvas.addEventListener("blur", () => this.#frameCursor(false));
+    canvas.addEventListener("blur", () => this.#leave());
     new ResizeObserver(() => this.#redraw()).observe(canvas);
   }
 
   /**
    * @param {State} state
    * @param {Parts} answers
+   * @param {boolean} areAnswersCurrent Answers of a moment ago are drawn, which keeps a drag steady, but are not said.
    */
-  show(state, answers) {
+  show(state, answers, areAnswersCurrent) {
     this.#state = state;
     this.#answers = answers;
+    this.#areAnswersCurrent = areAnswersCurrent;
     if (this.#cursor !== undefined && !isOn(state.size, this.#cursor)) {
       this.#cursor = undefined;
     }
@@ -71,13 +74,17 @@ export class Board {
     this.#redraw();
   }
 
+  #describeCursor() {
+    const answers = this.#areAnswersCurrent ? this.#answers : {};
+    setText("square", this.#cursor === undefined ? "" : squareText(this.#state, answers, this.#cursor));
+  }
+
   /** Draws the board once in the next frame, however often it is called. */
   #redraw() {
-    const cursor = this.#cursor;
-    setText("square", cursor === undefined ? "" : squareText(this.#state, this.#answers, cursor));
+    this.#describeCursor();
     cancelAnimationFrame(this.#frameRequest);
     this.#frameRequest = requestAnimationFrame(() => {
-      drawBoard(this.#canvas, this.#state, this.#answers, this.#isCursorFramed ? cursor : undefined);
+      drawBoard(this.#canvas, this.#state, this.#answers, this.#isCursorFramed ? this.#cursor : undefined);
       showLabels(this.#state.size, this.#canvas.clientWidth / this.#state.size.columns);
     });
   }
@@ -87,6 +94,12 @@ export class Board {
     this.#isCursorFramed = isFramed;
     this.#cursor = isFramed ? this.#keyboardSquare() : this.#cursor;
     this.#redraw();
+  }
+
+  /** Ends a drag by keyboard, whose Shift key would now be released elsewhere. */
+  #leave() {
+    this.#stroke = undefined;
+    this.#frameCursor(false);
   }
 
   #keyboardSquare() {
@@ -130,9 +143,17 @@ export class Board {
     }
     const { square, handle } = this.#under(event);
     this.#canvas.classList.toggle("grabs", handle !== undefined);
-    if (square !== this.#cursor) {
-      this.#isCursorFramed = false;
-      this.#pass(lineTo(square, this.#cursor ?? square)); // A quick pointer skips squares.
+    if (square === this.#cursor) {
+      return;
+    }
+    if (this.#canvas.hasPointerCapture(event.pointerId)) {
+      this.#pass(lineBetween(this.#cursor ?? square, square)); // A quick pointer skips squares.
+      return;
+    }
+    this.#cursor = square;
+    this.#describeCursor();
+    if (this.#isCursorFramed) {
+      this.#frameCursor(false);
     }
   }
 
@@ -199,8 +220,8 @@ function showLabels(size, squareSide) {
   const interval = [1, 5, 10].find((squares) => squares * squareSide >= MIN_LABEL_SPACING) ?? 20;
   /** @type {(lines: number, nameOf: (line: number) => string) => HTMLElement[]} */
   const labels = (lines, nameOf) =>
-    Array.from({ length: Math.floor(lines / interval) }, (_, i) => {
-      const line = (i + 1) * interval;
+    Array.from({ length: Math.max(1, Math.floor(lines / interval)) }, (_, i) => {
+      const line = Math.min(lines, (i + 1) * interval);
       const label = create("span", nameOf(line));
       label.style.setProperty("--along", `${((line - 0.5) / lines) * 100}%`);
       return label;

@@ -16,8 +16,9 @@ const examplesByTitle = new Map(Object.values(examples).flatMap((group) => Objec
 /**
  * @param {() => State} current
  * @param {(state: State) => void} edit
+ * @param {(state: State) => void} editAsNewPage
  */
-export function connectChoices(current, edit) {
+export function connectChoices(current, edit, editAsNewPage) {
   for (const [label, group] of Object.entries(examples)) {
     const options = Object.keys(group).map((title) => new Option(title));
     exampleList.append(Object.assign(create("optgroup", ...options), { label }));
@@ -26,13 +27,15 @@ export function connectChoices(current, edit) {
     nameList.append(new Option(name === notation ? name : `${name}: ${notation}`, name));
   }
 
-  exampleList.addEventListener("change", () => edit(examplesByTitle.get(exampleList.value) ?? current()));
+  exampleList.addEventListener("change", () => editAsNewPage(examplesByTitle.get(exampleList.value) ?? current()));
   nameList.addEventListener("change", () => edit({ ...current(), piece: nameList.value }));
   inOrder.addEventListener("change", () => edit({ ...current(), inOrder: inOrder.checked }));
   element("modes").addEventListener("change", () => {
-    edit(inMode(current(), /** @type {State["mode"]} */ (chosenIn("modes"))));
+    editAsNewPage(inMode(current(), /** @type {State["mode"]} */ (chosenIn("modes"))));
   });
-  element("clear").addEventListener("click", () => edit({ ...current(), walls: new Set(), men: new Set(), stops: [] }));
+  element("clear").addEventListener("click", () => {
+    editAsNewPage({ ...current(), walls: new Set(), men: new Set(), stops: [] });
+  });
 }
 
 /** @param {State} state */

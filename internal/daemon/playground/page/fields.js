@@ -75,13 +75,15 @@ export class Fields {
   /**
    * @param {State} state
    * @param {(state: State) => void} edit
+   * @param {(state: State) => void} editAsNewPage This takes a new size, which may drop walls.
    */
-  constructor(state, edit) {
+  constructor(state, edit, editAsNewPage) {
     this.#state = state;
     for (const field of FIELDS) {
       control(field.id, HTMLInputElement).value = field.write(state);
       // Half of a size or a square would change the board, so only the piece follows each key.
-      element(field.id).addEventListener(field.id === "piece" ? "input" : "change", () => this.#read(field, edit));
+      const event = field.id === "piece" ? "input" : "change";
+      element(field.id).addEventListener(event, () => this.#read(field, field.id === "size" ? editAsNewPage : edit));
     }
   }
 

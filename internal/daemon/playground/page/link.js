@@ -11,19 +11,19 @@ import {
   parseSquares,
   sizeName,
 } from "./squares.js";
-import { opening, parsePiece, resized } from "./state.js";
+import { inMode, opening, parsePiece, resized } from "./state.js";
 
 /** @import { Size, Square } from "./squares.js" */
 /** @import { State } from "./state.js" */
 
 /**
- * Each key of a link has a reader. They run in this order, so that the board is known before its bitmaps.
+ * Each key of a link has a reader. They run in this order, because a mode and a bitmap depend on the board.
  * @type {Record<string, (text: string, state: State) => Partial<State>>}
  */
 const readers = {
-  mode: (text) => ({ mode: parseWord(text, ["route", "pursuit"]) }),
   piece: (text) => ({ piece: parsePiece(text) }),
   board: (text, state) => resized(state, parseSize(text)),
+  mode: (text, state) => inMode(state, parseWord(text, ["route", "pursuit"])),
   start: (text) => ({ start: parseSquare(text) }),
   target: (text) => ({ target: parseSquare(text) }),
   stops: (text) => ({ stops: parseSquares(text) }),
@@ -48,8 +48,8 @@ export function linkTo(state) {
     stops: namesOf(size, state.stops),
     order: state.inOrder ? "given" : "",
     move: state.move > 0 ? String(state.move) : "",
-    walls: setText(size, state.walls),
-    men: setText(size, state.men),
+    walls: writeSet(size, state.walls),
+    men: writeSet(size, state.men),
   };
   const given = Object.entries(values).filter(([, text]) => text !== "");
   return `#${new URLSearchParams(given)}`.replaceAll("%2C", ",");
@@ -86,7 +86,7 @@ export function parseLink(fragment) {
  * @param {Size} size
  * @param {ReadonlySet<Square>} squares
  */
-function setText(size, squares) {
+function writeSet(size, squares) {
   if (squares.size === 0) {
     return "";
   }

@@ -29,11 +29,13 @@ let state = opening;
 let answers = { state, failures: [], isWhole: false };
 /** @type {number | undefined} */
 let pauseTimer;
+/** This is the fragment that the page last read or wrote. Another in the URL is about to be followed. */
+let knownLink = location.hash;
 
-const asker = new Asker(state, showAnswers);
+const asker = new Asker(showAnswers);
 const board = new Board(state, edit);
-const fields = new Fields(state, edit);
-connectChoices(() => state, edit);
+const fields = new Fields(state, edit, editAsNewPage);
+connectChoices(() => state, edit, editAsNewPage);
 connectCommands(() => state);
 connectStepper((move) => change({ ...state, move }));
 connectSignIn(() => asker.ask(state));
@@ -42,6 +44,7 @@ followLink();
 
 /** Opens the position in the URL. A link that cannot be read is left there, so that it can be mended. */
 function followLink() {
+  knownLink = location.hash;
   try {
     change(parseLink(location.hash));
   } catch (error) {
@@ -62,14 +65,34 @@ function edit(next) {
   change(next.move === 0 ? next : { ...next, move: 0 });
 }
 
+/**
+ * Takes an edit that may discard much of the user's work. The browser's Back button undoes it.
+ * @param {State} next
+ */
+function editAsNewPage(next) {
+  if (linkTo(next) !== linkTo(state)) {
+    writeLink();
+    history.pushState(null, "", linkTo(next));
+    knownLink = location.hash;
+  }
+  edit(next);
+}
+
 /** @param {State} next */
 function change(next) {
   setText("link-problem", "");
   show(next);
   pauseTimer = setTimeout(() => {
     showCommands(state);
-    history.replaceState(null, "", linkTo(state));
+    writeLink();
   }, PAUSE_MILLISECONDS);
+}
+
+function writeLink() {
+  if (location.hash === knownLink) {
+    history.replaceState(null, "", linkTo(state));
+    knownLink = location.hash;
+  }
 }
 
 /** @param {State} next */
@@ -91,7 +114,6 @@ function showAnswers(latest) {
   const path = pathText(answers);
   setText("path", path);
   element("path-field").hidden = path === "";
-  showStepper(answers);
   showLegend(answers);
   showProblems(answers.failures);
   showPosition();
@@ -101,7 +123,8 @@ function showAnswers(latest) {
 function showPosition() {
   const answered = answers.state;
   const fitsBoard = answered.mode === state.mode && sizeName(answered.size) === sizeName(state.size);
-  board.show(state, fitsBoard ? answers : {});
+  board.show(state, fitsBoard ? answers : {}, answered === state);
+  showStepper({ ...answers, state: { ...answered, move: state.move } }); // A step needs no new answer.
   fields.show(state, answers.failures);
   element("answer").ariaBusy = String(answered !== state || !answers.isWhole);
 }

@@ -3,7 +3,7 @@
 import { pawnAfter, pursuerAfter, shownMove } from "./game.js";
 import { Pen } from "./pen.js";
 import { setup, signOf } from "./setup.js";
-import { columnOf, isOn, lineTo, rowOf, squaresOf } from "./squares.js";
+import { columnOf, isOn, lineBetween, rowOf, squaresOf } from "./squares.js";
 
 /** @import { Parts } from "./answers.js" */
 /** @import { Sign } from "./setup.js" */
@@ -63,7 +63,7 @@ function crossedBy(path) {
     const [rows, columns] = [rowOf(to) - rowOf(from), columnOf(to) - columnOf(from)];
     /** @param {Square} square */
     const isOnLine = (square) => (rowOf(square) - rowOf(from)) * columns === (columnOf(square) - columnOf(from)) * rows;
-    return lineTo(to, from).filter(isOnLine);
+    return lineBetween(from, to).filter(isOnLine);
   });
 }
 

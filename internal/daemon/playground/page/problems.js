@@ -28,8 +28,11 @@ export function showProblems(failures) {
 
   const needsToken = failures.some(({ kind }) => kind === "token");
   const isNewNeed = needsToken && form.hidden;
+  const wouldLoseFocus = !needsToken && form.contains(document.activeElement);
   form.hidden = !needsToken;
   if (isNewNeed) {
     tokenField.focus();
+  } else if (wouldLoseFocus) {
+    element("board").focus();
   }
 }

@@ -1,5 +1,6 @@
 // This module says what the page asks about a state, both as calls of the API and as commands of the CLI.
 
+import { setup } from "./setup.js";
 import { at, bitmapOf, columnOf, nameOf, namesOf, rowOf, sizeName } from "./squares.js";
 
 /** @import { Square } from "./squares.js" */
@@ -73,7 +74,7 @@ const distances = (state) => ({
   gives: "distances",
   method: `${SOLVER}/MapDistances`,
   requests: [{ ...pieceOf(state), board: boardOf(state), start: squareOf(state.start) }],
-  words: ["map", ...pieceAndSizeFlags(state), "--start", nameOf(state.size, state.start), ...obstacleFlags(state)],
+  words: ["map", ...pieceAndSizeFlags(state), "--from", nameOf(state.size, state.start), ...obstacleFlags(state)],
 });
 
 /** @type {(state: State) => Question} */
@@ -153,12 +154,14 @@ function queryOf(state) {
 
 /** @param {State} state */
 function pieceAndSizeFlags(state) {
-  return ["pieces" in pieceOf(state) ? "--pieces" : "--betza", state.piece, "--board", sizeName(state.size)];
+  // --piece refuses notation that could also be letters, such as NN.
+  const isPlain = "pieces" in pieceOf(state) || Object.hasOwn(setup.notations, state.piece);
+  return [isPlain ? "--piece" : "--betza", state.piece, "--board", sizeName(state.size)];
 }
 
 /** @param {State} state */
 function queryFlags(state) {
-  const ends = ["--start", nameOf(state.size, state.start), "--target", nameOf(state.size, state.target)];
+  const ends = ["--from", nameOf(state.size, state.start), "--to", nameOf(state.size, state.target)];
   return [...pieceAndSizeFlags(state), ...ends, ...obstacleFlags(state)];
 }
 

@@ -49,10 +49,10 @@ export function squaresOf({ rows, columns }) {
 
 /**
  * Returns the squares of a straight line, without the first unless it is the only one.
- * @param {Square} last
  * @param {Square} first
+ * @param {Square} last
  */
-export function lineTo(last, first) {
+export function lineBetween(first, last) {
   const rows = rowOf(last) - rowOf(first);
   const columns = columnOf(last) - columnOf(first);
   const length = Math.max(1, Math.abs(rows), Math.abs(columns));

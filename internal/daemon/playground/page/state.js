@@ -18,6 +18,7 @@ import { InputError, at, columnOf, isOn, nearestOn, rowOf } from "./squares.js";
  * @property {ReadonlySet<Square>} walls
  * @property {ReadonlySet<Square>} men
  * @property {number} move How many moves of a pursuit are shown.
+ * @property {{start: Square, target: Square}} [otherEnds] Those that the other mode had. A link leaves these out.
  */
 
 /** @type {State} */
@@ -41,7 +42,7 @@ export const opening = {
 export function parsePiece(text) {
   const piece = text.trim();
   if (piece === "") {
-    throw new InputError("is empty; try knight, QN or fRbW");
+    throw new InputError("a piece is needed, such as knight, QN or fRbW");
   }
   // The piece goes into commands that are pasted into a terminal, which would act on such a character.
   if (/\p{C}/u.test(piece)) {
@@ -61,20 +62,32 @@ export function resized(state, size) {
   const target = nearestOn(size, rowOf(state.target), columnOf(state.target));
   /** @param {Iterable<Square>} squares */
   const inside = (squares) => [...squares].filter((square) => isOn(size, square));
-  const walls = new Set(inside(state.walls).filter((wall) => wall !== start && wall !== target));
+  const ends = state.mode === "route" ? [start, target] : [];
+  const walls = new Set(inside(state.walls).filter((wall) => !ends.includes(wall)));
   return { ...state, size, start, target, walls, stops: inside(state.stops), men: new Set(inside(state.men)) };
 }
 
 /**
- * Returns a state in another mode. A pawn on the top row would leave nothing to see, so it moves down.
+ * Returns a state in a mode, with the start and the target that it last had there.
  * @param {State} state
  * @param {State["mode"]} mode
  * @returns {State}
  */
 export function inMode(state, mode) {
-  const { size } = state;
-  const lower = at(Math.ceil(size.rows / 2), Math.ceil(size.columns / 2));
-  const isLowerFree = lower !== state.start && !state.walls.has(lower);
-  const movesDown = mode === "pursuit" && rowOf(state.target) === size.rows && isLowerFree;
-  return { ...state, mode, target: movesDown ? lower : state.target };
+  if (mode === state.mode) {
+    return state;
+  }
+  const ends = { start: state.start, target: state.target };
+  const firstEnds = mode === "pursuit" ? { ...ends, target: firstPawn(state) } : ends;
+  return resized({ ...state, mode, ...(state.otherEnds ?? firstEnds), otherEnds: ends }, state.size);
+}
+
+/**
+ * Returns the target if a pawn there would make a game, and otherwise a square in the middle.
+ * @param {State} state
+ */
+function firstPawn({ size, start, target }) {
+  const [row, column] = [Math.ceil(size.rows / 2), Math.ceil(size.columns / 2)];
+  const candidates = [target, at(row, column), at(row, column + 1)];
+  return candidates.find((square) => square !== start && rowOf(square) < size.rows) ?? target;
 }

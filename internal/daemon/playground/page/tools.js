@@ -1,5 +1,7 @@
 // This module says what a click or a drag on the board does to the state.
 
+import { at, columnOf, rowOf } from "./squares.js";
+
 /** @import { Square } from "./squares.js" */
 /** @import { State } from "./state.js" */
 
@@ -40,10 +42,12 @@ export function strokeOf(tool, state, square) {
  * @returns {{square: Square, stroke: Stroke}[]}
  */
 export function handlesOf(tool, state) {
+  const pawnAsShown = state.mode === "pursuit" ? [at(rowOf(state.target) + state.move, columnOf(state.target))] : [];
   const stops = state.mode === "route" && tool !== "stop" ? state.stops : [];
   return [
     { square: state.start, stroke: moveStart },
     { square: state.target, stroke: moveTarget },
+    ...pawnAsShown.map((square) => ({ square, stroke: moveTarget })),
     ...stops.map((square, index) => ({ square, stroke: placeStop(index) })),
   ];
 }

@@ -29,7 +29,7 @@ export function summaryOf({ state, route, count, isWhole }) {
     case "stalemate":
       return { verdict: `Stalemate in ${moves}`, detail: "The pursuer cannot take the pawn, but stands in its way." };
     case "loss":
-      return { verdict: `Loss in ${moves}`, detail: "The pawn reaches the top row, whatever the pursuer plays." };
+      return { verdict: `Loss in ${moves}`, detail: "The pursuer has only so long before the pawn is on the top row." };
   }
   const way = state.stops.length > 0 ? ` by way of ${counted(state.stops.length, "stop")}` : "";
   if (route.outcome === "unreachable") {

@@ -69,6 +69,23 @@ test("all can be done by keyboard", async (t) => {
   assert.match(await user.text("verdict"), /^(Win|Stalemate|Loss) in /);
 });
 
+test("a drag by keyboard ends with its Shift key, wherever that is released", async (t) => {
+  const user = await open(t, server);
+  const board = user.page.locator("#board");
+  await board.press("Shift+ArrowUp");
+  await user.hover("e5");
+  await board.press("Shift+ArrowUp");
+  assert.deepEqual([await user.value("start"), await user.value("target")], ["a2", "e6"]);
+
+  await user.page.keyboard.down("Shift");
+  await user.page.keyboard.press("ArrowUp");
+  await user.page.keyboard.press("Tab");
+  await user.page.keyboard.up("Shift");
+  await user.hover("a2");
+  await board.press("Shift+ArrowUp");
+  assert.deepEqual([await user.value("start"), await user.value("target")], ["a3", "e7"]);
+});
+
 test("a finger drags a piece, and does not scroll the page", async (t) => {
   const user = await open(t, server, "", PHONE);
   const session = await user.page.context().newCDPSession(user.page);
@@ -81,6 +98,7 @@ test("a finger drags a piece, and does not scroll the page", async (t) => {
   await user.page.touchscreen.tap(...(await user.pointOf("c4")));
   await user.sees("verdict", "1 move");
 
-  const answer = await user.page.locator("#answer").boundingBox();
-  assert.ok(answer.y + answer.height < PHONE.viewport.height, "the answer is on the first screen");
+  await user.example("A knight chases a pawn");
+  const result = await user.page.locator("#result").boundingBox();
+  assert.ok(result.y + result.height < PHONE.viewport.height, "the answer and the steps are on the first screen");
 });

@@ -34,7 +34,7 @@ test("a refusal shows the server's message beside its field, and no answer", asy
 test("text that cannot be read is explained, and changes nothing", async (t) => {
   const user = await open(t, server);
   for (const [field, text, message] of [
-    ["piece", " ", /is empty/],
+    ["piece", " ", /a piece is needed/],
     ["size", "8", /"8" is not a number of rows and of columns/],
     ["size", "101x8", /"101x8" has a side outside 1 to 100/],
     ["size", "8x0", /"8x0" has a side outside 1 to 100/],
@@ -105,7 +105,7 @@ test("a stale answer never replaces a newer one", async (t) => {
 
   await user.page.evaluate(() => {
     window.release();
-    return new Promise((resolve) => setTimeout(resolve));
+    return new Promise((resolve) => setTimeout(resolve, 1000)); // Any timer of the stale round has run by then.
   });
   assert.equal(await user.text("verdict"), "4 moves");
 });
@@ -119,6 +119,49 @@ test("a slow map does not hold up the game, nor leave an old map in its place", 
   assert.equal(await user.page.locator("#answer").getAttribute("aria-busy"), "true");
   await (await held).continue();
   await user.sees("legend", /Stalemate from 1 square/);
+});
+
+test("steps are not lost while a call is slow", async (t) => {
+  const user = await open(t, server, "#mode=pursuit&start=h1&target=b4");
+  await user.page.route("**/SolveBatch", () => {});
+  await user.type("target", "b2");
+  await user.sees("verdict", "Stalemate in 4 moves");
+  await user.page.locator("#next").evaluate((next) => [1, 2, 3].forEach(() => next.click()));
+  assert.match(await user.text("caption"), /^Move 3/);
+});
+
+test("old answers are not drawn on a board of another size, nor said of another start", async (t) => {
+  const user = await open(t, server);
+  await user.hover("c2");
+  await user.sees("square", "c2: 1 move");
+  await user.page.route("**/knightly.v1.*/*", () => {});
+  const change = (id, text) =>
+    user.page.locator(`#${id}`).evaluate(async (field, value) => {
+      field.value = value;
+      field.dispatchEvent(new Event("change"));
+      await new Promise(requestAnimationFrame);
+      return document.getElementById("square").textContent;
+    }, text);
+  assert.equal(await change("start", "b1"), "c2: empty");
+  await change("size", "6x6");
+  assert.equal(await user.groundOf("c2"), (await user.look()).colours.lightSquare);
+});
+
+test("a drag is followed though every call takes a while", async (t) => {
+  const user = await open(t, server);
+  await user.page.clock.install();
+  await user.page.clock.pauseAt(Date.now() + 60_000);
+  const held = [];
+  await user.page.route("**/SolveQuery", (route) => held.push(route));
+  await user.type("target", "b3");
+  await user.type("target", "b2");
+  await user.page.clock.runFor(500);
+  await eventually(() => assert.equal(held.length, 1));
+  await held[0].continue();
+  await user.sees("verdict", "1 move");
+  await eventually(() => assert.equal(held.length, 2));
+  await held[1].continue();
+  await user.sees("verdict", "4 moves");
 });
 
 test("changes that come during a call are skipped but for the last", async (t) => {
@@ -148,18 +191,39 @@ test("a server that is gone is said so, and found again", async (t) => {
   assert.equal(await user.text("problem"), "");
 });
 
-test("a server that is busy is said so, and asked again", async (t) => {
-  const small = await startServer("--max-streams", "1");
-  const batch = request(`${small.url}knightly.v1.SolverService/SolveBatch`, { method: "POST" });
-  batch.write("{}\n");
-  const [response] = await once(batch, "response");
+/** Returns what a server says when another caller has its only stream. It soon takes that stream back. */
+async function busyRefusal() {
+  const { url } = await startServer("--max-streams", "1");
+  return eventually(async () => {
+    const batch = request(`${url}knightly.v1.SolverService/SolveBatch`, { method: "POST" });
+    batch.write("{}\n");
+    const [holding] = await once(batch, "response");
+    const response = await fetch(`${url}knightly.v1.SolverService/SolveBatch`, { method: "POST", body: "{}" });
+    const refusal = { status: response.status, body: await response.text() };
+    batch.end();
+    holding.resume();
+    assert.equal(refusal.status, 429);
+    return refusal;
+  });
+}
 
-  const user = await open(t, small);
-  assert.match(await user.text("problem"), /^The server is busy: .* The page keeps trying.$/);
-  batch.end();
-  response.resume();
-  await user.sees("legend", /^0 to 6 moves/);
-  assert.equal(await user.text("problem"), "");
+test("a server that is busy or stopping is said so, and only the failed call is made again", async (t) => {
+  const stopping = { status: 503, body: '{"error": {"code": 14, "message": "it is stopping"}}' };
+  for (const [refusal, message] of [
+    [await busyRefusal(), /^The server is busy: .* The page keeps trying.$/],
+    [stopping, "The server is not available: it is stopping. The page keeps trying."],
+  ]) {
+    const user = await open(t, server);
+    await user.page.route("**/MapDistances", (route) => route.fulfill(refusal));
+    await user.type("start", "d4");
+    await user.sees("problem", message);
+    const methods = new Set();
+    user.page.on("request", (call) => call.method() === "POST" && methods.add(call.url().split("/").at(-1)));
+    await user.page.unroute("**/MapDistances");
+    await user.sees("legend", /^0 to 4 moves/);
+    assert.equal(await user.text("problem"), "");
+    assert.deepEqual([...methods], ["MapDistances"]);
+  }
 });
 
 test("a stream that fails part way is no answer", async (t) => {
@@ -179,6 +243,7 @@ test("with tokens on it asks for one, which goes nowhere but the header", async 
   await user.page.keyboard.type(" s3cret \n");
   await user.sees("verdict", "6 moves");
   assert.ok(await user.page.locator("#sign-in").isHidden());
+  assert.equal(await user.page.evaluate(() => document.activeElement.id), "board");
 
   await user.drag("b3");
   await eventually(() => assert.match(user.page.url(), /target=b3/));

@@ -71,6 +71,16 @@ test("a game is stepped through from any square", async (t) => {
   await user.sees("caption", "Move 4: the pawn runs to b8, on the top row, and is safe.");
 });
 
+test("the first pawn has a way to run, and is dragged from where it is shown", async (t) => {
+  const user = await open(t, server, "#start=d4");
+  await user.choose("Pursuit");
+  assert.equal(await user.value("target"), "e4");
+
+  const linked = await open(t, server, "#mode=pursuit&move=2");
+  await linked.drag("d6", "f6");
+  assert.deepEqual([await linked.value("start"), await linked.value("target")], ["a1", "f6"]);
+});
+
 test("the odd games are told truly", async (t) => {
   const user = await open(t, server);
   for (const [link, caption] of Object.entries({
@@ -78,11 +88,13 @@ test("the odd games are told truly", async (t) => {
     "start=a1&target=b8&move=1": /^The game is over before it begins/,
     "board=3x3&start=b2&target=a1&move=1": /^Move 1: the pawn runs to a2. The pursuer can never get there/,
     "piece=R&board=3x3&start=c3&target=a2&move=1": /^Move 1: the pawn runs to a3, on the top row/,
+    "start=h1&target=b4&move=1&walls=AP___wAAAAA": /^Move 1: .* needs 4 moves/,
     "piece=fF&board=8x3&start=a2&target=a3&move=3": /^Move 3: .* needs 4 moves/,
     "piece=bW&board=4x2&start=a1&target=b1&move=2": /^Move 2: .* can never get there/,
   })) {
     await user.page.goto(`${server.url}#mode=pursuit&${link}`);
-    await eventually(() => assert.match(user.page.url(), /piece=.*board=/));
+    await eventually(() => assert.notEqual(user.page.url(), `${server.url}#mode=pursuit&${link}`));
+    await user.settle();
     await user.sees("caption", caption);
   }
 });
@@ -100,7 +112,9 @@ test("the pursuer and the pawn never share a square, and walls wait for routes",
   await user.drag("a1", "d4");
   assert.equal(await user.value("start"), "c3");
   assert.ok(!methods.has("SolveBatch"), "the pawn has not moved, so its map is kept");
-  await user.drag("d4", "d8");
+  await user.drag("d4", "d7");
   await user.choose("Routes");
-  await user.sees("verdict", "No route");
+  await user.sees("detail", "The piece can never get from a1 to h8.");
+  await user.choose("Pursuit");
+  assert.deepEqual([await user.value("start"), await user.value("target")], ["c3", "d7"]);
 });

@@ -108,13 +108,16 @@ test("a man is in the way, but can be taken", async (t) => {
   await user.seesOn("a4", (await user.look()).signs.man.fill);
   await user.drag("a4");
   assert.equal(await user.text("verdict"), "1 move");
+  await user.seesOn("a4", (await user.look()).colours.piece, 0.03); // This is the route's line.
 });
 
 test("stops make a tour, in the best order or as given", async (t) => {
   const user = await open(t, server, "#piece=wazir&target=h1");
   await user.choose("Stop");
   await user.drag("f1");
+  const firstVisit = await user.coloursOf("f1", 0.35);
   await user.drag("c1");
+  assert.notDeepEqual(await user.coloursOf("f1", 0.35), firstVisit, "the stop's number is that of its visit");
   assert.equal(await user.text("detail"), "From a1 to h1 by way of 2 stops.");
   assert.equal(await user.text("verdict"), "7 moves");
   await user.page.getByLabel("In this order").check();
@@ -133,9 +136,53 @@ test("a smaller board takes in the start and the target, and drops the rest", as
   const user = await open(t, server, "#piece=king&stops=g7");
   await user.choose("Wall");
   await user.drag("d3", "d6");
+  await user.choose("Man");
+  await user.drag("f2");
   await user.type("size", "3 X 4");
   await user.sees("detail", "From a1 to d3, with 3 shortest routes.");
   assert.equal(await user.value("stops"), "");
+});
+
+test("the Back button brings back what was discarded", async (t) => {
+  const user = await open(t, server, "#piece=king");
+  await user.choose("Wall");
+  await user.drag("a4", "h4");
+  for (const discard of [
+    () => user.example("A rook in a maze"),
+    () => user.type("size", "3x3"),
+    () => user.page.getByRole("button", { name: "Clear" }).click(),
+  ]) {
+    await discard();
+    await user.sees("verdict", /moves/);
+    await user.page.goBack();
+    await user.sees("verdict", "No route");
+  }
+});
+
+test("a link that is followed just after an edit is not overwritten", async (t) => {
+  const user = await open(t, server);
+  const link = await user.page.evaluate(() => {
+    // The write that an edit puts off is made to fall between the URL's change and its event.
+    const realSetTimeout = window.setTimeout;
+    const putOff = [];
+    window.setTimeout = (action) => void putOff.push(action);
+    document.getElementById("in-order").click();
+    window.setTimeout = realSetTimeout;
+    location.hash = "piece=queen";
+    putOff.at(-1)();
+    return location.hash;
+  });
+  assert.equal(link, "#piece=queen");
+  await user.sees("verdict", "1 move");
+});
+
+test("to hover draws nothing", async (t) => {
+  const user = await open(t, server);
+  await user.page.locator("#board").evaluate((canvas) => canvas.getContext("2d").reset());
+  await user.hover("b3");
+  await user.sees("square", "b3: 1 move");
+  await user.settle();
+  assert.equal(await user.groundOf("b3"), "#000000");
 });
 
 test("a drag on the largest board asks only for what has changed", async (t) => {
