@@ -26,6 +26,7 @@ func boards(side, long int64) []chess.Board {
 }
 
 func TestKnightOnEverySmallBoard(t *testing.T) {
+	chesstest.SkipIfShort(t)
 	moves := oracle.Orthodox("N")
 	for _, board := range append(boards(12, 26), chesstest.Board(18, 18)) {
 		literal := oracle.Board{Rows: int(board.Rows()), Columns: int(board.Columns())}

@@ -104,6 +104,7 @@ func (c *leavingContext) Err() error {
 }
 
 func TestWorkStopsWhenItsCallerLeaves(t *testing.T) {
+	chesstest.SkipIfShort(t)
 	session := New(testShare).Session(Caller{})
 	for _, q := range costlyQuestions(t) {
 		if _, err := session.Solve(&leavingContext{Context: t.Context()}, q, chess.Options{}); !errors.Is(err, context.Canceled) {

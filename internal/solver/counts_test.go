@@ -93,6 +93,7 @@ func TestCountsAmongBlockedSquaresOfTheInfiniteBoardMatchTheOracle(t *testing.T)
 }
 
 func TestKnownCounts(t *testing.T) {
+	chesstest.SkipIfShort(t)
 	chessboard, huge := chesstest.Board(8, 8), chesstest.Board(1e9, 1e9)
 	for _, test := range []struct {
 		piece         string
@@ -145,6 +146,7 @@ func TestLongCountsAgreeWithTheirResidues(t *testing.T) {
 }
 
 func TestCountsThatAreTooLongAreRefusedAtOnce(t *testing.T) {
+	chesstest.SkipIfShort(t)
 	corridor := chesstest.Board(400_000, 4)
 	for _, test := range []struct {
 		piece   string

@@ -78,6 +78,7 @@ func wall(row, columns int64) []chess.Square {
 }
 
 func TestLeapersAmongAThousandBlockedSquares(t *testing.T) {
+	chesstest.SkipIfShort(t)
 	_, leapers := setsAndNamedLeapers(t)
 	rng := chesstest.Rand()
 	for _, piece := range leapers {
@@ -89,7 +90,7 @@ func TestLeapersAmongAThousandBlockedSquares(t *testing.T) {
 			layouts["clumps"] = append(layouts["clumps"], []chess.Square{start, target}[i%2].Plus(near))
 			layouts["in line"] = append(layouts["in line"], target.Plus(piece.Leaps()[0].Times(-(i+1)*1e14)))
 		}
-		for row := int64(1); row <= m && !testing.Short() && m <= 2; row++ {
+		for row := int64(1); row <= m && m <= 2; row++ {
 			layouts["walls"] = slices.Concat(layouts["walls"], wall(row, 249/m), wall(12e16-row, 249/m))
 		}
 		for name, blocked := range layouts {
@@ -141,6 +142,7 @@ func TestAnswersOnBoardsTooLargeToSearch(t *testing.T) {
 }
 
 func TestWhatCannotBeProvedIsRefusedByName(t *testing.T) {
+	chesstest.SkipIfShort(t)
 	// The bishop must go round the cup, which takes four moves, and every ride on the way is endless.
 	cup := chesstest.Blocked(infinite, at(9, 9), at(11, 9), at(9, 11))
 	for limit, q := range map[string]*chess.Question{

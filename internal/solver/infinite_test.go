@@ -29,6 +29,7 @@ func oracleAround(moves []oracle.Move, radius int) func(chess.Square) int {
 }
 
 func TestEverySetAtEveryNearOffset(t *testing.T) {
+	chesstest.SkipIfShort(t)
 	for set := chess.Set(1); set < chess.SetCount; set++ {
 		want := oracleAround(oracle.Orthodox(set.String()), 45)
 		for target := range around(40).Squares() {
@@ -114,9 +115,7 @@ func TestNamedPieces(t *testing.T) {
 
 // Leaps that are nearly parallel to the hull's make the largest tables.
 func TestHardestUnionsAreProved(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it takes seconds")
-	}
+	chesstest.SkipIfShort(t)
 	for _, notation := range []string{
 		"rf(8,7)bl(8,7)fr(8,8)lf(7,5)br(7,6)rb(6,2)bl(7,2)",
 		"fr(7,7)rf(8,7)fl(8,7)rb(7,1)lb(7,4)l(8,0)bl(8,8)b(6,0)br(8,3)fl(8,1)",

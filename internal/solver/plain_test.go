@@ -40,6 +40,7 @@ func TestPlainQuestionsOnHugeBoards(t *testing.T) {
 }
 
 func TestRookAmongAThousandBlockedSquares(t *testing.T) {
+	chesstest.SkipIfShort(t)
 	rng, blocked := chesstest.Rand(), []chess.Square{at(1, 0), at(0, 1), at(0, -1)}
 	for len(blocked) < 1000 {
 		blocked = append(blocked, at(chesstest.Between[int64](rng, -1e18, 1e18), chesstest.Between[int64](rng, -1e18, 1e18)))
@@ -55,6 +56,7 @@ func TestRookAmongAThousandBlockedSquares(t *testing.T) {
 }
 
 func TestStripWithAThousandBlockedSquares(t *testing.T) {
+	chesstest.SkipIfShort(t)
 	var blocked []chess.Square
 	for i := range int64(1000) {
 		blocked = append(blocked, at((i+1)*1e14, 1+i%2))

@@ -11,6 +11,7 @@ import (
 )
 
 func TestEveryKnightGameOnSmallBoards(t *testing.T) {
+	chesstest.SkipIfShort(t)
 	moves := oracle.Orthodox("N")
 	for _, board := range boards(9, 24) {
 		if board.Rows() < 3 || board.Columns() < 2 {

@@ -42,6 +42,7 @@ func oneWayRider(directions int64) *chess.Piece {
 }
 
 func TestRefusalGivesItsTrueReason(t *testing.T) {
+	chesstest.SkipIfShort(t)
 	const middle = 1_000_000
 	start, target := at(middle, middle), at(middle+100, middle+100)
 	cup := []chess.Square{at(middle+1, middle+1), at(middle-1, middle+1), at(middle+1, middle-1)}

@@ -194,6 +194,7 @@ func TestSortingTheLinesCanBeStopped(t *testing.T) {
 }
 
 func TestDistancesPast65535(t *testing.T) {
+	chesstest.SkipIfShort(t)
 	stairs := chesstest.Pictured(3, 140_000, func(row, column int) bool { return column%2 == 1 && row != column/2%2*2 })
 	for name, board := range map[string]chess.Board{"K": chesstest.Maze(401), "R": stairs} {
 		piece, rng, start := chesstest.Named(name), chesstest.Rand(), chess.Square{Row: 1, Column: 1}
@@ -213,6 +214,7 @@ func TestDistancesPast65535(t *testing.T) {
 }
 
 func TestIndexAsksForTheMemoryThatItHolds(t *testing.T) {
+	chesstest.SkipIfShort(t)
 	liveBytes := func() int64 {
 		var stats runtime.MemStats
 		runtime.GC()
