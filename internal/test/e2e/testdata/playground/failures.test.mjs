@@ -23,6 +23,7 @@ test("a refusal shows the server's message beside its field, and no answer", asy
   ]) {
     await user.choose(mode);
     await user.type(field, bad);
+    await user.settle();
     await user.sees(`${field}-error`, message);
     assert.equal(await user.page.locator("[aria-invalid=true]").getAttribute("id"), field);
     assert.deepEqual([await user.text("verdict"), await user.text("problem")], ["No answer", ""]);
@@ -188,7 +189,7 @@ test("a server that is gone is said so, and found again", async (t) => {
 
   await startServer("--http-listen", new URL(first.url).host);
   await user.sees("verdict", "1 move");
-  assert.equal(await user.text("problem"), "");
+  await user.sees("problem", "");
 });
 
 /** Returns what a server says when another caller has its only stream. It soon takes that stream back. */

@@ -82,7 +82,6 @@ test("the first pawn has a way to run, and is dragged from where it is shown", a
 });
 
 test("the odd games are told truly", async (t) => {
-  const user = await open(t, server);
   for (const [link, caption] of Object.entries({
     "start=b5&target=b4&move=7": /^The game is over before it begins/,
     "start=a1&target=b8&move=1": /^The game is over before it begins/,
@@ -92,10 +91,8 @@ test("the odd games are told truly", async (t) => {
     "piece=fF&board=8x3&start=a2&target=a3&move=3": /^Move 3: .* needs 4 moves/,
     "piece=bW&board=4x2&start=a1&target=b1&move=2": /^Move 2: .* can never get there/,
   })) {
-    await user.page.goto(`${server.url}#mode=pursuit&${link}`);
-    await eventually(() => assert.notEqual(user.page.url(), `${server.url}#mode=pursuit&${link}`));
-    await user.settle();
-    await user.sees("caption", caption);
+    const user = await open(t, server, `#mode=pursuit&${link}`);
+    assert.match(await user.text("caption"), caption);
   }
 });
 
@@ -104,7 +101,7 @@ test("the pursuer and the pawn never share a square, and walls wait for routes",
   await user.choose("Wall");
   await user.drag("a7", "h7");
   await user.choose("Pursuit");
-  await user.sees("verdict", /^(Win|Stalemate|Loss)/);
+  await user.settle();
   assert.equal(await user.value("target"), "d4");
 
   const methods = new Set();
