@@ -1,10 +1,15 @@
 // This module draws shapes on the squares of a canvas. It knows nothing of what they mean.
 
 import { setup } from "./setup.js";
-import { clamp, columnOf, rowOf } from "./squares.js";
+import { clamp, columnOf, rowOf, squaresOf } from "./squares.js";
 
 /** @import { Ground, Sign } from "./setup.js" */
 /** @import { Size, Square } from "./squares.js" */
+
+/**
+ * A Paint is a plain colour, or a ground with its mark.
+ * @typedef {string | Ground} Paint
+ */
 
 // These sizes are in the pixels of CSS.
 const MIN_SIGN_SIDE = 26;
@@ -43,7 +48,7 @@ export class Pen {
     this.#cell = Math.max(1, Math.ceil(this.squareSide * devicePixelRatio));
     canvas.width = this.#cell * size.columns;
     canvas.height = this.#cell * size.rows;
-    this.#context = contextOf(canvas);
+    this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     this.#context.lineJoin = "round";
     this.#context.lineCap = "round";
     this.#context.textAlign = "center";
@@ -59,28 +64,25 @@ export class Pen {
   }
 
   /**
-   * Returns a ground as a pattern, which is far quicker than to draw its mark on each square.
-   * @param {Ground} ground
+   * Paints every square. To copy the pixels of a tile is several times quicker than to fill a square with a pattern.
+   * @param {(square: Square, index: number) => Paint} paintOf The index is as indexOn gives it.
    */
-  patternOf(ground) {
-    const tile = new OffscreenCanvas(this.#cell, this.#cell);
-    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (tile.getContext("2d"));
-    context.scale(this.#cell / 100, this.#cell / 100);
-    context.fillStyle = ground.colour;
-    context.fillRect(0, 0, 100, 100);
-    context.fillStyle = ground.mark.fill;
-    context.fill(new Path2D(ground.mark.path));
-    return this.#context.createPattern(tile, "repeat") ?? ground.colour;
-  }
-
-  /**
-   * @param {Square} square
-   * @param {string | CanvasPattern} paint
-   */
-  fill(square, paint) {
-    const [x, y] = this.#pointIn(square, 0, 0);
-    this.#context.fillStyle = paint;
-    this.#context.fillRect(x, y, this.#cell, this.#cell);
+  paintSquares(paintOf) {
+    const cell = this.#cell;
+    const { width, height } = this.#canvas;
+    const image = this.#context.createImageData(width, height);
+    const pixels = new Uint32Array(image.data.buffer);
+    const tileOf = tileMaker(cell);
+    for (const [index, square] of squaresOf(this.#size).entries()) {
+      const tile = tileOf(paintOf(square, index));
+      const [left, top] = this.#pointIn(square, 0, 0);
+      for (let y = 0; y < cell; y++) {
+        for (let x = 0; x < cell; x++) {
+          pixels[(top + y) * width + left + x] = tile[y * cell + x];
+        }
+      }
+    }
+    this.#context.putImageData(image, 0, 0);
   }
 
   /** Draws faint lines between the squares, where they are large enough. */
@@ -224,7 +226,32 @@ export class Pen {
   };
 }
 
-/** @param {HTMLCanvasElement} canvas */
-function contextOf(canvas) {
-  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+/**
+ * Returns a function that gives a paint's pixels on one square, and draws each paint only once.
+ * @param {number} side
+ * @returns {(paint: Paint) => Uint32Array}
+ */
+function tileMaker(side) {
+  const canvas = new OffscreenCanvas(side, side);
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+    canvas.getContext("2d", { willReadFrequently: true })
+  );
+  context.scale(side / 100, side / 100);
+  /** @type {Map<Paint, Uint32Array>} */
+  const tiles = new Map();
+  return (paint) => {
+    const known = tiles.get(paint);
+    if (known) {
+      return known;
+    }
+    context.fillStyle = typeof paint === "string" ? paint : paint.colour;
+    context.fillRect(0, 0, 100, 100);
+    if (typeof paint !== "string") {
+      context.fillStyle = paint.mark.fill;
+      context.fill(new Path2D(paint.mark.path));
+    }
+    const tile = new Uint32Array(context.getImageData(0, 0, side, side).data.buffer);
+    tiles.set(paint, tile);
+    return tile;
+  };
 }

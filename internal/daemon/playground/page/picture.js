@@ -71,27 +71,27 @@ function crossedBy(path) {
 function drawDistances(pen, state, { distances, route }) {
   const farthest = Math.max(1, ...(distances ?? []));
   const heatColours = Array.from({ length: farthest + 1 }, (_, moves) => heatColour(moves / farthest));
-  const wall = pen.patternOf(grounds.wall);
-  const unreachable = pen.patternOf(grounds.unreachable);
-  const hasNumbers = pen.fits(farthest);
-  const covered = new Set([state.start, state.target, ...state.stops, ...state.men, ...crossedBy(route?.path ?? [])]);
-
-  for (const [index, square] of squaresOf(state.size).entries()) {
-    const moves = distances?.[index];
+  pen.paintSquares((square, index) => {
     if (state.walls.has(square)) {
-      pen.fill(square, wall);
-    } else if (moves === undefined) {
-      pen.fill(square, plainColour(square));
-    } else if (moves < 0) {
-      pen.fill(square, unreachable);
-    } else {
-      pen.fill(square, heatColours[moves]);
-      if (hasNumbers && !covered.has(square)) {
-        pen.number(square, moves, "middle");
-      }
+      return grounds.wall;
+    }
+    if (!distances) {
+      return plainColour(square);
+    }
+    return distances[index] < 0 ? grounds.unreachable : heatColours[distances[index]];
+  });
+  pen.grid();
+
+  if (!distances || !pen.fits(farthest)) {
+    return;
+  }
+  const { start, target, stops, walls, men } = state;
+  const covered = new Set([start, target, ...stops, ...walls, ...men, ...crossedBy(route?.path ?? [])]);
+  for (const [index, square] of squaresOf(state.size).entries()) {
+    if (distances[index] >= 0 && !covered.has(square)) {
+      pen.number(square, distances[index], "middle");
     }
   }
-  pen.grid();
 }
 
 /** @type {(pen: Pen, state: State, answers: Parts) => void} */
@@ -119,25 +119,24 @@ function drawRoute(pen, state, { route }) {
 function drawPawnMap(pen, state, { pawnMap, route }) {
   const move = shownMove(state, route);
   const covered = [state.start, pawnAfter(state, route, move), pursuerAfter(state, route, move)];
-  const patterns = {
-    win: pen.patternOf(grounds.win),
-    stalemate: pen.patternOf(grounds.stalemate),
-    loss: pen.patternOf(grounds.loss),
-  };
-  for (const square of squaresOf(state.size)) {
+  pen.paintSquares((square) => {
     const game = pawnMap?.get(square);
     if (!game) {
-      pen.fill(square, plainColour(square));
-    } else if (covered.includes(square)) {
-      pen.fill(square, grounds[game.outcome].colour); // A mark would only clutter the sign that stands here.
-    } else {
-      pen.fill(square, patterns[game.outcome]);
-      if (pen.squareSide >= MIN_SIDE_FOR_MOVES && game.outcome !== "loss") {
-        pen.number(square, game.moves, "corner");
-      }
+      return plainColour(square);
+    }
+    // A mark would only clutter a sign that stands on it.
+    return covered.includes(square) ? grounds[game.outcome].colour : grounds[game.outcome];
+  });
+  pen.grid();
+
+  if (!pawnMap || pen.squareSide < MIN_SIDE_FOR_MOVES) {
+    return;
+  }
+  for (const [square, { outcome, moves }] of pawnMap) {
+    if (outcome !== "loss" && !covered.includes(square)) {
+      pen.number(square, moves, "corner");
     }
   }
-  pen.grid();
 }
 
 /** @type {(pen: Pen, state: State, answers: Parts) => void} */

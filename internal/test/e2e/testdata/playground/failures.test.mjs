@@ -109,6 +109,7 @@ test("a stale answer never replaces a newer one", async (t) => {
     return new Promise((resolve) => setTimeout(resolve, 1000)); // Any timer of the stale round has run by then.
   });
   assert.equal(await user.text("verdict"), "4 moves");
+  assert.match(await user.text("detail"), /^From a1 to b2/);
 });
 
 test("a slow map does not hold up the game, nor leave an old map in its place", async (t) => {
