@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/knightly/knightly/internal/command"
-	"github.com/knightly/knightly/internal/command/spelling"
+	"github.com/knightly/knightly/internal/spelling"
 )
 
 // flagGroups follow a command's common flags in its help.

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/knightly/knightly/internal/command/spelling"
+	"github.com/knightly/knightly/internal/spelling"
 )
 
 // mostSuggestions keeps the advice for a flag of one letter short. Flags are declared with the common ones first.

@@ -11,8 +11,9 @@ import (
 // mayImport gives, for each group of packages, the other groups that it may import.
 var mayImport = map[string][]string{
 	"gen":                {},
-	"internal/chess":     {},
-	"internal/command":   {},
+	"internal/spelling":  {},
+	"internal/chess":     {"internal/spelling"},
+	"internal/command":   {"internal/spelling"},
 	"internal/admission": {},
 	"internal/look":      {},
 	"internal/solver":    {"internal/chess", "internal/admission"},
@@ -20,7 +21,7 @@ var mayImport = map[string][]string{
 	"internal/calling":   {"internal/chess", "gen", "internal/rpc"},
 	"client":             {"internal/chess", "gen", "internal/rpc", "internal/calling"},
 	"server":             {"internal/chess", "gen", "internal/rpc", "internal/admission", "internal/solver"},
-	"internal/cli":       {"internal/chess", "gen", "internal/rpc", "internal/command", "internal/look", "client", "server"},
+	"internal/cli":       {"internal/chess", "gen", "internal/rpc", "internal/command", "internal/look", "internal/spelling", "client", "server"},
 	"internal/daemon":    {"internal/chess", "gen", "internal/rpc", "internal/admission", "internal/command", "internal/look", "server"},
 	"client/cmd":         {"internal/cli"},
 	"server/cmd":         {"internal/daemon"},

@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"github.com/knightly/knightly/internal/chess/fault"
-	"github.com/knightly/knightly/internal/command/spelling"
+	"github.com/knightly/knightly/internal/spelling"
 )
 
 // Normal reduces a name to its letters and digits, in lower case, so that
