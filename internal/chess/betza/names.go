@@ -3,6 +3,8 @@ package betza
 import (
 	"slices"
 	"strings"
+
+	"github.com/knightly/knightly/internal/spelling"
 )
 
 // A Name is a well-known piece and its notation. A piece that has no notation has its name there too.
@@ -96,20 +98,9 @@ func Nearest(text string) string {
 	const shortest = 4 // a shorter text is more likely notation
 	text = bare(text)
 	for _, n := range allNames {
-		if len(text) >= shortest && differByASlip(text, bare(n.Name)) {
+		if len(text) >= shortest && spelling.WithinEdits(text, bare(n.Name), 1) {
 			return n.Name
 		}
 	}
 	return ""
-}
-
-// differByASlip allows one letter that is wrong, missing or extra, or two that are swapped.
-func differByASlip(a, b string) bool {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
 }
