@@ -59,7 +59,18 @@ func (s *Setup) checkInFull() (*Question, *fault.Error) {
 }
 
 func (s *Setup) checkGame() *fault.Error {
-	switch board := s.Board; {
+	if err := CheckGameBoard(s.Board); err != nil {
+		return err
+	}
+	if s.From == s.To {
+		return fault.New(fault.SameSquare, "pursuer", "%v is the pawn's square", s.From)
+	}
+	return nil
+}
+
+// CheckGameBoard says why no game can be played on a board.
+func CheckGameBoard(board Board) *fault.Error {
+	switch {
 	case !board.Bounded():
 		return fault.New(fault.MissingField, "board", "is required, with its rows and columns: a game needs a top row")
 	case board.HasMen() && board.Walls().Empty():
@@ -70,8 +81,6 @@ func (s *Setup) checkGame() *fault.Error {
 		return fault.New(fault.InvalidBoard, "board.rows", "%d is too few: a game needs at least 3 rows", board.rows)
 	case board.columns < 2:
 		return fault.New(fault.InvalidBoard, "board.columns", "%d is too few: a game needs at least 2 columns", board.columns)
-	case s.From == s.To:
-		return fault.New(fault.SameSquare, "pursuer", "%v is the pawn's square", s.From)
 	}
 	return nil
 }

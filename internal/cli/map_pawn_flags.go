@@ -57,12 +57,10 @@ func (m *mapFlags) checkPursuit(game client.Game, w client.Window) *client.Error
 	if bad != nil {
 		return clientError(bad)
 	}
-	anyGame := chess.Setup{Kind: chess.Game, Board: board, To: chess.Square(game.Pawn)}
-	anyGame.From = chess.Square{Row: 1, Column: 1}
-	if anyGame.From == anyGame.To {
-		anyGame.From.Column++
+	if bad := chess.CheckGameBoard(board); bad != nil {
+		return clientError(bad)
 	}
-	if _, bad := anyGame.Check(); bad != nil {
+	if bad := board.CheckSquare(chess.Game.ToField(), chess.Square(game.Pawn)); bad != nil {
 		return m.style.Reword(clientError(bad), game.Pawn)
 	}
 
