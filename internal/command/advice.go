@@ -37,12 +37,13 @@ func mistypedFlag(err error, cmd *cobra.Command, args []string) string {
 	}
 	// After one dash, pflag reads each letter as a flag. So its error has only the end of the word, and it need not be
 	// about an unknown flag: -origin is -o with the value "rigin".
-	for _, arg := range args {
+	for i, arg := range args {
 		if arg == "--" {
 			break
 		}
 		word, hasDash := strings.CutPrefix(arg, "-")
-		if !hasDash || strings.HasPrefix(word, "-") {
+		isValue := i > 0 && awaitsValue(cmd, args[i-1])
+		if !hasDash || strings.HasPrefix(word, "-") || isValue {
 			continue
 		}
 		name, _, _ := strings.Cut(word, "=")
@@ -53,6 +54,13 @@ func mistypedFlag(err error, cmd *cobra.Command, args []string) string {
 		}
 	}
 	return ""
+}
+
+// awaitsValue reports whether arg is a long flag that takes the next argument as its value.
+func awaitsValue(cmd *cobra.Command, arg string) bool {
+	name, isLong := strings.CutPrefix(arg, "--")
+	flag := cmd.Flags().Lookup(name)
+	return isLong && flag != nil && flag.NoOptDefVal == ""
 }
 
 // adviceOnFlag returns a sentence about a flag that cmd could not read, or "" if nothing is like it.

@@ -45,6 +45,8 @@ func TestAdviceNamesTheFlagThatWasMeant(t *testing.T) {
 		"solve --xy":            "",
 		"solve -ocsv - -- -tls": "",
 		"solve --start -3,4":    "",
+		"solve --start -tls":    "",
+		"solve --help -satrt":   "Did you mean --start?",
 	} {
 		args := strings.Fields(line)
 		root := newTestRoot()
