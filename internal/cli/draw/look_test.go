@@ -140,3 +140,32 @@ func TestAPawnsMapExplainsItself(t *testing.T) {
 		}
 	}
 }
+
+func TestAnArrowStopsShortOfAWideCounter(t *testing.T) {
+	// The piece goes up and down again, so the second square has the counter "1,21".
+	scene := walk(client.Pieces("K"), at(1, 1), 11, client.Step{Piece: "K", RowDelta: 1})
+	back := walk(scene.Piece, scene.To, 11, client.Step{Piece: "K", RowDelta: -1})
+	scene.To, scene.Result.Moves = scene.From, 22
+	scene.Result.Route = append(scene.Result.Route, back.Result.Route...)
+	l, err := scene.layOut(limit{rows: 100, columns: 100, moves: MostMoves})
+	if err != nil {
+		t.Fatal(err)
+	}
+	clearance := l.arrowEndAt(newCanvas(l.frame, sceneCell, ""), at(2, 1)).clearance
+	if halfWidth := counterWidth(largeCounter, "1,21") / 2; clearance <= halfWidth {
+		t.Errorf("an arrow comes within %v of a counter that reaches %v", clearance, halfWidth)
+	}
+}
+
+func TestALossExplainsASquareThatThePursuerNeverReaches(t *testing.T) {
+	scene := Scene{IsGame: true, Board: client.NewBoard(4, 8), From: at(1, 8), To: at(2, 1)}
+	scene.Result = client.Result{Outcome: client.Loss, Moves: 1}
+	// The first need is that of the pawn's start, which has no tag.
+	for isExplained, needs := range map[bool][]int64{true: {4, 5, -1}, false: {-1, 5, 6}} {
+		scene.Needs = needs
+		text, err := Terminal{}.Scene(scene)
+		if err != nil || strings.Contains(text, "never get to") != isExplained {
+			t.Errorf("with the needs %v: %v\n%s", needs, err, text)
+		}
+	}
+}
