@@ -3,6 +3,7 @@ package draw
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -61,14 +62,25 @@ func TestInATerminalOnlyAWallLooksLikeOne(t *testing.T) {
 		red, green, blue, _ := terminalColours.Convert(c).RGBA()
 		return (3*red + 6*green + blue) / 10
 	}
+	for _, number := range terminalHeat {
+		heat := terminalColours[number-firstTerminalColour].(look.Colour)
+		if brightness(heat) < 2*brightness(look.Wall.Colour) {
+			t.Errorf("the colour %d is as dark as %v", number, heat)
+		}
+	}
+}
+
+func TestEachBandHasItsOwnColourInATerminal(t *testing.T) {
+	background := regexp.MustCompile(`48;5;\d+`)
 	for bands := int64(1); bands <= mostBands; bands++ {
-		isUsed := map[int]bool{}
-		for band := range bands {
-			heat := terminalHeatOf(band, bands)
-			if brightness(heat) < 2*brightness(look.Wall.Colour) || isUsed[terminalColour(heat)] {
-				t.Errorf("band %d of %d is shown as %v, which is dark or another band's", band, bands, heat)
-			}
-			isUsed[terminalColour(heat)] = true
+		m := ramp(1, bands, 0)
+		for i := range m.Moves {
+			m.Moves[i] = int64(i) + 1
+		}
+		colours := background.FindAllString(Terminal{Coloured: true}.Map(m), -1)
+		slices.Sort(colours)
+		if distinct := slices.Compact(colours); int64(len(distinct)) != bands {
+			t.Errorf("%d bands have the colours %q", bands, distinct)
 		}
 	}
 }

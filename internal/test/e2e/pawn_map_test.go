@@ -1,15 +1,12 @@
 package e2e
 
 import (
-	"context"
 	"fmt"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
-	"github.com/knightly/knightly/client"
 	"github.com/knightly/knightly/internal/test/oracle"
 )
 
@@ -55,16 +52,14 @@ func TestPawnsMapAgreesWithTheOracle(t *testing.T) {
 	}
 }
 
-// TestPawnsMapGivesUpWithItsPatience would outlast its deadline with the default patience.
-func TestPawnsMapGivesUpWithItsPatience(t *testing.T) {
-	ctx, cancel := context.WithTimeout(t.Context(), client.DefaultPatience/2)
-	defer cancel()
+func TestPawnsMapWaitsForAFrozenServerWithItsPatience(t *testing.T) {
+	const pastTheDefault = 4 * time.Second // By default a server that has never answered gets two seconds.
 	s := startServer(t)
 	s.signal(syscall.SIGSTOP)
-	defer s.signal(syscall.SIGCONT)
-	args := []string{"map", "--board", "8x8", "--pawn", "b4", "--server", s.address, "--patience", "100ms"}
-	cmd := exec.CommandContext(ctx, filepath.Join(programs, "knightly"), args...)
-	if printed, _ := cmd.Output(); len(printed) > 0 || cmd.ProcessState.ExitCode() != 3 {
-		t.Errorf("it printed %q, and ended with %v", printed, cmd.ProcessState)
+	thaw := time.AfterFunc(pastTheDefault, func() { _ = s.cmd.Process.Signal(syscall.SIGCONT) })
+	defer thaw.Stop()
+	pawnMap := knightly(t, "map", "--board", "8x8", "--pawn", "b4", "--server", s.address, "--patience", "24h")
+	if got := string(output(t, pawnMap)); !strings.HasPrefix(got, "Knight against the pawn on b4") {
+		t.Errorf("got %s", got)
 	}
 }
